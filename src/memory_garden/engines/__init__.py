@@ -1,0 +1,1 @@
+"""Three ways to read views out of passages, behind the one protocol in `protocol`."""
