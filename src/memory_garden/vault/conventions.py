@@ -1,0 +1,43 @@
+"""Everything besides a note's path and text that decides how it is read."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from memory_garden.settings import Settings
+from memory_garden.text.normal import fold, nfc
+from memory_garden.vault.obsidian import DailyNotes, ObsidianConfig
+
+
+class Conventions(NamedTuple):
+    owner_names: tuple[str, ...] = ()  # Folded.
+    date_order: str = "auto"
+    daily_notes: tuple[DailyNotes, ...] = ()
+    quoted_folders: tuple[str, ...] = ()
+    private_folders: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, root: Path, config: ObsidianConfig, settings: Settings) -> "Conventions":
+        return cls(
+            owner_names=tuple(sorted(" ".join(fold(name).split()) for name in settings.owner_names)),
+            date_order=config.date_order() if settings.date_order == "auto" else settings.date_order,
+            daily_notes=config.daily_notes,
+            quoted_folders=folder_prefixes(root, settings.quoted_folders),
+            private_folders=folder_prefixes(root, settings.private_folders),
+        )
+
+
+def folder_prefixes(root: Path, folders: Iterable[str]) -> tuple[str, ...]:
+    """Folders as people type them, in the form that `is_under` compares."""
+    vault = _comparable(str(root.absolute()))
+    return tuple(sorted(_comparable(folder).removeprefix(vault) for folder in folders))
+
+
+def is_under(path: str, prefixes: tuple[str, ...]) -> bool:
+    """Whether the path is one of the folders, or lies in one. Letter case does not count."""
+    return f"{path.casefold()}/".startswith(prefixes)
+
+
+def _comparable(folder: str) -> str:
+    parts = nfc(folder).casefold().replace("\\", "/").split("/")
+    return "".join(f"{part}/" for part in parts if part not in ("", ".", "*", "**"))

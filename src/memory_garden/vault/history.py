@@ -1,0 +1,173 @@
+"""Earlier versions of the notes, from the git repository that the vault lies in.
+
+Only `rev-parse`, `log` and `cat-file` are run. None of them touches the index, and the options below keep them from
+fetching, or from starting any program that the repository's configuration names.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, NamedTuple
+
+from memory_garden.errors import VaultError
+from memory_garden.language import tr
+from memory_garden.vault.decoding import decode
+from memory_garden.vault.errors import NotANote, Unreadable
+from memory_garden.vault.git_log import LOG_OPTIONS, Change, changes_by_note
+from memory_garden.vault.scan import LARGEST_NOTE
+
+if TYPE_CHECKING:
+    import subprocess
+
+MOST_VERSIONS = 100
+
+_GIT_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",  # For a git too old to know the variable above.
+    "GIT_TERMINAL_PROMPT": "0",
+}
+_CHUNK = 1 << 20
+
+
+class Version(NamedTuple):
+    commit: str
+    date: str  # The author's day, in the author's time zone.
+    text: str
+    bulk: bool  # What is new in this version was not written on this day, so it dates nothing.
+
+
+@dataclass(frozen=True)
+class GitHistory:
+    root: Path
+    head: str
+    is_partial: bool = False  # A clone that lacks old file contents.
+    boundaries: frozenset[str] = frozenset()  # The commits at which a shallow clone is cut off.
+
+    @classmethod
+    def open(cls, root: Path) -> GitHistory | None:
+        root = root.resolve()
+        if not any(os.path.lexists(folder / ".git") for folder in (root, *root.parents)):
+            return None
+        try:
+            with _git(root, "rev-parse", "--git-common-dir", "--verify", "--quiet", "HEAD^{commit}") as process:
+                output, _ = process.communicate()
+            if process.returncode:
+                return None
+            directory, head = os.fsdecode(output).rstrip("\n").rsplit("\n", 1)
+            shallow = root / directory / "shallow"
+            boundaries = frozenset(shallow.read_text(encoding="ascii").split() if shallow.is_file() else ())
+            return cls(root, head, any((root / directory / "objects/pack").glob("*.promisor")), boundaries)
+        except OSError:
+            return None
+
+    def versions(self, paths: Collection[str]) -> Iterator[tuple[str, list[Version]]]:
+        """The committed versions of each path that has any, oldest first, through renames."""
+        if not paths:
+            return
+        changes = changes_by_note(self._log(), paths, self.boundaries)
+        if self.is_partial:
+            changes = self._without_absent_blobs(changes)
+        with _git(self.root, "cat-file", "--batch") as process:
+            for path in sorted(changes):
+                if versions := list(_read_versions(process, _thinned(changes[path]))):
+                    yield path, versions
+
+    def _log(self) -> bytes:
+        # Telling an edited file from a new one takes old contents, which a partial clone would have to fetch.
+        renames = "--find-renames=100%" if self.is_partial else "--find-renames"
+        return self._output("log", *LOG_OPTIONS, renames, self.head, "--", ".")
+
+    def _without_absent_blobs(self, changes: dict[str, list[Change]]) -> dict[str, list[Change]]:
+        """Asked for a blob that it may not fetch, git would stop."""
+        present = set(self._output("cat-file", "--batch-all-objects", "--batch-check=%(objectname)").decode().split())
+        return {
+            path: [change if change.blob in present else change._replace(blob="") for change in listed]
+            for path, listed in changes.items()
+        }
+
+    def _output(self, *arguments: str) -> bytes:
+        with _git(self.root, *arguments) as process:
+            output, _ = process.communicate()
+        if process.returncode:
+            raise _damaged()
+        return output
+
+
+def _git(root: Path, *arguments: str) -> subprocess.Popen[bytes]:
+    import subprocess
+
+    # Inherited GIT_DIR and the like, as inside a hook, would point at another repository.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    return subprocess.Popen(
+        ["git", "-C", str(root), *_GIT_OPTIONS, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=inherited | _ENVIRONMENT,
+    )
+
+
+def _thinned(changes: list[Change]) -> list[Change]:
+    """A day's last version stands for the day. Past the limit, the newest are kept, and the very first."""
+    daily = [
+        change
+        for change, following in zip(changes, [*changes[1:], None], strict=True)
+        if not following or (following.date, following.bulk) != (change.date, change.bulk)
+    ]
+    if len(daily) <= MOST_VERSIONS:
+        return daily
+    after_gap, *newest = daily[1 - MOST_VERSIONS :]
+    return [daily[0], after_gap._replace(bulk=True), *newest]
+
+
+def _read_versions(process: subprocess.Popen[bytes], changes: list[Change]) -> Iterator[Version]:
+    previous, after_gap = None, False
+    for change in changes:
+        text = _read_text(process, change.blob) if change.blob else None
+        if text is not None and text != previous:
+            yield Version(change.commit, change.date, text, change.bulk or after_gap)
+            previous = text
+        after_gap = text is None
+
+
+def _read_text(process: subprocess.Popen[bytes], blob: str) -> str | None:
+    assert process.stdin and process.stdout
+    try:
+        os.write(process.stdin.fileno(), f"{blob}\n".encode())
+    except OSError:
+        raise _damaged() from None
+    header = process.stdout.readline().split()
+    if not header:
+        raise _damaged()
+    if header[-1] == b"missing":
+        return None
+    size = int(header[-1])
+    if size > LARGEST_NOTE:
+        _discard(process.stdout, size + 1)
+        return None
+    data = process.stdout.read(size + 1)
+    if len(data) <= size:
+        raise _damaged()
+    try:
+        return decode(data[:size])
+    except (NotANote, Unreadable):
+        return None
+
+
+def _discard(stream: IO[bytes], size: int) -> None:
+    while size and (chunk := stream.read(min(size, _CHUNK))):
+        size -= len(chunk)
+
+
+def _damaged() -> VaultError:
+    return VaultError(
+        tr(
+            "Git cannot read the vault's history. Run `git fsck` there, or set MG_HISTORY=false.",
+            "Git 无法读取笔记库的历史。请在该目录运行 `git fsck`，或设置 MG_HISTORY=false。",
+        )
+    )

@@ -1,0 +1,33 @@
+"""Lines that are layout rather than something said."""
+
+import re
+
+from memory_garden.text.normal import HAN
+
+# What may stand between a line's start and its words: a checkbox, a callout's kind, a footnote's number.
+LINE_OPENING = re.compile(r"\[(?:.\](?:[ \t]+|$)|![^\[\]\n]{1,80}\][+-]?[ \t]*|\^[^\[\]\n]{1,40}\]:[ \t]*)")
+
+_TARGET = r"\((?:[^()\n]|\([^()\n]*+\))*+\)"
+_IMAGE = rf"!\[\[[^\[\]\n]*+\]\]|!\[[^\[\]\n]*+\](?:{_TARGET}|\[[^\[\]\n]*+\])"
+_WORDLESS = re.compile(
+    rf"(?:\[[^\[\]\n]++\]:[ \t]*+(?:https?:|[/#.<])\S*+(?:[ \t]++[\"'(].*+)?|\[(?i:toc)\]"
+    rf"|\[(?:{_IMAGE})\]{_TARGET}|{_IMAGE}|</?[a-zA-Z][^<>\n]*+>|https?://[!-~]++|\{{\{{[^{{}}\n]*+\}}\}}"
+    r"|&#?\w{1,8};|#[\w/-]++|\^[a-zA-Z0-9-]++$|[\W_])*+"
+)
+_TABLE_RULE = re.compile(r"\n[ \t>]*+\|?[ :]*+-[-:| ]*+(?:\n|$)")
+_CELL_MARKUP = re.compile(rf"<[^<>]*+>|\]{_TARGET}|\{{\{{[^{{}}]*+\}}\}}")
+_WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\W\d_]{{2,}}")
+_WORDS_IN_A_PHRASE = 4
+
+
+def has_words(text: str, start: int, end: int) -> bool:
+    """False for a line of only images, embeds, tags, addresses, HTML and punctuation."""
+    return not _WORDLESS.fullmatch(text, start, end)
+
+
+def row_says_something(text: str, start: int, end: int) -> bool:
+    """A table row with a phrase in it, or words in two cells. Header rows and rows of figures say nothing."""
+    if _TABLE_RULE.match(text, end):
+        return False
+    words = [len(_WORD.findall(cell)) for cell in _CELL_MARKUP.sub("", text[start:end]).split("|")]
+    return max(words) >= _WORDS_IN_A_PHRASE or len(words) - words.count(0) >= 2

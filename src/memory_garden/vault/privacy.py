@@ -1,0 +1,26 @@
+"""Whether a note is marked private. A mark that is missed cannot be called back, so doubt counts as a mark."""
+
+import re
+from collections.abc import Iterable
+
+from memory_garden.vault.frontmatter import Frontmatter
+from memory_garden.vault.spans import Spans
+
+_NAMES = ("private", "私密")
+_NEGATIVE = ("false", "no", "off", "0", "n", "否", "不")
+_HASHTAG = re.compile(r"#(?<![a-z0-9/]#)(?<!\]\(#)(?:private(?![a-z0-9_-])|私密)", re.IGNORECASE)
+_FIELD_LINE = re.compile(
+    r"""^[-\s"'\[{>]{0,9}(?:private|私密)["']? ?[:：=]{1,2}[ \t"']*(?:true|yes|是)(?!\w)""", re.I | re.M
+)
+
+
+def is_marked_private(frontmatter: Frontmatter, tags: Iterable[str], body: str, code: Spans) -> bool:
+    if any(value.partition("#")[0].strip().lower() not in _NEGATIVE for value in frontmatter.values(*_NAMES)):
+        return True
+    if any(word.partition("/")[0] in _NAMES for tag in tags for word in tag.split()):
+        return True
+    if _HASHTAG.search(frontmatter.source) or _FIELD_LINE.search(frontmatter.source):
+        return True
+    # The body is searched for the property too, in case its frontmatter is too broken to be recognised.
+    patterns = (_HASHTAG, _FIELD_LINE) if any(word in body for word in ("rivate", "RIVATE", "私密")) else ()
+    return any(found.end() - 1 not in code for pattern in patterns for found in pattern.finditer(body))

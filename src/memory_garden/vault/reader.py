@@ -1,0 +1,81 @@
+"""The vault as the rest of the program sees it."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from memory_garden.errors import VaultError
+from memory_garden.language import tr
+from memory_garden.settings import Settings
+from memory_garden.vault.conventions import Conventions
+from memory_garden.vault.decoding import NoteText, decode
+from memory_garden.vault.errors import NotANote, Unreadable, cannot_read
+from memory_garden.vault.exclusions import Exclusions
+from memory_garden.vault.obsidian import read_config
+from memory_garden.vault.parsed import ParsedNote
+from memory_garden.vault.scan import LARGEST_NOTE, NoteFile, Scan, scan, too_large
+
+# Raise this whenever the same file would be read differently: every note is then parsed again.
+PARSER_VERSION = 1
+
+
+class Vault:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self.root = root
+        config = read_config(root)
+        self._config_problems = config.problems
+        self._follow_symlinks = settings.follow_symlinks
+        self._exclusions = Exclusions(root, config, settings)
+        self._conventions = Conventions.of(root, config, settings)
+        self.version = hashlib.sha256(ascii((PARSER_VERSION, self._conventions)).encode()).hexdigest()[:20]
+
+    def scan(self) -> Scan:
+        """List the notes without opening any."""
+        self._require_folder()
+        found = scan(self.root, self._exclusions, self._follow_symlinks)
+        found.skipped.extend(self._config_problems)
+        return found
+
+    def read(self, file: NoteFile) -> NoteText:
+        try:
+            with open(file.location, "rb", buffering=0, opener=_open_without_waiting) as stream:
+                before = os.fstat(stream.fileno())
+                if before.st_size > LARGEST_NOTE:
+                    raise NotANote(too_large())
+                data = stream.read() or b""
+                after = os.fstat(stream.fileno())
+        except OSError as error:
+            raise Unreadable(cannot_read(error)) from None
+        if (len(data), before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
+            raise Unreadable(tr("changed while it was being read; sync again", "读取时正被修改，请再同步一次"))
+        return NoteText(hashlib.sha256(data).hexdigest(), decode(data))
+
+    def parse(self, path: str, text: str) -> ParsedNote:
+        # The parser's imports and patterns cost more than a whole sync that finds no change.
+        from memory_garden.vault.note import parse_note
+
+        return parse_note(path, text, self._conventions)
+
+    def fingerprint(self) -> str:
+        """A hash of every name, mode, modification time and byte under the root, notes or not."""
+        from memory_garden.vault.fingerprint import fingerprint
+
+        self._require_folder()
+        return fingerprint(self.root)
+
+    def _require_folder(self) -> None:
+        try:
+            os.scandir(self.root).close()
+        except OSError as error:
+            raise VaultError(
+                tr(
+                    f"Cannot open the vault folder {self.root}: {error.strerror}. "
+                    "Connect its drive, or run `init` with the folder's present place.",
+                    f"无法打开笔记库文件夹 {self.root}：{error.strerror}。请接上所在磁盘，或用它现在的位置运行 `init`。",
+                )
+            ) from None
+
+
+def _open_without_waiting(location: str, flags: int) -> int:
+    """A note may have been replaced by a pipe since the scan, and opening that would wait for ever."""
+    return os.open(location, flags | getattr(os, "O_NONBLOCK", 0))
