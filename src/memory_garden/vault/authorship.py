@@ -28,10 +28,9 @@ def note_voice(path: str, frontmatter: Frontmatter, tags: Iterable[str], convent
     if any(map(is_clipping_tag, tags)):
         return CLIPPING_TAG
     *folders, name = fold(path).split("/")
+    by_folder = Voice("quoted", "clipping_folder") if any(map(_CLIPPINGS.fullmatch, folders)) else None
     if is_under(path, conventions.quoted_folders):
         by_folder = Voice("quoted", "quoted_folder")
-    else:
-        by_folder = Voice("quoted", "clipping_folder") if any(map(_CLIPPINGS.fullmatch, folders)) else None
     if _is_by_another(frontmatter, conventions.owner_names):
         return by_folder or OTHER_AUTHOR
     if _AI_NAME.match(name):

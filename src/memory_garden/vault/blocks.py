@@ -10,23 +10,27 @@ from typing import Any, Literal, NamedTuple
 
 import pyromark
 
-from memory_garden.text.sentences import Span
-from memory_garden.vault.spans import Spans
-from memory_garden.vault.voices import Voice, quote_voice
+from memory_garden.vault.spans import Span, Spans
+from memory_garden.vault.voices import BLOCKQUOTE, Voice, callout_voice, quote_voice
 
 _INLINE_SYNTAX = b"[]<&!\\\0\r\x0b\x0c"
 _BLANKED = bytes.maketrans(_INLINE_SYNTAX, b"x" * len(_INLINE_SYNTAX))
 # The parser's work on each line grows with the depth of nesting, so markers past any sane depth become text.
 _TOO_DEEP = re.compile(rb"\n(?=[-\d \t>*+.)]{32})(?:(?:[ \t]{0,8}+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32}|[ \t]{128}).")
-_INLINE_TAGS = ("Emphasis", "Strong")
+_TEXT_BLOCKS = ("Paragraph", "Item")
+_INLINE = ("SoftBreak", "Emphasis", "Strong", "Code", "HardBreak")
 _SENTENCE = re.compile(r"[\n。！？，；]|[.!?]\s*$|.{80}")
 _CODE_SIGNS = re.compile(r"[{}=<>$\\|_]|\w\(|;$| --?\w", re.MULTILINE)
-_PROSE_SIGNS = re.compile(r"[。！？，]|(?:[a-z]\b[^\n]{0,3} [a-z]+ [a-z]+ [\w']+[.!?])(?:\s|$)")
-_PARAGRAPH = re.compile(r"\S.*+(?:\n[ \t>]*+\S.*+)*+")
+_PROSE_SIGNS = re.compile(r"[。！？，]|[a-z] [a-z]++ [\w']++[.!?](?:\s|$)|^[ \t]*+[-*+] \w", re.MULTILINE)
+_BULLET = r"(?:[-*+]|\d{1,3}\.) "
+_PARAGRAPH = re.compile(rf"(?:{_BULLET})?(\S.*+(?:\n[ \t]*+(?!{_BULLET})\S.*+)*+)")
+_ADMONITION = re.compile(r"[`~]++ *+ad-([\w-]++).*+\n(?:title:(.*+)\n|(?:collapse|icon|color):.*+\n)*+")
+
+Kind = Literal["text", "heading", "rule"]
 
 
 class Block(NamedTuple):
-    kind: Literal["text", "heading", "rule"]
+    kind: Kind
     start: int
     end: int
     voice: Voice | None = None  # Set by the quotes and callouts around it.
@@ -60,37 +64,47 @@ class _Reader:
 
     def read(self, events: Iterable[tuple[Any, Any]]) -> Layout:
         # The text of a tight list item has no paragraph around it, so text is whatever lies between block events.
+        # This loop is the hottest in a first sync, which is why it tests the commonest events first.
         start, end = -1, 0
         in_code = False
         for event, span in events:
-            tag = None if type(event) is str or "Text" in event else event.get("Start") or event.get("End")
-            if event != "Rule" and (tag is None or tag in _INLINE_TAGS):
+            if "Text" in event:
                 if not in_code:
                     start, end = span["start"] if start < 0 else start, span["end"]
-                    if "Code" in event:
-                        self._code.append((span["start"], end))
                 continue
-            if start >= 0:
-                self._add_text(start, end, tag if "End" in event else None, span["end"])
-                start = -1
-            if tag not in ("Paragraph", "Item"):
+            tag = event if type(event) is str else event.get("Start") or event.get("End") or "Code"
+            if tag in _TEXT_BLOCKS:
+                if start >= 0:
+                    self._blocks.append(Block("text", start, end, self._voice, self._container))
+                    start = -1
+            elif tag in _INLINE:
+                start, end = span["start"] if start < 0 else start, span["end"]
+                if tag == "Code":
+                    self._code.append((span["start"], end))
+            else:
+                if start >= 0:
+                    self._add_text(start, end, tag if "End" in event else None, span["end"])
+                    start = -1
                 in_code = self._on_block(event, tag, span["start"], span["end"])
         return Layout(self._blocks, Spans(self._code))
 
     def _add_text(self, start: int, end: int, closed: Any, block_end: int) -> None:
         if type(closed) is not dict or "Heading" not in closed:
-            self._blocks.append(Block("text", start, end, self._voice, self._container))
+            self._add("text", start, end)
         elif "\n" in self._text[end:block_end].rstrip() and _SENTENCE.search(self._text, start, end):
             # People put `---` right under a paragraph and mean a rule, not an underlined heading.
-            self._blocks.append(Block("text", start, end, self._voice, self._container))
-            self._blocks.append(Block("rule", end, block_end, self._voice, self._container))
+            self._add("text", start, end)
+            self._add("rule", end, block_end)
         else:
-            self._blocks.append(Block("heading", start, end, self._voice, self._container, int(closed["Heading"][1])))
+            self._add("heading", start, end, level=int(closed["Heading"][1]))
+
+    def _add(self, kind: Kind, start: int, end: int, level: int = 0) -> None:
+        self._blocks.append(Block(kind, start, end, self._voice, self._container, level))
 
     def _on_block(self, event: Any, tag: Any, start: int, end: int) -> bool:
         """Returns whether a code block has begun."""
-        if event == "Rule":
-            self._blocks.append(Block("rule", start, end, self._voice, self._container))
+        if tag == "Rule":
+            self._add("rule", start, end)
         elif "List" in tag or "BlockQuote" in tag:
             if "Start" in event:
                 self._enter(start, is_quote="BlockQuote" in tag)
@@ -115,9 +129,17 @@ class _Reader:
 
     def _add_code(self, start: int, end: int, is_indented: bool) -> None:
         text = self._text
-        # Many indent a paragraph as they would on paper, which CommonMark takes for code.
         if is_indented and _PROSE_SIGNS.search(text, start, end) and not _CODE_SIGNS.search(text, start, end):
-            paragraphs = _PARAGRAPH.finditer(text, start, end)
-            self._blocks += (Block("text", *found.span(), self._voice, self._container) for found in paragraphs)
+            # Many indent a paragraph as they would on paper, which CommonMark takes for code.
+            self._add_paragraphs(start, end, self._voice)
+        elif admonition := _ADMONITION.match(text, start, end):
+            # The Admonition plugin's callouts are fenced like code.
+            voice = self._voice or callout_voice(admonition[1], admonition[2] or "")
+            self._add_paragraphs(admonition.end(), end, voice)
         else:
             self._code.append((start, end))
+
+    def _add_paragraphs(self, start: int, end: int, voice: Voice | None) -> None:
+        for found in _PARAGRAPH.finditer(self._text, start, end):
+            quoted = BLOCKQUOTE if found[1].startswith(">") else None
+            self._blocks.append(Block("text", *found.span(1), voice or quoted, self._container))

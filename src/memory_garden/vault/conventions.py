@@ -30,7 +30,13 @@ class Conventions(NamedTuple):
 def folder_prefixes(root: Path, folders: Iterable[str]) -> tuple[str, ...]:
     """Folders as people type them, in the form that `is_under` compares."""
     vault = _comparable(str(root.absolute()))
-    return tuple(sorted(_comparable(folder).removeprefix(vault) for folder in folders))
+    prefixes = set()
+    for folder in folders:
+        # `/Diary` may be meant from the top of the vault or of the disk, so both readings are kept.
+        prefixes.add(_comparable(folder))
+        if Path(folder).is_absolute():
+            prefixes.add(_comparable(folder).removeprefix(vault))
+    return tuple(sorted(prefixes))
 
 
 def is_under(path: str, prefixes: tuple[str, ...]) -> bool:

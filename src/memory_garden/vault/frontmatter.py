@@ -23,6 +23,9 @@ _ITEM = re.compile(r"[ \t]*+-(?:[ \t](.*))?$")
 _UNMISTAKABLE_KEY = re.compile(
     r"^(?:title|date|created|tags|aliases|private|日期|创建时间|标签|私密) ?[:：=]", re.MULTILINE | re.IGNORECASE
 )
+_SHORT_KEY = re.compile(r"""^[ {"']{0,9}[^\s:]{1,40}+(?: [^\s:]{1,40}+)? ?[:=]""", re.MULTILINE)
+_DEEP_BRACKETS = re.compile(rf"[\[{{]{{{DEEPEST}}}")
+_DEEP_TOML_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST}}}""")
 _LEADING_PROPERTIES = re.compile(r"(?:(?:\w[\w -]{0,40}:|[ \t]*+- ).*+\n?)++")
 _HASHED_TAGS = re.compile(r"^tags?:[ \t]*+(?:#\S|(?:\n[ \t]*+-.*+)*?\n[ \t]*+- #\S)", re.MULTILINE | re.IGNORECASE)
 
@@ -58,6 +61,9 @@ def read_frontmatter(text: str) -> Frontmatter:
             return Frontmatter({})
         warning = _broken(error, first_line=text.count("\n", 0, opening.end()) + 1)
         return Frontmatter(_line_by_line(source), source, closing.end(), (warning,))
+    if not _SHORT_KEY.search(source):
+        # "What I think now: less is more" is valid YAML, but between two rules it is prose.
+        return Frontmatter({})
     if _HASHED_TAGS.search(source):
         # To YAML, `tags: #a` is a comment.
         properties |= {key: values for key, values in _line_by_line(source).items() if key in ("tag", "tags")}
@@ -66,6 +72,8 @@ def read_frontmatter(text: str) -> Frontmatter:
 
 def _from_yaml(source: str) -> Properties:
     """Read the parser's events rather than build its objects, so that neither depth nor aliases can run away."""
+    if _DEEP_BRACKETS.search(source):
+        raise _too_deep()  # The scanner reads ahead, and would call this a syntax error before the depth is counted.
     events: Iterator[Any] = iter(yaml.parse(source, _LOADER))
     first = next(event for event in events if not isinstance(event, yaml.StreamStartEvent | yaml.DocumentStartEvent))
     if not isinstance(first, yaml.MappingStartEvent):
@@ -115,7 +123,7 @@ def _from_toml(source: str) -> Properties:
     import tomllib
 
     # tomllib takes quadratic time over the parts of a dotted key.
-    if re.search(rf"""^[ \t\[]*+(?:[\w"' -]++\.){{{DEEPEST}}}[^=\]\n]*+[=\]]""", source, re.MULTILINE):
+    if _DEEP_TOML_KEY.search(source):
         raise _too_deep()
     try:
         return {_key(key): _toml_values(value) for key, value in tomllib.loads(source).items()}

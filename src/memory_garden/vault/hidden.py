@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from memory_garden.text.sentences import Span
-from memory_garden.vault.spans import Spans
+from memory_garden.vault.spans import Span, Spans
 
 _OPAQUE_ELEMENTS = ("script", "style", "pre", "svg", "iframe", "summary", "video", "audio")
 _LAYOUT_ELEMENTS = "blockquote|div|p|details|center|section|figure|figcaption|table|t[rdh]|tbody|thead|[uo]l|li|h[1-6r]"
@@ -17,6 +16,7 @@ _OPENERS = (
     re.compile(r"\$\$"),
     re.compile(r"\{(?:\{[<%]|%)"),
     re.compile(rf"<(?:%|!--|(?i:/?({'|'.join(_OPAQUE_ELEMENTS)}|{_LAYOUT_ELEMENTS}))(?:\s[^<>]*+)?/?>)"),
+    re.compile(r"\^(?<=\s\^)[a-zA-Z0-9-]++$", re.MULTILINE),  # A block's id.
     re.compile(r";base64,[\w+/=]{16,}+[^\s<>()]{0,3}(?:\)|[^<>\n]{0,200}>)?"),
 )
 _CLOSERS = {"%%": "%%", "$$": "$$", "<%": "%>", "<!--": "-->", "{{<": ">}}", "{{%": "%}}", "{%": "%}"}

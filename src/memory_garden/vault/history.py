@@ -14,9 +14,10 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from memory_garden.errors import VaultError
 from memory_garden.language import tr
+from memory_garden.text.normal import nfc
 from memory_garden.vault.decoding import decode
 from memory_garden.vault.errors import NotANote, Unreadable
-from memory_garden.vault.git_log import LOG_OPTIONS, Change, changes_by_note
+from memory_garden.vault.git_log import LOG_OPTIONS, LOG_PATHS, Change, changes_by_note
 from memory_garden.vault.scan import LARGEST_NOTE
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 MOST_VERSIONS = 100
 
-_GIT_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+_OVERRIDES = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "diff.relative=false", "log.follow=false")
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
@@ -45,6 +46,7 @@ class Version(NamedTuple):
 class GitHistory:
     root: Path
     head: str
+    prefix: str = ""  # The vault's folder within the repository.
     is_partial: bool = False  # A clone that lacks old file contents.
     boundaries: frozenset[str] = frozenset()  # The commits at which a shallow clone is cut off.
 
@@ -54,14 +56,14 @@ class GitHistory:
         if not any(os.path.lexists(folder / ".git") for folder in (root, *root.parents)):
             return None
         try:
-            with _git(root, "rev-parse", "--git-common-dir", "--verify", "--quiet", "HEAD^{commit}") as process:
+            with _git(root, "rev-parse", "--git-common-dir", "--show-prefix", "--verify", "HEAD^{commit}") as process:
                 output, _ = process.communicate()
             if process.returncode:
                 return None
-            directory, head = os.fsdecode(output).rstrip("\n").rsplit("\n", 1)
+            directory, prefix, head = os.fsdecode(output).rstrip("\n").rsplit("\n", 2)
             shallow = root / directory / "shallow"
             boundaries = frozenset(shallow.read_text(encoding="ascii").split() if shallow.is_file() else ())
-            return cls(root, head, any((root / directory / "objects/pack").glob("*.promisor")), boundaries)
+            return cls(root, head, nfc(prefix), any((root / directory / "objects/pack").glob("*.promisor")), boundaries)
         except OSError:
             return None
 
@@ -69,18 +71,18 @@ class GitHistory:
         """The committed versions of each path that has any, oldest first, through renames."""
         if not paths:
             return
-        changes = changes_by_note(self._log(), paths, self.boundaries)
+        changes = changes_by_note(self._log(), [self.prefix + path for path in paths], self.boundaries)
         if self.is_partial:
             changes = self._without_absent_blobs(changes)
         with _git(self.root, "cat-file", "--batch") as process:
             for path in sorted(changes):
                 if versions := list(_read_versions(process, _thinned(changes[path]))):
-                    yield path, versions
+                    yield path.removeprefix(self.prefix), versions
 
     def _log(self) -> bytes:
         # Telling an edited file from a new one takes old contents, which a partial clone would have to fetch.
         renames = "--find-renames=100%" if self.is_partial else "--find-renames"
-        return self._output("log", *LOG_OPTIONS, renames, self.head, "--", ".")
+        return self._output("log", *LOG_OPTIONS, renames, self.head, "--", *LOG_PATHS)
 
     def _without_absent_blobs(self, changes: dict[str, list[Change]]) -> dict[str, list[Change]]:
         """Asked for a blob that it may not fetch, git would stop."""
@@ -104,7 +106,7 @@ def _git(root: Path, *arguments: str) -> subprocess.Popen[bytes]:
     # Inherited GIT_DIR and the like, as inside a hook, would point at another repository.
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     return subprocess.Popen(
-        ["git", "-C", str(root), *_GIT_OPTIONS, *arguments],
+        ["git", "-C", str(root), *(word for override in _OVERRIDES for word in ("-c", override)), *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

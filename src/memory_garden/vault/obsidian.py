@@ -80,7 +80,7 @@ def _field(settings: Any, key: str) -> Any:
 
 def _path(settings: Any, key: str) -> str:
     value = _field(settings, key)
-    return nfc(value).replace("\\", "/").strip().strip("/") if isinstance(value, str) else ""
+    return nfc(value).replace("\\", "/").strip().removeprefix("./").strip("/") if isinstance(value, str) else ""
 
 
 def _compile(expression: str, problems: list[Skipped]) -> re.Pattern[str] | None:

@@ -1,5 +1,6 @@
 """What the headings above a passage say about it."""
 
+import re
 from typing import NamedTuple
 
 from memory_garden.text.normal import plain
@@ -7,6 +8,7 @@ from memory_garden.vault.dates import DateReader
 from memory_garden.vault.voices import Voice, bare_name, names_ai, names_ai_answer, names_asker
 
 _LONGEST_HEADING = 200
+_MARKUP = re.compile(r"[\[<*_`=~]|\s\s")
 
 
 class Section(NamedTuple):
@@ -30,7 +32,7 @@ class Outline:
         while self._open[-1].level >= level:
             self._open.pop()
         outer = self._open[-1]
-        heading = plain(written)[:_LONGEST_HEADING]
+        heading = (plain(written) if _MARKUP.search(written) else written)[:_LONGEST_HEADING]
         section = Section(level, heading, self._dates.of_heading(written) or outer.date, self._voice(heading, outer))
         self._open.append(section)
         return section

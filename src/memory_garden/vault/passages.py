@@ -16,6 +16,8 @@ from memory_garden.vault.voices import BLOCKQUOTE, OWN, Voice, introduces_ai, la
 LONGEST_PASSAGE = 4000
 
 _LINE = re.compile(r"[^\s>].*")
+# One line that opens with a word, and has no colon early enough to end a label or to be part of a timestamp.
+_PLAIN_PROSE = re.compile(r"(?!http)[^\W_](?:[^:：\n]{70}|[^:：\n]*+(?:\Z|://)).*+\Z")
 _TIME = re.compile(r":\d\d")
 _STAMP_REACH = 70
 _BREAKS = ("\n", "。", ". ", " ")
@@ -64,26 +66,26 @@ class _Cutter:
         self._answer: int | None = None  # Where the paragraph, list or quote that it introduced starts.
 
     def read(self, block: Block) -> None:
-        if self._turn and self._turn_container not in (None, block.container):
+        kind, start, end, _, container, _ = self._block = block
+        if self._turn and self._turn_container not in (None, container):
             self._turn = None
-        self._block = block
-        pieces = self._hidden.spans.gaps(block.start, block.end)
+        pieces = self._hidden.spans.gaps(start, end)
         if not pieces:
             return
-        if block.kind != "text":
-            self._read_divider(block, " ".join(self._text[start:end] for start, end in pieces))
+        if kind != "text":
+            self._read_divider(block, " ".join([self._text[left:right] for left, right in pieces]))
             return
         if self._is_introduced:
-            self._answer = block.start if block.container is None else block.container
+            self._answer = start if container is None else container
         stamp_above = self._stamp, self._stamp_date
-        for start, end in pieces:
-            for line in _LINE.finditer(self._text, start, end):
-                self._read_line(*line.span())
-            self._close()
-        if block.container is not None:
+        for piece in pieces:
+            self._read_piece(*piece)
+        if container is not None:
             self._stamp, self._stamp_date = stamp_above
-        self._is_introduced = self._text[block.end - 1] in ":：" and (
-            self._answer == block.start or introduces_ai(self._text[block.start : block.end])
+        self._is_introduced = (
+            container is None
+            and self._text[end - 1] in ":："
+            and (self._answer == start or introduces_ai(self._text[start:end]))
         )
 
     def finish(self) -> tuple[list[ParsedPassage], list[str]]:
@@ -101,6 +103,15 @@ class _Cutter:
         self._is_introduced = False
         if block.kind == "heading":
             self._section = self._outline.enter(block.level, written)
+
+    def _read_piece(self, start: int, end: int) -> None:
+        # Most blocks are one line of plain prose, and need no closer look.
+        if end - start <= LONGEST_PASSAGE and _PLAIN_PROSE.match(self._text, start, end):
+            self._add(start, end)
+            return
+        for line in _LINE.finditer(self._text, start, end):
+            self._read_line(*line.span())
+        self._close()
 
     def _read_line(self, start: int, end: int) -> None:
         text = self._text
@@ -127,7 +138,9 @@ class _Cutter:
     def _read_speaker(self, start: int, end: int, may_be_stamped: bool) -> int:
         """Note a timestamp or a label that opens the line. Returns where the line's own words begin."""
         owner_names = self._context.owner_names
-        if may_be_stamped and (stamp := chat.stamp_at(self._text, start, end, end < self._block.end, owner_names)):
+        stamp = chat.stamp_at(self._text, start, end, end < self._block.end, owner_names) if may_be_stamped else None
+        # In the middle of a paragraph, a time with no speaker is as likely a wrapped sentence or a pasted listing.
+        if stamp and (stamp.speaker or self._stamp or self._start == self._end):
             self._close()
             self._stamp, self._stamp_date, self._turn = stamp, self._dates.find(stamp.day), None
             return stamp.end
@@ -137,7 +150,8 @@ class _Cutter:
             self._turn, self._turn_container = _AI_LABEL, self._block.container
             return label_end
         if names_asker(name, owner_names):
-            self._close()
+            if self._turn or self._answer is not None:
+                self._close()
             self._turn = self._answer = None
             return start if has_words(self._text, label_end, end) else end
         return start
@@ -163,14 +177,17 @@ class _Cutter:
         voice = self._context.voice or self._voice(start)
         if not voice and self._stamp and self._stamp.speaker:
             self._spoken[len(self._passages)] = self._stamp.speaker
-        self._passages.append(ParsedPassage(words, self._line, *self._date(), *(voice or OWN), self._section.heading))
+        date, source = self._date()
+        authorship, reason = voice or OWN
+        self._passages.append(ParsedPassage(words, self._line, date, source, authorship, reason, self._section.heading))
 
     def _voice(self, start: int) -> Voice | None:
         block = self._block
         if self._answer is not None and self._answer in (block.start, block.container):
             return _AI_LEAD_IN
         voice = self._turn or self._section.voice or block.voice
-        return voice or (BLOCKQUOTE if start in self._hidden.quotations else None)
+        quotations = self._hidden.quotations
+        return voice or (BLOCKQUOTE if quotations.spans and start in quotations else None)
 
     def _date(self) -> tuple[str | None, DateSource | None]:
         if self._stamp:

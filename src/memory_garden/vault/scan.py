@@ -87,7 +87,7 @@ class _Walk:
         is_link = _is_link(entry)
         if is_link and _leads_nowhere(entry):
             if is_markdown or "." not in entry.name:
-                return tr("a symlink that is broken or leads to itself", "失效或指向自身的符号链接")
+                self._note_broken_link(path)
             return None
         is_folder = entry.is_dir()
         if not (is_folder or is_markdown):
@@ -136,6 +136,12 @@ class _Walk:
             )
         self._trees.append(target)
         return None
+
+    def _note_broken_link(self, path: str) -> None:
+        # A link that is followed may lead to a drive that is only unplugged.
+        listed = self._found.unreachable if self._follow_symlinks else self._found.skipped
+        reason = tr("a symlink that is broken or leads to itself", "失效或指向自身的符号链接")
+        listed.append(Skipped(_printable(path), reason))
 
     def _note_evicted(self, path: str) -> None:
         if path.lower().endswith(MARKDOWN) and path not in self._taken and not self._exclusions.of_file(path):

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from memory_garden.text.sentences import Span
+Span = tuple[int, int]
 
 
 class Spans:
@@ -18,8 +18,8 @@ class Spans:
 
     def gaps(self, start: int, end: int) -> list[Span]:
         """The parts of `start:end` that no span covers."""
-        gaps = []
         index = bisect_right(self._ends, start)
+        gaps = []
         while index < len(self._ends) and self.spans[index][0] < end:
             if start < self.spans[index][0]:
                 gaps.append((start, self.spans[index][0]))

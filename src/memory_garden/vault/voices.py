@@ -16,7 +16,10 @@ OWN = Voice("own", "")
 BLOCKQUOTE = Voice("quoted", "blockquote")
 
 _SELF = frozenset(("me", "i", "myself", "self", "you", "我", "本人", "自己", "我自己"))
-_ASKER = r"me|i|myself|you|user|human|q|question|prompt|my \w+|我的?\w{0,2}|本人|用户|你|问|提问|问题"
+_ASKER = (
+    r"me|myself|you|user|human|q|prompt|my (?:take|thoughts?|notes?|view|question|comments?|reply|reaction)"
+    r"|我[问说]?|我的(?:想法|看法|感想|评论|问题|提问|追问)|本人|用户|你|问|提问"
+)
 _AI = (
     r"(?:(?:chat ?gpt|gpt|claude|gemini|bard|copilot|deepseek|perplexity|grok|llama|mistral|qwen|kimi)"
     r"(?:[- ]?(?:[vr]?\d[\d.]{0,4}o?|pro|flash|mini|turbo|opus|sonnet|haiku)){0,3}"
@@ -36,7 +39,7 @@ _AI_MENTION = re.compile(rf"(?<![a-z]){_AI}(?![a-z])")
 _HANDS_OVER = re.compile(
     rf"(?<![a-z])(?:{_AI}|its?|它)(?:'s| ?给?的|是?这[么样])? ?{_ANSWER}(?:(?!\b(?:i|my)\b)[^.。我]){{0,24}}$"
 )
-_LABEL = re.compile(r"([^:：\n]{1,40})[:：](?:[*_]{1,2}(?!\w))?[ \t]*|\*\*([^*\n]{1,30})\*\*[ \t]*$")
+_LABEL = re.compile(r"([^:：\n]{1,40}+)[:：](?!//)(?:[*_]{1,2}(?!\w))?[ \t]*|\*\*([^*\n]{1,30})\*\*[ \t]*$")
 _CALLOUT = re.compile(r"[ \t]*>[ \t]*\[!([^\[\]|\n]{1,40})[^\[\]\n]{0,40}\][+-]?(.{0,200})")
 _QUOTING_CALLOUTS = ("quote", "cite", "quotation", "citation", "excerpt", "引用", "摘录", "摘抄")
 _DECORATION = re.compile(r"^[^\w(]+|[*_\[\]]+|[\s:*_]+$")
@@ -48,8 +51,12 @@ def quote_voice(text: str, start: int) -> Voice | None:
     callout = _CALLOUT.match(text, start)
     if not callout:
         return BLOCKQUOTE
-    kind = bare_name(callout[1])
-    if names_ai(kind) or names_ai(bare_name(callout[2])):
+    return callout_voice(callout[1], callout[2])
+
+
+def callout_voice(kind: str, title: str) -> Voice | None:
+    kind = bare_name(kind)
+    if names_ai(kind) or names_ai(bare_name(title)):
         return Voice("ai", "ai_callout")
     return Voice("quoted", "quote_callout") if kind in _QUOTING_CALLOUTS else None
 
