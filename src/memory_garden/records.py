@@ -17,6 +17,7 @@ VerdictKind = Literal[
     "accurate", "partly_accurate", "not_a_change", "not_my_view", "insufficient_evidence", "undecided"
 ]
 AnswerType = Literal["traced_change", "no_change", "insufficient_evidence", "lookup", "discovery", "conversation"]
+Purpose = Literal["ask", "extract"]
 
 CHANGES: tuple[Relation, ...] = ("true_change", "parallel_stance")
 LONGEST_QUOTE = 400
@@ -36,7 +37,7 @@ class Evidence:
     quote: str
     note_id: str
     date_source: DateSource | None = None
-    revision: int | None = None
+    revision: int | str | None = None  # Our own revision number, or a git commit.
     role: Literal["latest_memory_candidate"] | None = None
     relation: Literal["within_interval"] | None = None
 
@@ -55,7 +56,7 @@ class Passage:
     date_source: DateSource | None
     authorship: Authorship
     private: bool = False
-    revision: int | None = None
+    revision: int | str | None = None
 
     def evidence(self, start: int = 0, end: int | None = None) -> Evidence:
         """Quote the passage or a slice of it. Quotes are only ever cut, never typed, so they are exact."""
@@ -92,6 +93,14 @@ class SyncReport:
 
 
 @dataclass(frozen=True)
+class Verification:
+    vault_unchanged: bool
+    sync_idempotent: bool
+    quotes_exact: bool
+    fingerprint: str
+
+
+@dataclass(frozen=True)
 class Status:
     vault: str | None
     notes: int
@@ -100,6 +109,13 @@ class Status:
     undated_notes: int
     private_notes: int
     engine: str
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    ready: bool
+    download_megabytes: int
+    folder: str
 
 
 @dataclass(frozen=True)
@@ -165,11 +181,12 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Discovery:
-    """`why_empty` says why there is no candidate, and what to do."""
+    """`why_empty` says why there is no candidate, and what to do. `pending`: some notes are not analysed yet."""
 
     candidates: tuple[Candidate, ...]
     engine: str
     why_empty: str | None = None
+    pending: bool = False
 
 
 @dataclass(frozen=True)
@@ -253,6 +270,49 @@ class Conversation:
     title: str
     updated_at: str
     turns: int
+
+
+@dataclass(frozen=True)
+class Consent:
+    host: str
+    purpose: Purpose
+    granted_at: str
+
+
+@dataclass(frozen=True)
+class Sent:
+    """One thing that left the machine. `passages` are `path:line`; the text itself is not kept."""
+
+    at: str
+    destination: str
+    purpose: str
+    characters: int
+    passages: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """An export or an import: how many records of each kind."""
+
+    path: str
+    counts: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Purge:
+    """What erasing a note takes with it: how many records of each kind."""
+
+    path: str
+    counts: Mapping[str, int]
+    erased: bool
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    state: Literal["ok", "warning", "problem"]
+    detail: str
+    remedy: str | None = None
 
 
 _ABSENT_WHEN_UNSET = ("revision", "role", "relation")

@@ -4,6 +4,8 @@
 class Reporter:
     """Silent, and declines every question. Front ends override what they can show."""
 
+    can_ask = False  # Whether `confirm` reaches a person.
+
     def progress(self, task: str, done: int, total: int) -> None:
         """`done` of `total` steps of `task` are finished."""
 

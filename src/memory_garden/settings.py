@@ -130,7 +130,9 @@ def load(home: Path | str | None = None, env_file: Path | str | None = None, **f
     environment = _prefixed(os.environ)
     flags = {setting_name(name): value for name, value in flags.items() if value is not None}
     outer = named | environment | flags
-    folder = _home(home or outer.get("home"), demo=_read("public_demo_mode", outer.get("public_demo_mode", False)))
+    demo = _read("public_demo_mode", outer.get("public_demo_mode", False))
+    # MG_HOME holds someone's real garden, so only an explicit home can take the demo.
+    folder = _home(home if demo else home or outer.get("home"), demo)
     if not env_file and (folder / ".env").is_file():
         named = _from_env_file(folder / ".env")
 
@@ -140,6 +142,8 @@ def load(home: Path | str | None = None, env_file: Path | str | None = None, **f
     for origin, layer in layers.items():
         for name in layer.keys() & _READERS.keys():
             values[name], origins[name] = _read(name, layer[name], origin), origin
+    if values.get("public_demo_mode") and not demo:
+        return load(home, env_file, **flags, public_demo_mode=True)
     saved_key = _read_toml(folder / KEY_FILE)
     # A saved key belongs to the endpoint that it was entered for.
     if saved_key and not values.get("llm_api_key") and saved_key.get("endpoint") == values.get("llm_base_url"):

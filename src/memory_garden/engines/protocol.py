@@ -110,4 +110,4 @@ def timeline_pairs(timeline: Sequence[Snapshot]) -> list[tuple[Snapshot, Snapsho
     pairs = list(pairwise(timeline))
     if len(timeline) > 2:
         pairs.append((timeline[0], timeline[-1]))
-    return [(earlier, later) for earlier, later in pairs if earlier.date < later.date]
+    return [(earlier, later) for earlier, later in pairs if earlier.date < later.date or earlier.passage.revision]

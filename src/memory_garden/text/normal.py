@@ -42,3 +42,9 @@ def is_chinese(text: str) -> bool:
     """Whether Chinese carries the text, even with English words mixed in."""
     characters = len(_HAN.findall(text))
     return characters > 0 and characters >= len(_LATIN_WORD.findall(text))
+
+
+def estimated_tokens(text: str) -> int:
+    """A rule of thumb: one token a Chinese character, and one for four characters of anything else."""
+    characters = len(_HAN.findall(text))
+    return characters + (len(text) - characters + 3) // 4

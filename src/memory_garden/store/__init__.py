@@ -1,0 +1,39 @@
+"""The only SQL. Each table group has one class, and all share one `Database`."""
+
+from pathlib import Path
+
+from memory_garden.reporting import Reporter
+from memory_garden.store.conversations import Conversations
+from memory_garden.store.database import DATABASE_FILE, Database
+from memory_garden.store.derived import Derived, Memo
+from memory_garden.store.feedback import Feedback
+from memory_garden.store.fulltext import FullText
+from memory_garden.store.notes import Notes
+from memory_garden.store.outbound import Outbound
+from memory_garden.store.passages import Passages
+
+# The names of facts.
+GENERATION = "generation"  # Changes whenever any passage does.
+READER = "reader"  # The version of the rules by which the notes were read.
+GIT_HEAD = "git head"
+
+
+class Store:
+    def __init__(self, home: Path, reporter: Reporter) -> None:
+        self.db = Database(home / DATABASE_FILE, reporter)
+        self.notes = Notes(self.db)
+        self.fulltext = FullText(self.db)
+        self.passages = Passages(self.db)
+        self.derived = Derived(self.db)
+        self.memo = Memo(self.db)
+        self.feedback = Feedback(self.db)
+        self.conversations = Conversations(self.db)
+        self.outbound = Outbound(self.db)
+
+    def fact(self, name: str) -> str | None:
+        """One of the few values that describe the garden as a whole."""
+        value: str | None = self.db.value("SELECT value FROM facts WHERE name = ?", name)
+        return value
+
+    def set_fact(self, name: str, value: str) -> None:
+        self.db.write("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)

@@ -1,0 +1,41 @@
+"""Questions and their answers, grouped into conversations."""
+
+import json
+
+from memory_garden import clock
+from memory_garden.records import Answer, Conversation, Evidence, TraceStep, to_json
+from memory_garden.store.database import Database
+
+
+class Conversations:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, answer: Answer) -> None:
+        stored = json.dumps(to_json(answer), ensure_ascii=False)
+        self._db.write("INSERT INTO answers VALUES (?, ?, ?, ?)", answer.id, answer.conversation, stored, clock.now())
+
+    def answer(self, answer_id: str) -> Answer | None:
+        return next(map(_answer, self._db.column("SELECT answer FROM answers WHERE id = ?", answer_id)), None)
+
+    def turns(self, conversation: str) -> list[Answer]:
+        sql = "SELECT answer FROM answers WHERE conversation = ? ORDER BY created_at, rowid"
+        return list(map(_answer, self._db.column(sql, conversation)))
+
+    def recent(self) -> list[Conversation]:
+        rows = self._db.rows(
+            "SELECT conversation, (SELECT json_extract(answer, '$.question') FROM answers WHERE conversation ="
+            " a.conversation ORDER BY rowid LIMIT 1), max(created_at), count(*)"
+            " FROM answers a GROUP BY conversation ORDER BY max(created_at) DESC, max(rowid) DESC"
+        )
+        return [Conversation(*row) for row in rows]
+
+
+def _answer(stored: str) -> Answer:
+    fields = json.loads(stored)
+    for end in ("earlier", "later"):
+        fields[end] = fields[end] and Evidence(**fields[end])
+    for name in ("interval_events", "support", "counter_evidence", "citations"):
+        fields[name] = tuple(Evidence(**quote) for quote in fields[name])
+    fields["trace"] = tuple(TraceStep(**step) for step in fields["trace"])
+    return Answer(**fields | {"unknowns": tuple(fields["unknowns"])})

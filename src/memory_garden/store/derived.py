@@ -1,0 +1,90 @@
+"""Caches of what models and engines made. Losing any of it costs only time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from memory_garden.records import Passage
+from memory_garden.store.database import EACH, Database, listed
+from memory_garden.store.passages import CAN_HOLD_A_VIEW, Scope
+
+
+class Extracted(NamedTuple):
+    digest: str
+    snapshots: int
+    stances: str
+    features: bytes
+
+
+class Derived:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def without_vectors(self, space: str, scope: Scope) -> list[int]:
+        clause, parameters = scope.sql()
+        return self._db.column(
+            f"SELECT min(id) FROM passages p WHERE {clause}"
+            " AND NOT EXISTS (SELECT 1 FROM vectors v WHERE space = ? AND v.digest = p.digest) GROUP BY digest",
+            *parameters,
+            space,
+        )
+
+    def add_vectors(self, space: str, vectors: Iterable[tuple[str, bytes]]) -> None:
+        self._db.write_many("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", ((space, *row) for row in vectors))
+
+    def vectors(self, space: str, scope: Scope) -> list[tuple[int, bytes]]:
+        clause, parameters = scope.sql()
+        return self._db.rows(
+            f"SELECT p.id, vector FROM passages p CROSS JOIN vectors v ON space = ? AND v.digest = p.digest WHERE {clause}",
+            space,
+            *parameters,
+        )
+
+    def extracted_digests(self, extractor: str) -> set[str]:
+        return set(self._db.column("SELECT digest FROM extractions WHERE extractor = ?", extractor))
+
+    def extractions(self, extractor: str) -> dict[str, Extracted]:
+        """Only the passages in which something was found."""
+        rows = self._db.rows(
+            "SELECT digest, snapshots, stances, features FROM extractions WHERE extractor = ? AND snapshots", extractor
+        )
+        return {row[0]: Extracted(*row) for row in rows}
+
+    def count_snapshots(self, extractors: Sequence[str]) -> int:
+        """Each passage counts once, by the first of the extractors that read it."""
+        by_one = "(SELECT snapshots FROM extractions e WHERE extractor = ? AND e.digest = p.digest), "
+        sql = f"SELECT total(coalesce({by_one * len(extractors)}0)) FROM passages p WHERE {CAN_HOLD_A_VIEW}"
+        return int(self._db.value(sql, *extractors))
+
+    def add_extractions(self, extractor: str, extractions: Iterable[Extracted]) -> None:
+        rows = ((extractor, *row) for row in extractions)
+        self._db.write_many("INSERT OR REPLACE INTO extractions VALUES (?, ?, ?, ?, ?)", rows)
+
+    def drop_extractions(self, extractors: Iterable[str]) -> None:
+        with self._db.transaction():
+            self._db.write(f"DELETE FROM extractions WHERE extractor IN {EACH}", listed(extractors))
+            self._db.write("DELETE FROM analysis")
+
+    def analysis(self) -> tuple[str, str] | None:
+        """The latest analysis, with the key of what it was made from."""
+        return next(iter(self._db.rows("SELECT key, value FROM analysis")), None)
+
+    def save_analysis(self, key: str, value: str) -> None:
+        with self._db.transaction():
+            self._db.write("DELETE FROM analysis")
+            self._db.write("INSERT INTO analysis VALUES (?, ?)", key, value)
+
+
+class Memo:
+    """An engine's own cache; see `engines.protocol.Memo`."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def get(self, keys: Iterable[str]) -> dict[str, bytes]:
+        return dict(self._db.rows(f"SELECT key, value FROM memo WHERE key IN {EACH}", listed(keys)))
+
+    def put(self, entries: Iterable[tuple[str, bytes, Sequence[Passage]]]) -> None:
+        rows = [(key, value, " ".join(passage.digest for passage in sources)) for key, value, sources in entries]
+        self._db.write_many("INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", rows)

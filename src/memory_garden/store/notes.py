@@ -1,0 +1,138 @@
+"""Notes, their immutable revisions, and what the user said about how to read them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from memory_garden import clock
+from memory_garden.records import DateSource, Evidence, Note, Revision
+from memory_garden.store.database import EACH, Database, listed
+
+
+class NoteState(NamedTuple):
+    """What sync needs to tell whether a file is the same as last time."""
+
+    id: str
+    path: str
+    live: bool
+    size: int
+    mtime_ns: int
+    digest: str
+    in_git: bool
+
+
+class NoteFacts(NamedTuple):
+    private: bool
+    recorded_at: str | None
+    date_source: DateSource | None
+    event_time: str | None
+    details: dict[str, tuple[str, ...]]
+
+
+class Correction(NamedTuple):
+    quote: str  # Empty for the whole note.
+    field: str
+    value: str
+
+
+class Rejection(NamedTuple):
+    path: str
+    size: int
+    mtime_ns: int
+    reason: str
+
+
+class Notes:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def states(self) -> list[NoteState]:
+        return list(map(NoteState._make, self._db.rows(f"SELECT {', '.join(NoteState._fields)} FROM notes")))
+
+    def id_at(self, path: str) -> str | None:
+        note_id: str | None = self._db.value("SELECT id FROM notes WHERE live AND path = ?", path)
+        return note_id
+
+    def live_paths(self) -> dict[str, str]:
+        return dict(self._db.rows("SELECT id, path FROM notes WHERE live"))
+
+    def get(self, note_id: str, passages: Sequence[Evidence]) -> Note:
+        ((path, recorded_at, date_source, event_time, private, details, revisions),) = self._db.rows(
+            "SELECT path, recorded_at, date_source, event_time, private, details,"
+            " (SELECT count(*) FROM revisions WHERE note_id = id) FROM notes WHERE id = ?",
+            note_id,
+        )
+        lists = {name: tuple(items) for name, items in json.loads(details).items()}
+        return Note(
+            note_id, path, recorded_at, date_source, event_time, bool(private),
+            revisions=revisions, passages=tuple(passages), **lists,
+        )  # fmt: skip
+
+    def counts(self) -> tuple[int, int, int]:
+        """Notes, those in which nothing has a date, and private ones."""
+        ((notes, undated, private),) = self._db.rows(
+            "SELECT count(*), total(recorded_at IS NULL AND NOT EXISTS"
+            " (SELECT 1 FROM passages WHERE note_id = notes.id AND date IS NOT NULL)), total(private)"
+            " FROM notes WHERE live"
+        )
+        return notes, int(undated), int(private)
+
+    def shareable_ids(self) -> set[str]:
+        return set(self._db.column("SELECT id FROM notes WHERE live AND NOT private"))
+
+    def save(self, state: NoteState, facts: NoteFacts) -> None:
+        row = (*state, *facts[:-1], json.dumps(facts.details, ensure_ascii=False))
+        self._db.write("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
+
+    def touch(self, note_id: str, size: int, mtime_ns: int) -> None:
+        self._db.write("UPDATE notes SET size = ?, mtime_ns = ? WHERE id = ?", size, mtime_ns, note_id)
+
+    def read_again(self, note_id: str) -> None:
+        self._db.write("UPDATE notes SET mtime_ns = -1, digest = '' WHERE id = ?", note_id)
+
+    def retire(self, note_ids: Iterable[str]) -> None:
+        self._db.write(f"UPDATE notes SET live = 0 WHERE id IN {EACH}", listed(note_ids))
+
+    def revisions(self, note_id: str) -> list[Revision]:
+        rows = self._db.rows("SELECT number, path, seen_at, text FROM revisions WHERE note_id = ? ORDER BY 1", note_id)
+        return [Revision(*row) for row in rows]
+
+    def latest_text(self, note_id: str) -> str | None:
+        text: str | None = self._db.value(
+            "SELECT text FROM revisions WHERE note_id = ? ORDER BY number DESC LIMIT 1", note_id
+        )
+        return text
+
+    def add_revision(self, note_id: str, path: str, text: str) -> None:
+        self._db.write(
+            "INSERT INTO revisions VALUES"
+            " (?, (SELECT coalesce(max(number), 0) + 1 FROM revisions WHERE note_id = ?), ?, ?, ?)",
+            *(note_id, note_id, path, clock.now(), text),
+        )
+
+    def corrections(self) -> dict[str, list[Correction]]:
+        by_note: dict[str, list[Correction]] = {}
+        for note_id, *correction in self._db.rows(
+            "SELECT note_id, quote, field, value FROM corrections ORDER BY rowid"
+        ):
+            by_note.setdefault(note_id, []).append(Correction(*correction))
+        return by_note
+
+    def correct(self, note_id: str, correction: Correction) -> None:
+        self._db.write("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?, ?)", note_id, *correction, clock.now())
+
+    def drop_corrections(self, note_id: str, quotes: Iterable[str]) -> None:
+        self._db.write(f"DELETE FROM corrections WHERE note_id = ? AND quote IN {EACH}", note_id, listed(quotes))
+
+    def rejections(self) -> dict[str, Rejection]:
+        return {row[0]: Rejection(*row) for row in self._db.rows("SELECT * FROM rejected_files")}
+
+    def set_rejections(self, rejections: Iterable[Rejection]) -> None:
+        self._db.write("DELETE FROM rejected_files")
+        self._db.write_many("INSERT INTO rejected_files VALUES (?, ?, ?, ?)", rejections)
+
+    def purged(self) -> dict[str, str]:
+        """The paths that must not be read, each with the digest that its file had."""
+        return dict(self._db.rows("SELECT path, digest FROM purged"))

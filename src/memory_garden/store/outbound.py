@@ -1,0 +1,34 @@
+"""Consents, and the log of what left the machine."""
+
+import json
+
+from memory_garden import clock
+from memory_garden.records import Consent, Purpose, Sent
+from memory_garden.store.database import Database, listed
+
+
+class Outbound:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def consents(self) -> list[Consent]:
+        return [Consent(*row) for row in self._db.rows("SELECT * FROM consents ORDER BY host, purpose")]
+
+    def grant(self, host: str, purpose: Purpose) -> None:
+        self._db.write("INSERT OR IGNORE INTO consents VALUES (?, ?, ?)", host, purpose, clock.now())
+
+    def withdraw(self, purpose: Purpose | None) -> None:
+        self._db.write("DELETE FROM consents WHERE purpose = coalesce(?, purpose)", purpose)
+
+    def log(self, sent: Sent) -> None:
+        row = (sent.at, sent.destination, sent.purpose, sent.characters, listed(sent.passages))
+        self._db.write("INSERT INTO sent VALUES (?, ?, ?, ?, ?)", *row)
+
+    def sent(self) -> list[Sent]:
+        """Newest first."""
+        return [
+            Sent(at, destination, purpose, characters, tuple(json.loads(passages)))
+            for at, destination, purpose, characters, passages in self._db.rows(
+                "SELECT * FROM sent ORDER BY rowid DESC"
+            )
+        ]

@@ -1,0 +1,49 @@
+"""Whether two texts are the same words, give or take an edit."""
+
+import re
+from difflib import SequenceMatcher
+
+from memory_garden.text.normal import UNSPACED, fold, plain
+
+_UNIT = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
+_NEGATION = re.compile(r"^(?:not|no|never|t|cannot|dont|nothing|without|[不没别无非未勿])$")
+_NEGATING_PREFIXES = ("un", "in", "im", "ir", "dis", "non")
+_LONGEST_COMPARED = 600
+
+
+def units(text: str) -> list[str]:
+    """Words, or single characters in Chinese, without case, markup or punctuation."""
+    return _UNIT.findall(fold(plain(text)))
+
+
+def likeness(first: str, second: str) -> float:
+    """From 0 to 1, the share of words that two texts have in the same order."""
+    if first == second:
+        return 1.0
+    return SequenceMatcher(None, units(first)[:_LONGEST_COMPARED], units(second)[:_LONGEST_COMPARED], False).ratio()
+
+
+def is_touch_up(old: str, new: str) -> bool:
+    """Whether an edit only fixes spelling, punctuation or markup. A single added "not" is more than that."""
+    before, after = units(old), units(new)
+    edits = [
+        (before[i:j], after[k:m])
+        for operation, i, j, k, m in SequenceMatcher(None, before, after, len(before) > _LONGEST_COMPARED).get_opcodes()
+        if operation != "equal"
+    ]
+    return len(edits) <= 2 + len(before) // 20 and all(_is_typo(*edit) for edit in edits)
+
+
+def _is_typo(before: list[str], after: list[str]) -> bool:
+    old, new = "".join(before), "".join(after)
+    if old == new:
+        return True
+    if any(map(_NEGATION.match, before + after)) or any(p + old == new or p + new == old for p in _NEGATING_PREFIXES):
+        return False
+    if not (old + new).isascii():
+        return max(len(old), len(new)) == 1
+    return (
+        sorted(old) == sorted(new)
+        or SequenceMatcher(None, old, new).ratio() >= 0.75
+        or {old, new} <= {"", "a", "an", "the"}
+    )
