@@ -1,0 +1,1 @@
+"""Index and rank passages: `keywords` and `vectors` score them, and `ranking` combines the scores."""
