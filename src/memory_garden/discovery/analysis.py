@@ -1,0 +1,64 @@
+"""Have the snapshots grouped and judged: across notes, and between the revisions of one note."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memory_garden.discovery.findings import JudgedTopic, changes, quoted
+from memory_garden.discovery.topics import merged
+from memory_garden.engines.protocol import Engine, Snapshot, Topic
+from memory_garden.records import Passage
+from memory_garden.store.feedback import TopicEdit
+from memory_garden.text.likeness import is_touch_up
+
+Rewrite = tuple[Snapshot, Snapshot]
+
+
+def rewrites(
+    replacements: Sequence[tuple[Passage, Passage]], old: Sequence[Snapshot], now: Sequence[Snapshot]
+) -> list[Rewrite]:
+    """Each view that an edit removed, with each view that the same edit put in its place."""
+    successors = {replaced.id: successor for replaced, successor in replacements}
+    views = defaultdict(list)
+    for view in now:
+        views[view.passage.id].append(view)
+    return [
+        (was, new)
+        for was in old
+        if was.quote not in (successor := successors[was.passage.id]).text
+        for new in (replace(view, passage=successor) for view in views[successor.id])
+        if new.quote not in was.passage.text and not is_touch_up(was.quote, new.quote)
+    ]
+
+
+def analyse(
+    engine: Engine, views: Sequence[Snapshot], rewritten: Sequence[Rewrite], edits: Sequence[TopicEdit]
+) -> list[JudgedTopic]:
+    topics = merged(engine.group(views), edits) if views else []
+    pairs = [Topic(new.stance.topic or was.stance.topic, (was, new)) for was, new in rewritten]
+    judged = engine.judge(topics + pairs) if topics or pairs else []
+
+    judgements = [list(each) for each in judged[: len(topics)]]
+    topic_of = {(v.passage.id, v.stance.span): index for index, topic in enumerate(topics) for v in topic.timeline}
+    for pair, verdicts in zip(pairs, judged[len(topics) :], strict=True):
+        was, new = pair.timeline
+        if changes(verdicts := [j for j in verdicts if j.earlier == was != j.later], engine.threshold):
+            index = topic_of.setdefault((new.passage.id, new.stance.span), len(topics))
+            if index == len(topics):
+                topics.append(Topic(pair.name, (new,)))
+                judgements.append([])
+            others = [view for view in topics[index].timeline if not _same_place(view, new)]
+            topics[index] = replace(topics[index], timeline=tuple(sorted([was, *others, new], key=lambda v: v.date)))
+            judgements[index] += verdicts
+
+    found = (
+        JudgedTopic(topic.name, tuple(map(quoted, topic.timeline)), changes(each, engine.threshold))
+        for topic, each in zip(topics, judgements, strict=True)
+    )
+    return [topic for topic in found if len(topic.entries) > 1 or topic.findings]
+
+
+def _same_place(view: Snapshot, other: Snapshot) -> bool:
+    return not view.passage.revision and (view.passage.id, view.stance.span) == (other.passage.id, other.stance.span)

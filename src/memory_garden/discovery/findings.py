@@ -1,0 +1,107 @@
+"""What the engines concluded, in quotes alone, so that it can be saved and shown again without loading a model."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from memory_garden.engines.protocol import Judgement, Snapshot
+from memory_garden.records import CHANGES, Evidence, Relation, Signal, to_json
+from memory_garden.text.normal import digest
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Relation
+    signal: Signal
+    confidence: float
+    earlier: Evidence
+    later: Evidence
+    signals: Mapping[str, float]
+
+    @property
+    def id(self) -> str:
+        return (
+            "C"
+            + digest("\n".join((self.earlier.note_id, self.earlier.quote, self.later.note_id, self.later.quote)))[:8]
+        )
+
+
+@dataclass(frozen=True)
+class JudgedTopic:
+    """A topic's views, oldest first, and the changes among them, most confident first."""
+
+    name: str
+    entries: tuple[Evidence, ...]
+    findings: tuple[Finding, ...]
+    muted: bool = False
+
+    @property
+    def quotes(self) -> list[Evidence]:
+        return [*self.entries, *(end for finding in self.findings for end in (finding.earlier, finding.later))]
+
+
+def quoted(snapshot: Snapshot) -> Evidence:
+    return snapshot.passage.evidence(*snapshot.stance.span)
+
+
+def changes(judgements: Iterable[Judgement], threshold: float) -> tuple[Finding, ...]:
+    found = [_finding(j) for j in judgements if j.relation in CHANGES and j.confidence >= threshold and _in_order(j)]
+    return tuple(sorted(found, key=lambda finding: -finding.confidence))
+
+
+def _in_order(judgement: Judgement) -> bool:
+    earlier, later = judgement.earlier, judgement.later
+    if earlier == later:
+        return bool(later.stance.declared)
+    return earlier.date < later.date or (earlier.date == later.date and bool(earlier.passage.revision))
+
+
+def _finding(judgement: Judgement) -> Finding:
+    earlier, later = judgement.earlier, judgement.later
+    signal: Signal = (
+        "revision" if earlier.passage.revision else "explicit_contrast" if later.stance.declared else "snapshot_pair"
+    )
+    old = (
+        earlier.passage.evidence(*earlier.stance.former)
+        if earlier == later and earlier.stance.former
+        else quoted(earlier)
+    )
+    signals = {name: round(float(value), 4) for name, value in judgement.signals.items()}
+    return Finding(judgement.relation, signal, round(float(judgement.confidence), 4), old, quoted(later), signals)
+
+
+def visible_part(topics: Sequence[JudgedTopic], may_see: Callable[[Evidence], bool]) -> list[JudgedTopic]:
+    """Topics without their private quotes. A name that a private quote may have shaped is replaced too."""
+    visible = []
+    for topic in topics:
+        for part in restricted([topic], lambda quote: quote if may_see(quote) else None):
+            whole = len(part.quotes) == len(topic.quotes)
+            visible.append(part if whole else replace(part, name=part.entries[0].quote[:30]))
+    return visible
+
+
+def restricted(topics: Sequence[JudgedTopic], keep: Callable[[Evidence], Evidence | None]) -> list[JudgedTopic]:
+    kept = []
+    for topic in topics:
+        ends = ((finding, keep(finding.earlier), keep(finding.later)) for finding in topic.findings)
+        found = tuple(replace(f, earlier=earlier, later=later) for f, earlier, later in ends if earlier and later)
+        if entries := tuple(filter(None, map(keep, topic.entries))):
+            kept.append(replace(topic, entries=entries, findings=found))
+    return kept
+
+
+def dumps(topics: Sequence[JudgedTopic]) -> str:
+    return json.dumps(to_json(topics), ensure_ascii=False)
+
+
+def loads(saved: str) -> list[JudgedTopic]:
+    return [
+        JudgedTopic(
+            topic["name"],
+            tuple(Evidence(**entry) for entry in topic["entries"]),
+            tuple(Finding(**f | {end: Evidence(**f[end]) for end in ("earlier", "later")}) for f in topic["findings"]),
+        )
+        for topic in json.loads(saved)
+    ]

@@ -1,0 +1,108 @@
+"""Findings into candidates: one a topic, scored, and never one that the user denied.
+
+score = confidence × importance × novelty × reaction
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memory_garden import clock
+from memory_garden.discovery.anchors import Holders, same_words
+from memory_garden.discovery.findings import Finding, JudgedTopic
+from memory_garden.records import Candidate, Evidence, Reaction, VerdictKind
+from memory_garden.store.feedback import Feedback
+
+DENIALS: tuple[VerdictKind, ...] = ("not_a_change", "not_my_view", "insufficient_evidence")
+_CONFIRMATIONS: tuple[VerdictKind, ...] = ("accurate", "partly_accurate")
+_REACTION_WEIGHTS = {None: 1.0, "true": 1.25, "false": 0.6, "boring": 0.3}
+_SHOWN_THIS_WEEK, _SHOWN_BEFORE = 0.5, 0.7
+_NOTES_OF_A_MAJOR_TOPIC = 6
+
+
+class _Said(NamedTuple):
+    """One thing that the user saw or said about a pair of quotes."""
+
+    earlier: Evidence
+    later: Evidence
+    at: str
+    reaction: Reaction | None = None
+    verdict: VerdictKind | None = None
+
+
+class Ranking:
+    def __init__(self, feedback: Feedback) -> None:
+        self._said = [
+            *(_Said(s.earlier, s.later, s.created_at) for s in feedback.showings()),
+            *(_Said(r.earlier, r.later, r.created_at, reaction=r.reaction) for r in feedback.reactions()),
+            *(
+                _Said(v.earlier, v.later, v.created_at, verdict=v.kind)
+                for v in feedback.verdicts()
+                if v.earlier and v.later
+            ),
+        ]
+        self._holders = Holders((said.earlier, said.later) for said in self._said)
+
+    def open_candidates(self, topics: Sequence[JudgedTopic]) -> list[Candidate]:
+        best = (self.standing(topic) for topic in topics if topic.findings and not topic.muted)
+        candidates = [candidate for candidate in best if candidate and candidate.verdict not in _CONFIRMATIONS]
+        return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.id))
+
+    def standing(self, topic: JudgedTopic) -> Candidate | None:
+        """The topic's most confident change that the user has not denied."""
+        finding = next((f for f in topic.findings if not self.denies(f.earlier, f.later, topic.quotes)), None)
+        return finding and self.candidate(topic, finding)
+
+    def denies(self, earlier: Evidence, later: Evidence, topic: Sequence[Evidence] = ()) -> bool:
+        """A denial covers the same reading told by a topic's other quotes, until something new is written."""
+        for said in self._about([earlier, later, *topic], both_ends=False):
+            shared = [any(same_words(end, mine) for mine in (earlier, later)) for end in (said.earlier, said.later)]
+            if said.verdict == "not_my_view" and any(shared):
+                return True
+            denied = said.verdict in DENIALS or said.reaction == "false"
+            if denied and (all(shared) or (_holds(topic, said) and (later.date or "") <= said.at[:10])):
+                return True
+        return False
+
+    def candidate(self, topic: JudgedTopic, finding: Finding) -> Candidate:
+        history = self._about(topic.quotes, both_ends=True)
+        about_this = [said for said in history if (finding.later.date or "") <= said.at[:10] or _is(finding, said)]
+        shown = [
+            clock.days_between(said.at, clock.today()) for said in about_this if not (said.reaction or said.verdict)
+        ]
+        parts = {
+            "confidence": finding.confidence,
+            "importance": _importance(topic),
+            "novelty": 1.0 if not shown else _SHOWN_THIS_WEEK if min(shown) < 7 else _SHOWN_BEFORE,
+            "reaction": _REACTION_WEIGHTS[next((said.reaction for said in reversed(history) if said.reaction), None)],
+        }
+        return Candidate(
+            *(finding.id, topic.name, finding.kind, finding.signal, finding.confidence),
+            score=round(math.prod(parts.values()), 4),
+            earlier=finding.earlier,
+            later=finding.later,
+            score_parts=parts,
+            signals=finding.signals,
+            reaction=next((said.reaction for said in reversed(about_this) if said.reaction), None),
+            verdict=next((said.verdict for said in reversed(about_this) if said.verdict), None),
+        )
+
+    def _about(self, quotes: Sequence[Evidence], both_ends: bool) -> list[_Said]:
+        touched = [self._said[index] for index in sorted(set().union(*map(self._holders.of, quotes)))]
+        return [said for said in touched if not both_ends or _holds(quotes, said)]
+
+
+def _holds(quotes: Sequence[Evidence], said: _Said) -> bool:
+    return all(any(same_words(end, quote) for quote in quotes) for end in (said.earlier, said.later))
+
+
+def _is(finding: Finding, said: _Said) -> bool:
+    return same_words(finding.earlier, said.earlier) and same_words(finding.later, said.later)
+
+
+def _importance(topic: JudgedTopic) -> float:
+    """Rises gently with the number of notes that return to the topic, so that it reorders only close calls."""
+    notes = len({entry.note_id for entry in topic.entries})
+    return round(0.85 + 0.15 * min(1.0, math.log(max(notes, 1), _NOTES_OF_A_MAJOR_TOPIC)), 4)

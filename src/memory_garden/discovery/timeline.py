@@ -1,0 +1,59 @@
+"""A topic's views in order: which side each is on, where they turn, and whether the topic fell silent."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+from memory_garden import clock
+from memory_garden.discovery.anchors import same_words
+from memory_garden.discovery.findings import JudgedTopic
+from memory_garden.engines.protocol import Engine
+from memory_garden.records import Candidate, Evidence, Timeline, TopicSummary
+
+_OFTEN = 4  # Days with a view.
+_SILENCE_DAYS, _SILENCE_GAPS = 365, 3
+_CLEAR_LEAN = 0.3
+
+
+def timeline(topic: JudgedTopic, change: Candidate | None, engine: Engine, last_written: str | None) -> Timeline:
+    entries = list(topic.entries)
+    silent = None if change else silent_since(entries, last_written)
+    if not change:
+        return Timeline(topic.name, tuple(entries), (0,) * len(entries), silent_since=silent)
+    if change.earlier not in entries:  # The old half of a self-declared change.
+        place = next((i for i, entry in enumerate(entries) if same_words(entry, change.later)), 0)
+        entries.insert(place, change.earlier)
+    quotes = [entry.quote for entry in entries]
+    leans = zip(
+        engine.agreement(change.earlier.quote, quotes), engine.agreement(change.later.quote, quotes), strict=True
+    )
+    sides = [
+        1 if entry == change.later else -1 if entry == change.earlier else _side(new - old)
+        for entry, (old, new) in zip(entries, leans, strict=True)
+    ]
+    start = entries.index(change.earlier)
+    turn = next((index for index, side in enumerate(sides) if side > 0 and index >= start), None)
+    return Timeline(topic.name, tuple(entries), tuple(sides), turn, change)
+
+
+def summary(topic: JudgedTopic, change: Candidate | None, last_written: str | None) -> TopicSummary:
+    dates = tuple(entry.date for entry in topic.entries if entry.date)
+    silent = None if change else silent_since(topic.entries, last_written)
+    return TopicSummary(topic.name, dates, change.later.date if change else None, silent, topic.muted)
+
+
+def silent_since(entries: Sequence[Evidence], last_written: str | None) -> str | None:
+    """The last day of a topic that was frequent and then stopped while the writing went on. Silence is no change."""
+    days = sorted({entry.date for entry in entries if entry.date})
+    if len(days) < _OFTEN or not last_written:
+        return None
+    usual_gap = median(clock.days_between(*pair) for pair in pairwise(days))
+    return (
+        days[-1] if clock.days_between(days[-1], last_written) > max(_SILENCE_DAYS, _SILENCE_GAPS * usual_gap) else None
+    )
+
+
+def _side(lean: float) -> int:
+    return 0 if abs(lean) < _CLEAR_LEAN else 1 if lean > 0 else -1

@@ -1,0 +1,43 @@
+"""The user's edits to topics. An edit holds the topic's quotes, so it finds its topic again after any regrouping."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memory_garden.discovery.anchors import Holders
+from memory_garden.discovery.findings import JudgedTopic, quoted
+from memory_garden.engines.protocol import Topic
+from memory_garden.store.feedback import TopicEdit
+
+
+def merged(topics: Sequence[Topic], edits: Sequence[TopicEdit]) -> list[Topic]:
+    """Merges come before judging, since they bring new pairs together."""
+    result = list(topics)
+    for edit in (edit for edit in edits if edit.action == "merge"):
+        holders = Holders([quoted(view) for view in topic.timeline] for topic in result)
+        if parts := {index for anchors in edit.anchors if (index := holders.of_most(anchors)) is not None}:
+            views = sorted((view for index in parts for view in result[index].timeline), key=lambda view: view.order)
+            result = [topic for index, topic in enumerate(result) if index not in parts]
+            result.append(Topic(edit.name, tuple(views)))
+    return result
+
+
+def edited(topics: Sequence[JudgedTopic], edits: Sequence[TopicEdit]) -> list[JudgedTopic]:
+    """Apply names and mutes in the order given, and make names unique so that each can be typed."""
+    result = list(topics)
+    holders = Holders(topic.entries for topic in (topics if edits else ()))
+    for edit in edits:
+        if (index := holders.of_most(edit.anchors[0])) is None:
+            continue
+        if edit.action in ("rename", "merge"):
+            result[index] = replace(result[index], name=edit.name)
+        else:
+            result[index] = replace(result[index], muted=edit.action == "mute")
+    seen: Counter[str] = Counter()
+    for index, topic in enumerate(result):
+        seen[topic.name.casefold()] += 1
+        if (count := seen[topic.name.casefold()]) > 1:
+            result[index] = replace(topic, name=f"{topic.name} ({count})")
+    return result

@@ -1,0 +1,51 @@
+"""One named subject, followed through the vault. Only the passages that it needs are extracted, and on this machine."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memory_garden.discovery.findings import JudgedTopic, changes, quoted
+from memory_garden.engines.protocol import Engine, Snapshot, Topic
+from memory_garden.records import Evidence
+
+_ABOUT_THE_SUBJECT = 0.5
+_MOST_VIEWS = 12
+_STEADY = ("wording_drift", "deepening")
+
+
+@dataclass(frozen=True)
+class Trace:
+    topic: JudgedTopic
+    held: tuple[Evidence, Evidence] | None  # Two views that say the same, as far apart as were found.
+    contextual: tuple[Evidence, Evidence] | None  # Two views that differ only by their situation.
+
+
+def trace(subject: str, views: Sequence[Snapshot], known: Sequence[JudgedTopic], engine: Engine) -> Trace:
+    """`known` are the topics of the last full analysis, which may have been made by a better engine."""
+    scores = engine.match(subject, views) if views else []
+    ranked = sorted(zip(scores, range(len(views)), strict=True), reverse=True)
+    chosen = [views[index] for score, index in ranked[:_MOST_VIEWS] if score >= _ABOUT_THE_SUBJECT]
+    timeline = tuple(sorted(chosen, key=lambda view: view.order))
+    judgements = engine.judge([Topic(subject, timeline)])[0] if timeline else []
+
+    entries, findings = set(map(quoted, timeline)), list(changes(judgements, engine.threshold))
+    for topic in [topic for topic in known if _is_about(topic, subject, entries)]:
+        entries |= set(topic.entries)
+        findings += [finding for finding in topic.findings if finding.id not in {f.id for f in findings}]
+
+    def best(*relations: str) -> tuple[Evidence, Evidence] | None:
+        pair = max((j for j in judgements if j.relation in relations), key=lambda j: j.confidence, default=None)
+        return pair and (quoted(pair.earlier), quoted(pair.later))
+
+    ordered = sorted(
+        entries, key=lambda entry: (entry.date or "", not entry.revision, entry.path, entry.line, entry.quote)
+    )
+    judged = JudgedTopic(subject, tuple(ordered), tuple(sorted(findings, key=lambda finding: -finding.confidence)))
+    return Trace(judged, best(*_STEADY), best("contextual_stance"))
+
+
+def _is_about(topic: JudgedTopic, subject: str, matched: set[Evidence]) -> bool:
+    return topic.name.casefold() == subject.casefold() or 2 * len(matched.intersection(topic.entries)) >= len(
+        topic.entries
+    )

@@ -1,0 +1,58 @@
+"""A few candidates a week. A week starts on Monday, and what it showed stays the same all week."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from memory_garden import clock
+from memory_garden.discovery.anchors import Holders
+from memory_garden.discovery.findings import JudgedTopic
+from memory_garden.discovery.ranking import Ranking
+from memory_garden.records import Candidate, Week
+from memory_garden.store import Store
+from memory_garden.store.feedback import Feedback
+
+_DUE = 0.6
+
+
+def this_week(store: Store, topics: Sequence[JudgedTopic], limit: int, top_up: bool) -> list[Candidate]:
+    """This week's candidates, answered ones included. With `top_up`, free places are filled and recorded as shown."""
+    week = clock.monday_of(clock.today())
+
+    def shown() -> list[Candidate]:
+        ranking, holders = Ranking(store.feedback), Holders(topic.quotes for topic in topics)
+        candidates = {}
+        for showing in (showing for showing in store.feedback.showings() if showing.week == week):
+            for topic in (topics[i] for i in sorted(holders.of(showing.earlier) & holders.of(showing.later))):
+                if topic.findings and not topic.muted:
+                    finding = next((f for f in topic.findings if f.id == showing.candidate_id), topic.findings[0])
+                    candidates[topic.name] = ranking.candidate(topic, finding)
+                    break
+        return list(candidates.values())
+
+    def fresh() -> list[Candidate]:
+        free = limit - sum(showing.week == week for showing in store.feedback.showings())
+        taken = {candidate.topic for candidate in shown()}
+        offered = [c for c in Ranking(store.feedback).open_candidates(topics) if c.topic not in taken and _is_due(c)]
+        return offered[: max(free, 0)]
+
+    if top_up and fresh():
+        with store.db.transaction():  # Chosen again under the lock, so two processes cannot both fill the week.
+            for candidate in fresh():
+                store.feedback.show(week, candidate)
+    return shown()
+
+
+def _is_due(candidate: Candidate) -> bool:
+    """Fewer rather than weak ones: nothing already answered, shown in the last 7 days, or on a topic called boring."""
+    return not candidate.reaction and candidate.score_parts["novelty"] * candidate.score_parts["reaction"] >= _DUE
+
+
+def reception(feedback: Feedback) -> list[Week]:
+    """Week by week, how many of the candidates shown were marked true or accurate."""
+    true = {reacted.candidate_id for reacted in feedback.reactions() if reacted.reaction == "true"}
+    true |= {verdict.subject_id for verdict in feedback.verdicts() if verdict.kind == "accurate"}
+    showings = feedback.showings()
+    marked = Counter(showing.week for showing in showings if showing.candidate_id in true)
+    return [Week(week, count, marked[week]) for week, count in sorted(Counter(s.week for s in showings).items())]

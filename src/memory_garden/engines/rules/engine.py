@@ -1,0 +1,131 @@
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from memory_garden.engines.protocol import Judgement, Snapshot, Stance, Topic, timeline_pairs
+from memory_garden.engines.rules import cues
+from memory_garden.engines.rules.stances import find_stances, polarity, subject_words
+from memory_garden.records import Passage, Relation
+from memory_garden.text.normal import is_chinese, plain
+from memory_garden.text.terms import terms
+
+_SAME_SUBJECT = 0.4
+_TOPICS_TRIED_PER_WORD = 50  # Keeps grouping linear when one word is everywhere.
+_NEARLY_THE_SAME_WORDS = 0.6
+
+_subject = lru_cache(maxsize=50_000)(subject_words)
+
+
+class RulesEngine:
+    name = "rules"
+    extractor_version = "rules-1"
+    judge_version = "rules-1"
+    threshold = 0.55
+    batch_size = 2000
+
+    def extract(self, passages: Sequence[Passage]) -> list[list[Stance]]:
+        return [find_stances(passage.text) for passage in passages]
+
+    def group(self, snapshots: Sequence[Snapshot]) -> list[Topic]:
+        """Each view joins the topic whose first view shares the most rare words with it."""
+        subjects = [_subject(_whole(snapshot)) for snapshot in snapshots]
+        frequency = Counter(word for subject in subjects for word in subject)
+        weight = {word: math.log(1 + len(subjects) / count) for word, count in frequency.items()}
+        members: dict[int, list[int]] = {}
+        founders_by_word: dict[str, list[int]] = defaultdict(list)
+        for index, subject in enumerate(subjects):
+            near = {founder for word in subject for founder in founders_by_word[word][-_TOPICS_TRIED_PER_WORD:]}
+            score, founder = max(((_overlap(subject, subjects[f], weight), f) for f in near), default=(0.0, index))
+            if score >= _SAME_SUBJECT:
+                members[founder].append(index)
+                continue
+            members[index] = [index]
+            for word in subject:
+                founders_by_word[word].append(index)
+        return [
+            Topic(_name([subjects[i] for i in indexes]), tuple(snapshots[i] for i in indexes))
+            for indexes in members.values()
+        ]
+
+    def judge(self, topics: Sequence[Topic]) -> list[list[Judgement]]:
+        return [
+            [_judge_pair(*pair) for pair in timeline_pairs(topic.timeline)]
+            + [_judge_declared(view, topic.timeline) for view in topic.timeline if view.stance.declared]
+            for topic in topics
+        ]
+
+    def match(self, subject: str, snapshots: Sequence[Snapshot]) -> list[float]:
+        wanted = terms(subject)
+        return [len(wanted & terms(_whole(snapshot))) / max(len(wanted), 1) for snapshot in snapshots]
+
+    def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
+        return [_same_side(statement, text) * _shared(statement, text) ** 0.5 for text in texts]
+
+
+def _whole(snapshot: Snapshot) -> str:
+    return f"{snapshot.former_quote or ''} {snapshot.quote}"
+
+
+def _overlap(first: dict[str, str], second: dict[str, str], weight: dict[str, float]) -> float:
+    shared = sum(weight[word] for word in first if word in second)
+    return shared / math.sqrt(sum(map(weight.__getitem__, first)) * sum(map(weight.__getitem__, second)))
+
+
+def _shared(first: str, second: str) -> float:
+    one, other = _subject(first), _subject(second)
+    return len(one.keys() & other.keys()) / max(min(len(one), len(other)), 1)
+
+
+def _name(subjects: list[dict[str, str]]) -> str:
+    counts = Counter(word for subject in subjects for word in subject)
+    spelling = {word: spelt for subject in reversed(subjects) for word, spelt in subject.items()}
+    words = [spelling[word] for word, count in counts.most_common(2) if count > 1 or len(subjects) == 1]
+    return ("" if is_chinese("".join(words)) else " ").join(words) or "…"
+
+
+def _same_side(first: str, second: str) -> int:
+    """1 when two texts lean the same way and -1 when they do not; by bare negation where neither evaluates."""
+    first, second = plain(first), plain(second)
+    if sides := polarity(first) * polarity(second):
+        return sides
+    if bool(cues.NEGATION.search(first)) == bool(cues.NEGATION.search(second)):
+        return 1
+    return -1 if _spelling_likeness(first, second) >= _NEARLY_THE_SAME_WORDS else 0
+
+
+def _spelling_likeness(first: str, second: str) -> float:
+    from memory_garden.models.hashed import HashedEncoder
+
+    one, other = HashedEncoder().encode([first, second])
+    return float(one @ other)
+
+
+def _judge_pair(earlier: Snapshot, later: Snapshot) -> Judgement:
+    old, new = plain(earlier.quote), plain(later.quote)
+    signals = {"shared_subject": _shared(old, new), "strength": min(earlier.stance.strength, later.stance.strength)}
+    side = _same_side(old, new)
+    relation: Relation
+    if not signals["shared_subject"]:
+        relation = "unrelated"
+    elif cues.ALSO.search(new):
+        relation = "parallel_stance"
+    elif side < 0:
+        relation = "contextual_stance" if cues.SITUATION.search(old) and cues.SITUATION.search(new) else "true_change"
+    elif side > 0:
+        relation = "deepening" if cues.REASONS.search(new) or len(new) > 2 * len(old) else "wording_drift"
+    else:
+        relation = "unrelated"
+    return Judgement(
+        earlier, later, relation, 0.1 + 0.3 * signals["shared_subject"] + 0.45 * signals["strength"], signals
+    )
+
+
+def _judge_declared(view: Snapshot, timeline: Sequence[Snapshot]) -> Judgement:
+    """Where an older note voices the view that was given up, that note is the earlier end."""
+    former = view.former_quote or ""
+    older = (o for o in timeline if o.date < view.date and not o.stance.declared and _shared(former, o.quote) >= 0.6)
+    earlier = next((other for other in older if _same_side(former, other.quote) > 0), view)
+    return Judgement(earlier, view, "true_change", view.stance.declared, {"declared": view.stance.declared})
