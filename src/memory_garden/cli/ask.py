@@ -1,0 +1,92 @@
+"""Asking the garden."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memory_garden.cli.session import Json, say, session
+from memory_garden.language import Language, tr
+
+if TYPE_CHECKING:
+    from memory_garden.garden import Garden
+    from memory_garden.records import Answer
+
+Trace = Annotated[bool, typer.Option("--trace", help="Show each tool call, guard check and the stop.")]
+
+
+def ask(
+    question: Annotated[str, typer.Argument(help="In Chinese or English; the answer follows it.")],
+    conversation: Annotated[str | None, typer.Option(help="Go on from an earlier answer's conversation.")] = None,
+    trace: Trace = False,
+    as_json: Json = False,
+) -> None:
+    """Ask one question of your notes.
+
+    Example: memory-garden ask "Has my view of remote work changed?"
+    """
+    garden = session.open(as_json)
+    answer = garden.ask(question, conversation=conversation)
+    session.emit(answer, lambda: _show(garden, answer, trace))
+
+
+def chat(
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the last conversation.")] = False,
+    trace: Trace = False,
+) -> None:
+    """Talk over several turns; an empty line ends it.
+
+    Example: memory-garden chat --resume
+    """
+    garden = session.open()
+    conversation = next((each.id for each in garden.conversations() if resume), None)
+    for earlier in garden.turns(conversation) if conversation else ():
+        say(f"> {earlier.question}\n{earlier.reply}\n")
+    while question := _next_line():
+        answer = garden.ask(question, conversation=conversation)
+        conversation = answer.conversation
+        _show(garden, answer, trace)
+        say()
+
+
+def _next_line() -> str:
+    try:
+        return input("> ").strip()
+    except EOFError:
+        return ""
+
+
+def _show(garden: Garden, answer: Answer, trace: bool) -> None:
+    from memory_garden.cli import render
+    from memory_garden.text.normal import is_chinese
+
+    language: Language = "zh" if is_chinese(answer.reply) else "en"
+    session.end_progress()
+    for step in answer.trace if trace else ():
+        render.line(f"{step.kind:5} {step.name}  {step.detail}", "dim")
+    render.line(answer.reply)
+    if answer.earlier and answer.later:
+        render.side_by_side(answer.earlier, answer.later, garden.link, language)
+    listed = {(q.id, q.quote) for q in answer.quoted()[: len(answer.quoted()) - len(answer.citations)]}
+    sections = {
+        tr(
+            "In between (near in time, which is not a cause)", "期间的记录（时间相近，不代表因果）", language
+        ): answer.interval_events,
+        tr("Support", "支持的记录", language): answer.support,
+        tr("Counter-evidence", "相反的记录", language): answer.counter_evidence,
+        tr("Sources", "出处", language): [q for q in answer.citations if (q.id, q.quote) not in listed],
+    }
+    for title, quotes in sections.items():
+        if quotes:
+            render.line(f"\n{title}", "bold")
+        for quote in quotes:
+            render.quote(quote, garden.link)
+    if answer.unknowns:
+        render.line("\n" + tr("Not known", "仍不确定", language), "bold")
+    for unknown in answer.unknowns:
+        render.line(f"· {unknown}")
+    if answer.question_to_user:
+        render.line(f"\n{answer.question_to_user}", "bold green")
+    if answer.offers_verdict:
+        render.line(f"memory-garden verdict add {answer.id} accurate|partly_accurate|not_a_change|…", "dim")

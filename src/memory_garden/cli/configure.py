@@ -1,0 +1,68 @@
+"""Settings and models."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from memory_garden.cli.session import Json, say, session
+from memory_garden.language import tr
+
+
+def config(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME [VALUE]]", help='"" restores the default.')
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show each setting and where it came from, or set one.
+
+    Example: memory-garden config owner_names "Ada, 阿黛"
+    """
+    from memory_garden import settings
+
+    words = words[1:] if words and words[0] in ("set", "get") else words or []
+    if len(words) > 2:
+        raise typer.BadParameter("give a name and one value; put a value with spaces in quotes")
+    name = settings.setting_name(words[0]) if words else None
+    # The flag stands in for a saved value that may be the very thing to repair.
+    garden = session.open(as_json, **({name: words[1]} if name and len(words) == 2 and words[1] else {}))
+    if name and len(words) == 2:
+        garden.configure({name: words[1]})
+        garden = session.open(as_json)
+    origins = garden.settings.origins
+    shown = {
+        key: {"value": value, "source": origins.get(key, "default")}
+        for key, value in garden.settings.shown().items()
+        if name in (None, key)
+    }
+
+    def show() -> None:
+        from memory_garden.cli import render
+
+        rows = [
+            (key, ", ".join(v) if isinstance(v := each["value"], tuple) else v, each["source"])
+            for key, each in shown.items()
+        ]
+        render.table(tr("Setting,Value,From", "设置,值,来源").split(","), [("home", garden.settings.home, ""), *rows])
+
+    session.emit({"home": garden.settings.home, "settings": shown}, show)
+
+
+def models(
+    action: Annotated[Literal["status", "download"], typer.Argument()] = "status",
+    source: Annotated[str | None, typer.Option("--from", help="A folder or mirror, in place of the hub.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show or download the local engine's models.
+
+    Example: memory-garden models download
+    """
+    now = session.open(as_json, models_source=source).models(download=action == "download")
+    if now.ready:
+        summary = tr(f"The local models are ready in {now.folder}.", f"本地模型已就绪：{now.folder}。")
+    else:
+        summary = tr(
+            f"The local models are not here. `models download` fetches {now.download_megabytes} MB into {now.folder}.",
+            f"还没有本地模型。`models download` 会下载 {now.download_megabytes} MB 到 {now.folder}。",
+        )
+    session.emit(now, lambda: say(summary))

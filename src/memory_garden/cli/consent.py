@@ -1,0 +1,86 @@
+"""What may leave the machine, and what did."""
+
+from typing import Annotated
+
+import typer
+
+from memory_garden.cli.session import Json, say, session
+from memory_garden.language import tr
+from memory_garden.records import Purpose
+
+consent = typer.Typer(rich_markup_mode=None, invoke_without_command=True)
+
+
+@consent.callback()
+def list_consents(context: typer.Context, as_json: Json = False) -> None:
+    """Show, give or withdraw consent to use a remote model.
+
+    Example: memory-garden consent grant ask
+    """
+    if not context.invoked_subcommand:
+        _show_consents(as_json)
+
+
+@consent.command()
+def grant(
+    purpose: Annotated[Purpose, typer.Argument(help="ask sends a few passages; extract sends them all.")],
+    as_json: Json = False,
+) -> None:
+    """Allow notes to go to the configured host, for one purpose.
+
+    Example: memory-garden consent grant extract
+    """
+    garden = session.open(as_json)
+    session.notice(garden.describe_consent(purpose))
+    garden.grant_consent(purpose)
+    _show_consents(as_json)
+
+
+@consent.command()
+def withdraw(
+    purpose: Annotated[Purpose | None, typer.Argument(help="Both, if left out.")] = None, as_json: Json = False
+) -> None:
+    """Withdraw consent, for every host.
+
+    Example: memory-garden consent withdraw
+    """
+    session.open(as_json).withdraw_consent(purpose)
+    _show_consents(as_json)
+
+
+def sent(as_json: Json = False) -> None:
+    """List what left this machine, where to and when.
+
+    Example: memory-garden sent
+    """
+    log = session.open(as_json).sent()
+
+    def show() -> None:
+        from memory_garden.cli import render
+
+        if not log:
+            return say(tr("Nothing has left this machine.", "没有任何内容离开过这台电脑。"))
+        rows = (
+            (
+                s.at[:16].replace("T", " "),
+                s.destination,
+                s.purpose,
+                f"{s.characters:,}",
+                len(s.passages),
+                ", ".join(s.passages[:2]),
+            )
+            for s in log
+        )
+        render.table(
+            tr("When,To,For,Characters,Passages,Such as", "时间,去向,用途,字符数,段落数,例如").split(","), rows
+        )
+        return say(tr("`sent --json` names every passage.", "`sent --json` 会列出每个段落。"))
+
+    session.emit({"sent": log}, show)
+
+
+def _show_consents(as_json: bool) -> None:
+    consents = session.open(as_json).consents()
+    lines = [f"{each.host}  {each.purpose}  {each.granted_at[:10]}" for each in consents]
+    none = tr("No consent is given: no note goes to a remote model.", "尚未给出任何同意：笔记不会发送给远程模型。")
+    session.emit({"consents": consents}, lambda: say("\n".join(lines) or none))

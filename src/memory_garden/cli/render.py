@@ -1,0 +1,112 @@
+"""Records for a person to read. Note text only ever enters as `Text`, so it is never taken for markup."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.padding import Padding
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from memory_garden import clock
+from memory_garden.cli.session import safe
+from memory_garden.language import Language, tr
+from memory_garden.records import Candidate, Evidence
+
+Link = Callable[[str], str]
+
+_WIDEST = 110
+_LONGEST_EXCERPT = 500
+
+
+def console() -> Console:
+    return Console(width=min(Console().width, _WIDEST), highlight=False)
+
+
+def line(text: object = "", style: str = "", indent: int = 0) -> None:
+    console().print(
+        Padding(Text(safe(text), style), (0, 0, 0, indent), expand=False) if indent else Text(safe(text), style)
+    )
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    grid = Table(box=None, show_header=any(headings), header_style="dim", pad_edge=False)
+    for heading in headings:
+        grid.add_column(heading, overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(safe("" if cell is None else cell)) for cell in row))
+    console().print(grid)
+
+
+def progress_bar(task: str, done: int, total: int) -> Progress:
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
+    bar.add_task(task, total=total, completed=done)
+    bar.start()
+    return bar
+
+
+def quote(evidence: Evidence, link: Link | None = None, marker: str = "") -> None:
+    voice = {"own": "", "quoted": tr("  (quoted)", "  （引用）"), "ai": tr("  (AI text)", "  （AI 文本）")}[
+        evidence.authorship
+    ]
+    heading = Text.assemble(marker, (evidence.date or tr("undated", "无日期"), "bold"), "  ", _place(evidence, link))
+    console().print(Text.assemble(heading, (f"  {evidence.id}", "dim"), (voice, "yellow")))
+    line(evidence.quote[:_LONGEST_EXCERPT] + "…" * (len(evidence.quote) > _LONGEST_EXCERPT), indent=2)
+
+
+def address(link: str) -> None:
+    # Never wrapped, or a terminal would not see one link.
+    console().print(Text(f"  {link}", "dim"), soft_wrap=True)
+
+
+def side_by_side(earlier: Evidence, later: Evidence, link: Link, language: Language | None = None) -> None:
+    grid = Table(box=box.ROUNDED, expand=True, border_style="dim")
+    for end in (earlier, later):
+        grid.add_column(Text(end.date or ""), ratio=1, overflow="fold")
+    if earlier.date == later.date and not earlier.revision:
+        grid.columns[0].header = Text(
+            tr(f"Before, as recalled on {earlier.date}", f"从前（{earlier.date} 的回忆）", language)
+        )
+    grid.add_row(*(Text(safe(end.quote)) for end in (earlier, later)))
+    grid.add_row()
+    grid.add_row(*(_place(end, link) for end in (earlier, later)))
+    console().print(grid)
+    for path in dict.fromkeys((earlier.path, later.path)):
+        address(link(path))
+
+
+def candidate(found: Candidate, link: Link, why: bool = False) -> None:
+    facts = [found.id, _manner(found), *filter(None, (found.reaction, found.verdict))]
+    console().print(Text.assemble((safe(found.topic), "bold green"), ("  " + " · ".join(facts), "dim")))
+    side_by_side(found.earlier, found.later, link)
+    if why:
+        parts = " × ".join(f"{name} {value:.2f}" for name, value in found.score_parts.items())
+        line(f"score {found.score:.2f} = {parts}", "cyan", indent=2)
+        line(", ".join(f"{name} {value:.2f}" for name, value in found.signals.items()), "dim", indent=2)
+    line()
+
+
+def _manner(found: Candidate) -> str:
+    days = clock.days_between(found.earlier.date or "", found.later.date or "")
+    if found.signal == "revision":
+        return tr("rewritten in place", "在原处改写")
+    if not days:
+        return tr("you said so yourself", "你自己说的")
+    if days >= 730:
+        apart = tr(f"{days / 365.25:.0f} years apart", f"相隔 {days / 365.25:.0f} 年")
+    elif days >= 60:
+        apart = tr(f"{days / 30.44:.0f} months apart", f"相隔 {days / 30.44:.0f} 个月")
+    else:
+        apart = tr(f"{days} days apart", f"相隔 {days} 天")
+    return apart + tr(" · a second view beside the first", " · 两种看法并存") * (found.kind == "parallel_stance")
+
+
+def _place(evidence: Evidence, link: Link | None) -> Text:
+    revision = tr(f" (revision {evidence.revision})", f"（版本 {evidence.revision}）") if evidence.revision else ""
+    style = Style(color="blue", link=link(evidence.path) if link else None)
+    return Text(safe(f"{evidence.path}:{evidence.line}{revision}"), style)

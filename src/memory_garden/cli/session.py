@@ -1,0 +1,110 @@
+"""One run of the command line: its global options, its garden, and where its words go."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+
+import typer
+
+from memory_garden.reporting import Reporter
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from memory_garden.garden import Garden
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and never prompt.")]
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_QUICK_SECONDS, _SECONDS_BETWEEN_LINES = 0.5, 10
+
+
+def safe(text: object) -> str:
+    """Text that cannot move the cursor, recolour the screen or reorder a line."""
+    return _CONTROL.sub("\ufffd", str(text))
+
+
+def say(text: object = "") -> None:
+    session.end_progress()
+    print(safe(text))
+
+
+class Session(Reporter):
+    def __init__(self) -> None:
+        self.home: Path | None = None
+        self.env_file: Path | None = None
+        self.as_json = False
+        self._garden: Garden | None = None
+        self._bar: Progress | None = None
+        self._task, self._task_seen = "", 0.0
+
+    def open(self, as_json: bool = False, **settings: Any) -> Garden:
+        from memory_garden.garden import Garden
+
+        self.as_json = as_json
+        self.can_ask = not as_json and sys.stdin.isatty() and sys.stdout.isatty()
+        self._garden = Garden(self.home, env_file=self.env_file, reporter=self, **settings)
+        return self._garden
+
+    def emit(self, data: Any, show: Callable[[], object]) -> None:
+        """Print `data` as JSON, or call `show` for a person."""
+        from memory_garden.records import to_json
+
+        self.end_progress()
+        if self.as_json:
+            print(json.dumps(to_json(data), ensure_ascii=False), flush=True)
+        else:
+            show()
+
+    def fail(self, message: str, data: Any = None) -> NoReturn:
+        self.notice(" ".join(message.splitlines()))
+        self.emit({"error": message} if data is None else data, lambda: None)
+        sys.exit(1)
+
+    def close(self) -> None:
+        self.end_progress()
+        if self._garden:
+            self._garden.close()
+
+    def notice(self, message: str) -> None:
+        self.end_progress()
+        print(safe(message), file=sys.stderr)
+
+    def confirm(self, question: str) -> bool:
+        self.end_progress()
+        return self.can_ask and typer.confirm(safe(question), err=True)
+
+    def progress(self, task: str, done: int, total: int) -> None:
+        """A bar on a terminal and an occasional line elsewhere. Work that is over quickly shows neither."""
+        if task != self._task or done >= total:
+            self.end_progress()
+            self._task, self._task_seen = task, time.monotonic()
+        waited = time.monotonic() - self._task_seen
+        if not sys.stderr.isatty():
+            if waited > _SECONDS_BETWEEN_LINES:
+                self.notice(f"{task}: {done}/{total}")
+                self._task_seen = time.monotonic()
+        elif self._bar:
+            self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+        elif done < total and (waited > _QUICK_SECONDS or done == 0):
+            from memory_garden.cli.render import progress_bar
+
+            self._bar = progress_bar(task, done, total)
+
+    def end_progress(self) -> None:
+        if self._bar:
+            self._bar.stop()
+            self._bar = None
+
+
+session = Session()
+
+
+def group(summary: str) -> typer.Typer:
+    return typer.Typer(help=summary, rich_markup_mode=None, no_args_is_help=True)

@@ -1,0 +1,75 @@
+"""The first run."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from memory_garden.cli.session import Json, say, session
+from memory_garden.cli.sync import Confirm, NoVectors, show_report
+from memory_garden.language import tr
+
+
+def demo(as_json: Json = False) -> None:
+    """See it work on a small invented vault, in a home of its own.
+
+    Example: memory-garden demo
+    """
+    garden = session.open(as_json, public_demo_mode=True)
+    garden.init()
+    found = garden.discover(everything=True)
+
+    def show() -> None:
+        from memory_garden.cli import render
+
+        notes = garden.status().notes
+        render.line(
+            tr(
+                f"{notes} invented notes, read by the {found.engine} engine.\n",
+                f"{notes} 篇虚构的笔记，由 {found.engine} 引擎读取。\n",
+            ),
+            "dim",
+        )
+        for candidate in found.candidates[: garden.settings.weekly_limit]:
+            render.candidate(candidate, garden.link)
+        say(
+            tr(
+                "On your own notes: memory-garden init VAULT, then memory-garden discover",
+                "读你自己的笔记：memory-garden init 仓库路径，然后 memory-garden discover",
+            )
+        )
+
+    session.emit(found, show)
+
+
+def init(
+    vault: Annotated[Path | None, typer.Argument(help="The vault's folder. It is only ever read.")] = None,
+    use_demo: Annotated[bool, typer.Option("--demo", help="Use the invented vault, in a home of its own.")] = False,
+    no_vectors: NoVectors = False,
+    confirm: Confirm = False,
+    as_json: Json = False,
+) -> None:
+    """Read a vault for the first time, or from its new place.
+
+    Example: memory-garden init ~/Documents/Notes
+    """
+    if vault and use_demo:
+        raise typer.BadParameter("give a vault or --demo, not both")
+    garden = session.open(as_json, public_demo_mode=use_demo or None)
+    if not (vault or garden.vault):
+        raise typer.BadParameter("give the vault's folder, or --demo")
+    report = garden.init(vault, vectors=not no_vectors, accept_loss=confirm)
+
+    def show() -> None:
+        show_report(report)
+        if undated := garden.status().undated_notes:
+            say(
+                tr(
+                    f"{undated:,} notes have no date: they can be searched, but not compared.",
+                    f"{undated:,} 篇笔记没有日期：可以搜索，但无法比较。",
+                )
+            )
+        home = f'--home "{garden.settings.home}" ' if use_demo or session.home else ""
+        say(tr(f"Next: memory-garden {home}discover", f"下一步：memory-garden {home}discover"))
+
+    session.emit(report, show)

@@ -1,0 +1,338 @@
+"""`Garden`, the one public object. It checks arguments and hands the work to the parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from memory_garden import settings as configuration
+from memory_garden.arguments import check_choice, checked_period, checked_text
+from memory_garden.errors import BadInput, GardenError
+from memory_garden.language import tr
+from memory_garden.parts import Parts, check_apart
+from memory_garden.paths import obsidian_link
+from memory_garden.records import (
+    Answer,
+    Authorship,
+    Check,
+    Consent,
+    Conversation,
+    Discovery,
+    Evidence,
+    Extraction,
+    ModelStatus,
+    Note,
+    Purge,
+    Purpose,
+    Reaction,
+    SearchMode,
+    Sent,
+    Source,
+    Status,
+    SyncReport,
+    Timeline,
+    TopicSummary,
+    Transfer,
+    Verdict,
+    VerdictKind,
+    Verification,
+    Week,
+)
+from memory_garden.reporting import Reporter
+from memory_garden.resources import DEMO_VAULT
+from memory_garden.store import READER
+from memory_garden.store.passages import Scope
+
+if TYPE_CHECKING:
+    import threading
+
+    from memory_garden.agent.toolbox import Toolbox
+    from memory_garden.memory import Memory
+    from memory_garden.upkeep import Upkeep
+
+
+class Garden:
+    """One vault's garden, kept in `home`. Keyword arguments override settings: `Garden(engine="rules")`.
+
+    Making one reads the settings and nothing else. It may be shared between threads.
+    """
+
+    def __init__(
+        self,
+        home: Path | str | None = None,
+        *,
+        env_file: Path | str | None = None,
+        reporter: Reporter | None = None,
+        **settings: Any,
+    ) -> None:
+        self._env_file, self._flags = env_file, settings
+        self._parts = Parts(configuration.load(home, env_file, **settings), reporter or Reporter())
+
+    def __enter__(self) -> Garden:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Release the database file. The garden opens it again if it is used again."""
+        if "store" in vars(self._parts):
+            self._parts.store.db.close()
+
+    # Settings
+
+    @property
+    def settings(self) -> configuration.Settings:
+        return self._parts.settings
+
+    @property
+    def vault(self) -> Path | None:
+        return self._parts.root if self._parts.vault_path else None
+
+    def configure(self, changes: Mapping[str, Any]) -> None:
+        """Save settings in the home and use them at once. An empty value restores the default."""
+        for vault in filter(None, (self.vault, changes.get("vault_path"))):
+            check_apart(self.settings.home, Path(vault).expanduser().resolve())
+        configuration.save(self.settings, changes)
+        self._parts = Parts(configuration.load(self.settings.home, self._env_file, **self._flags), self._parts.reporter)
+
+    # The vault
+
+    def init(self, vault: Path | str | None = None, *, vectors: bool = True, accept_loss: bool = False) -> SyncReport:
+        """Read a vault, and remember where it is. Given a vault's new place, everything is kept."""
+        root = Path(vault).expanduser().resolve() if vault else self._parts.root
+        if self.settings.public_demo_mode and root != DEMO_VAULT.resolve():
+            raise BadInput(
+                tr(
+                    "Demo mode reads only the demo vault. Unset MG_PUBLIC_DEMO_MODE.",
+                    "演示模式只读取演示仓库，请取消 MG_PUBLIC_DEMO_MODE。",
+                )
+            )
+        parts = Parts(replace(self.settings, vault_path=root), self._parts.reporter)
+        report = parts.sync(vectors=False, accept_loss=accept_loss)
+        self.configure({"vault_path": root})
+        if self.vault != root:
+            parts.reporter.notice(
+                tr(
+                    f"MG_VAULT_PATH still points at {self.vault}; unset it.",
+                    f"MG_VAULT_PATH 仍指向 {self.vault}，请取消它。",
+                )
+            )
+        self._parts = Parts(replace(self.settings, vault_path=root), parts.reporter)
+        if vectors:
+            self._parts.index_vectors()
+        return report
+
+    def sync(self, *, vectors: bool = True, accept_loss: bool = False) -> SyncReport:
+        """Bring the garden level with the vault. `accept_loss` confirms that most notes are really gone."""
+        return self._parts.sync(vectors=vectors, accept_loss=accept_loss)
+
+    def watch(
+        self, *, vectors: bool = True, accept_loss: bool = False, stop: threading.Event | None = None
+    ) -> Iterator[SyncReport]:
+        """Sync now and after every edit, until `stop` is set. Yields the first report, and each that changed something."""
+        from memory_garden.sync.watch import edits
+
+        yield self.sync(vectors=vectors, accept_loss=accept_loss)
+        for _ in edits(self._parts.root, stop):
+            try:
+                report = self.sync(vectors=vectors)
+            except GardenError as error:
+                self._parts.reporter.notice(str(error))
+                continue
+            if report.added or report.changed or report.moved or report.removed:
+                yield report
+
+    def status(self) -> Status:
+        store, readers = self._planted().store, self._parts.readers()
+        notes, undated, private = store.notes.counts()
+        snapshots = store.derived.count_snapshots(readers.extractors)
+        return Status(str(self.vault), notes, store.passages.count(), snapshots, undated, private, readers.best.name)
+
+    def verify_vault(self) -> Verification:
+        from memory_garden.sync.verify import verify
+
+        vault = self._parts.vault()
+        return verify(self._parts.store, vault, lambda: self._parts.sync(vectors=False, rehash=True))
+
+    def inspect(self, path: str) -> Note:
+        return self._planted().library().note(path)
+
+    def source(self, evidence_id: str) -> Source:
+        return self._planted().library().source(evidence_id)
+
+    def link(self, path: str) -> str:
+        """The `obsidian://` address of a note."""
+        return obsidian_link(self._parts.root, path)
+
+    def correct(
+        self,
+        target: str,
+        *,
+        date: str | None = None,
+        authorship: Authorship | None = None,
+        private: bool | None = None,
+        clear: bool = False,
+    ) -> Note:
+        """Overrule how a note (by path) or a passage (by id) is read. An empty `date` means undated."""
+        path = self._planted().library().correct(target, date, authorship, private, clear)
+        self.sync(vectors=False)
+        return self.inspect(path)
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        mode: SearchMode = "hybrid",
+        since: str | None = None,
+        until: str | None = None,
+    ) -> list[Evidence]:
+        check_choice(mode, SearchMode)
+        found = self._planted().search.find(checked_text(query), limit, Scope(*checked_period(since, until)), mode)
+        return [passage.evidence() for passage in found]
+
+    # Discovery
+
+    def extract_snapshots(self, *, rebuild: bool = False) -> Extraction:
+        return self._current("extract").finder.extract(rebuild)
+
+    def discover(self, *, everything: bool = False, wait: bool = True, answered: bool = False) -> Discovery:
+        """This week's candidates, or with `everything` all that are open, which records nothing as shown.
+
+        Without `wait` it does no syncing or extraction, and gives what is ready. `answered` keeps the denied ones.
+        """
+        parts = self._current("extract") if wait else self._planted()
+        return parts.review.discover(None if everything else self.settings.weekly_limit, wait=wait, answered=answered)
+
+    def react(self, candidate_id: str, reaction: Reaction | None) -> None:
+        """`None` takes a reaction back."""
+        if reaction is not None:
+            check_choice(reaction, Reaction)
+        self._planted().review.react(candidate_id, reaction)
+
+    def add_verdict(self, subject_id: str, kind: VerdictKind, note: str | None = None) -> Verdict:
+        """Judge a candidate or an answer. It replaces an earlier verdict on the same one."""
+        check_choice(kind, VerdictKind)
+        verdict = self._planted().review.add_verdict(subject_id, kind, checked_text(note) if note else None)
+        self.memory.follow_verdicts()
+        return verdict
+
+    def retract_verdict(self, verdict_id: str) -> Verdict:
+        verdict = self._planted().review.retract_verdict(verdict_id)
+        self.memory.follow_verdicts()
+        return verdict
+
+    def verdicts(self) -> list[Verdict]:
+        """Those that stand, newest first."""
+        return self._parts.store.feedback.verdicts()[::-1]
+
+    def weeks(self) -> list[Week]:
+        from memory_garden.discovery.weekly import reception
+
+        return reception(self._parts.store.feedback)
+
+    def timeline(self, topic: str) -> Timeline:
+        """A topic by its name, or any subject in your own words."""
+        return self._planted().review.timeline(checked_text(topic))
+
+    def topics(self, *, wait: bool = True) -> list[TopicSummary]:
+        return (self._current("extract") if wait else self._planted()).review.summaries(wait)
+
+    def rename_topic(self, topic: str, name: str) -> None:
+        self._planted().review.edit_topics("rename", [topic], checked_text(name))
+
+    def merge_topics(self, topics: Sequence[str], name: str | None = None) -> None:
+        if len(set(topics)) < 2:
+            raise BadInput(tr("Name at least two topics to merge.", "请至少给出两个要合并的话题。"))
+        self._planted().review.edit_topics("merge", topics, name and checked_text(name))
+
+    def mute_topic(self, topic: str, muted: bool = True) -> None:
+        self._planted().review.edit_topics("mute" if muted else "unmute", [topic])
+
+    # Asking
+
+    def ask(self, question: str, *, conversation: str | None = None) -> Answer:
+        """Answer from the notes. Pass an answer's `conversation` to go on from it."""
+        question = checked_text(question)
+        return self._current("ask").agent().ask(question, conversation)
+
+    def conversations(self) -> list[Conversation]:
+        return self._parts.store.conversations.recent()
+
+    def turns(self, conversation: str) -> list[Answer]:
+        return self._parts.store.conversations.turns(conversation)
+
+    def tools(self, client: str) -> Toolbox:
+        """The eight read-only tools for an outside host: private notes are hidden, and each result is logged."""
+        return self._planted().toolbox(client=client)
+
+    @property
+    def memory(self) -> Memory:
+        """The derived memory: cards that the user and their agents may write."""
+        return self._parts.memory
+
+    # Upkeep
+
+    def export(self, folder: Path | str) -> Transfer:
+        """Write all that cannot be rebuilt from the vault, in readable form."""
+        return self._upkeep().export(Path(folder).expanduser().resolve())
+
+    def import_(self, folder: Path | str) -> Transfer:
+        """Merge an export into this garden. Doing it twice adds nothing."""
+        return self._upkeep().import_(Path(folder).expanduser().resolve())
+
+    def purge(self, path: str, *, erase: bool = False) -> Purge:
+        """List what is stored of a note. With `erase`, erase it all for good and stop reading the note."""
+        return self._upkeep().purge(path, erase)
+
+    def unpurge(self, path: str) -> None:
+        """Let a purged note be read again. What was erased stays erased."""
+        self._upkeep().unpurge(path)
+
+    def doctor(self) -> list[Check]:
+        return self._upkeep().doctor()
+
+    # Privacy and models
+
+    def consents(self) -> list[Consent]:
+        return self._parts.store.outbound.consents()
+
+    def describe_consent(self, purpose: Purpose) -> str:
+        """What `grant_consent` would allow: the host, the passages and the tokens."""
+        check_choice(purpose, Purpose)
+        return self._parts.gate.describe(purpose)
+
+    def grant_consent(self, purpose: Purpose) -> None:
+        check_choice(purpose, Purpose)
+        self._parts.gate.grant(purpose)
+
+    def withdraw_consent(self, purpose: Purpose | None = None) -> None:
+        self._parts.store.outbound.withdraw(purpose)
+
+    def sent(self) -> list[Sent]:
+        return self._parts.store.outbound.sent()
+
+    def models(self, *, download: bool = False) -> ModelStatus:
+        models = self._parts.models
+        if download and not models.ready():
+            models.fetch()
+        return ModelStatus(models.ready(), models.download_megabytes, str(self._parts.models_folder))
+
+    def _upkeep(self) -> Upkeep:
+        from memory_garden.upkeep import Upkeep
+
+        return Upkeep(self._parts)
+
+    def _planted(self) -> Parts:
+        """The parts, once the vault has been read at least once: a vault named only by a setting has not."""
+        if not (self.vault and self._parts.store.fact(READER)):
+            self._parts.sync(vectors=False)
+        return self._parts
+
+    def _current(self, purpose: Purpose) -> Parts:
+        self._parts.sync(vectors=False)
+        self._parts.prepare_engines(purpose)
+        return self._parts
