@@ -88,6 +88,10 @@ class Garden:
         return self._parts.settings
 
     @property
+    def reporter(self) -> Reporter:
+        return self._parts.reporter
+
+    @property
     def vault(self) -> Path | None:
         return self._parts.root if self._parts.vault_path else None
 
@@ -254,10 +258,13 @@ class Garden:
 
     # Asking
 
-    def ask(self, question: str, *, conversation: str | None = None) -> Answer:
-        """Answer from the notes. Pass an answer's `conversation` to go on from it."""
+    def ask(self, question: str, *, conversation: str | None = None, use_verdicts: bool = True) -> Answer:
+        """Answer from the notes. Pass an answer's `conversation` to go on from it.
+
+        `use_verdicts=False` answers as if the user had never confirmed or denied anything, to measure what that adds.
+        """
         question = checked_text(question)
-        return self._current("ask").agent().ask(question, conversation)
+        return self._current("ask").agent(use_verdicts).ask(question, conversation)
 
     def conversations(self) -> list[Conversation]:
         return self._parts.store.conversations.recent()
@@ -267,7 +274,7 @@ class Garden:
 
     def tools(self, client: str) -> Toolbox:
         """The eight read-only tools for an outside host: private notes are hidden, and each result is logged."""
-        return self._planted().toolbox(client=client)
+        return self._planted().toolbox(client)
 
     @property
     def memory(self) -> Memory:

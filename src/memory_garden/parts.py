@@ -102,17 +102,20 @@ class Parts:
     def review(self) -> Review:
         from memory_garden.discovery.review import Review
 
-        return Review(self.store, self.finder)
+        return Review(self.store, self.search, self.finder)
 
-    def toolbox(self, *, client: str | None = None, remote: bool = False) -> Toolbox:
+    def toolbox(self, client: str) -> Toolbox:
         from memory_garden.agent.toolbox import Toolbox
+        from memory_garden.agent.view import View
 
-        return Toolbox(self.store, self.search, self.finder, self.gate, client=client, remote=remote)
+        return Toolbox(View(self.store, self.search, self.finder, self.gate, outside=True), client)
 
-    def agent(self) -> Agent:
+    def agent(self, use_verdicts: bool) -> Agent:
         from memory_garden.agent.agent import Agent
+        from memory_garden.agent.view import View
 
-        return Agent(self.store, self.settings, self.reporter, self.gate, self.toolbox, self.chat("ask"))
+        view = View(self.store, self.search, self.finder, self.gate, use_verdicts=use_verdicts)
+        return Agent(view, self.settings, self.reporter, self.chat("ask"), self.finder.topics)
 
     @cached_property
     def memory(self) -> Memory:

@@ -36,6 +36,10 @@ class Gate:
             and not any(id_ == quote.note_id and (quote.quote in text or text in quote.quote) for id_, text in passages)
         )
 
+    def shareable_notes(self) -> set[str]:
+        """The notes with nothing private in them, for things that derive from a note without quoting it."""
+        return self._store.notes.shareable_ids() - {id_ for id_, _ in self._store.passages.privately_corrected()}
+
     def consented(self, purpose: Purpose) -> bool:
         consents = self._store.outbound.consents()
         return not self.remote or any((c.host, c.purpose) == (self.host, purpose) for c in consents)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 Authorship = Literal["own", "quoted", "ai"]
 DateSource = Literal["heading", "timestamp", "frontmatter", "path", "git", "revision", "correction"]
-SearchMode = Literal["hybrid", "keyword", "vector"]
+SearchMode = Literal["hybrid", "keyword", "vector", "trigram", "stemmed", "rrf"]
 Relation = Literal["wording_drift", "deepening", "true_change", "parallel_stance", "contextual_stance", "unrelated"]
 Signal = Literal["explicit_contrast", "snapshot_pair", "revision"]
 Reaction = Literal["true", "false", "boring"]
@@ -199,6 +199,8 @@ class Timeline:
     turning_point: int | None = None
     change: Candidate | None = None
     silent_since: str | None = None
+    interval_events: tuple[Evidence, ...] = ()
+    counter_evidence: tuple[Evidence, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -257,6 +259,7 @@ class Answer:
     unknowns: tuple[str, ...] = ()
     question_to_user: str | None = None
     offers_verdict: bool = False
+    consulted: tuple[str, ...] = ()  # The ids of every note that shaped it, quoted or not.
     trace: tuple[TraceStep, ...] = ()
 
     def quoted(self) -> tuple[Evidence, ...]:

@@ -114,7 +114,7 @@ class Settings:
     def api_key(self) -> str | None:
         if self.llm_api_key or not self.llm_api_key_file:
             return self.llm_api_key
-        return _read_text(self.home / self.llm_api_key_file).strip()
+        return read_text(self.home / self.llm_api_key_file).strip()
 
     def shown(self) -> dict[str, Any]:
         """Every setting's value, with the key masked."""
@@ -218,7 +218,7 @@ def _from_env_file(path: Path) -> dict[str, Any]:
     # Backslashes are Windows paths here, never escapes: "C:\notes" holds no newline.
     lines = [
         line.replace("\\", "\\\\") if line.partition("=")[2].lstrip().startswith(('"', "'")) else line
-        for line in _read_text(path).splitlines()
+        for line in read_text(path).splitlines()
     ]
     return _prefixed(dotenv_values(stream=io.StringIO("\n".join(lines)), interpolate=False))
 
@@ -233,7 +233,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(_read_text(path))
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise BadInput(
             tr(
@@ -243,7 +243,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         ) from None
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     """Notepad and PowerShell save UTF-16, UTF-8 with a mark, or the system's code page."""
     try:
         data = path.read_bytes()

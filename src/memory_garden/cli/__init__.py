@@ -23,8 +23,14 @@ COMMANDS = {
     "ask": ("ask", "chat"),
     "notes": ("search", "inspect", "correct"),
     "sync": ("sync", "status", "verify-vault"),
+    "serve": ("serve",),
+    "mcp": ("mcp", "mcp-config"),
+    "memory": ("memory",),
     "configure": ("config", "models"),
     "consent": ("consent", "sent"),
+    "upkeep": ("doctor", "export", "import", "purge"),
+    "evaluate": ("eval-discovery", "eval-retrieval", "eval-agent"),
+    "benchmark": ("benchmark",),
 }
 _MODULE_OF = {command: module for module, commands in COMMANDS.items() for command in commands}
 

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from memory_garden.cli.session import Json, say, session
 from memory_garden.language import tr
-
-if TYPE_CHECKING:
-    from memory_garden.records import Note
+from memory_garden.records import Authorship, Note, SearchMode
 
 
 def search(
     query: Annotated[str, typer.Argument(help="Words or a whole question, in Chinese or English.")],
     limit: Annotated[int, typer.Option(min=1, help="The most results to show.")] = 10,
-    mode: Annotated[Literal["hybrid", "keyword", "vector"], typer.Option(help="How to rank.")] = "hybrid",
+    mode: Annotated[SearchMode, typer.Option(help="How to rank.")] = "hybrid",
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Only from this day on.")] = None,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to this day.")] = None,
     as_json: Json = False,
@@ -42,7 +40,7 @@ def search(
 
 
 def inspect(path: Annotated[str, typer.Argument(help="A note's path in the vault.")], as_json: Json = False) -> None:
-    """Show how a note was read: its date, passages and authorship.
+    """Show how a note was read.
 
     Example: memory-garden inspect Daily/2021-03-02.md
     """
@@ -53,12 +51,14 @@ def inspect(path: Annotated[str, typer.Argument(help="A note's path in the vault
 def correct(
     target: Annotated[str, typer.Argument(help="A note's path, or a passage's id from `inspect`.")],
     date: Annotated[str | None, typer.Option(help='When it was written; "" for undated.')] = None,
-    authorship: Annotated[Literal["own", "quoted", "ai"] | None, typer.Option(help="Whose words they are.")] = None,
+    authorship: Annotated[Authorship | None, typer.Option(help="Whose words they are.")] = None,
     private: Annotated[bool | None, typer.Option("--private/--not-private", help="Keep it on this machine.")] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Drop the earlier corrections.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Correct a date, authorship or privacy without editing the vault.
+    """Correct a date, authorship or privacy.
+
+    The vault is not edited.
 
     Example: memory-garden correct "Ideas/Cities.md" --date 2019-06-01
     """

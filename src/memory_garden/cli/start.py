@@ -11,7 +11,9 @@ from memory_garden.language import tr
 
 
 def demo(as_json: Json = False) -> None:
-    """See it work on a small invented vault, in a home of its own.
+    """See it work on a small invented vault.
+
+    The demo keeps a home of its own.
 
     Example: memory-garden demo
     """

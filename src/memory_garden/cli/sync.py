@@ -37,7 +37,7 @@ def sync(
 
 
 def status(as_json: Json = False) -> None:
-    """Count notes, passages and snapshots, and name the engine.
+    """Count what was read, and name the engine.
 
     Example: memory-garden status
     """

@@ -6,7 +6,7 @@ score = confidence × importance × novelty × reaction
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memory_garden import clock
@@ -33,16 +33,8 @@ class _Said(NamedTuple):
 
 
 class Ranking:
-    def __init__(self, feedback: Feedback) -> None:
-        self._said = [
-            *(_Said(s.earlier, s.later, s.created_at) for s in feedback.showings()),
-            *(_Said(r.earlier, r.later, r.created_at, reaction=r.reaction) for r in feedback.reactions()),
-            *(
-                _Said(v.earlier, v.later, v.created_at, verdict=v.kind)
-                for v in feedback.verdicts()
-                if v.earlier and v.later
-            ),
-        ]
+    def __init__(self, feedback: Feedback | None) -> None:
+        self._said = list(_all_said(feedback)) if feedback else []
         self._holders = Holders((said.earlier, said.later) for said in self._said)
 
     def open_candidates(self, topics: Sequence[JudgedTopic]) -> list[Candidate]:
@@ -92,6 +84,16 @@ class Ranking:
     def _about(self, quotes: Sequence[Evidence], both_ends: bool) -> list[_Said]:
         touched = [self._said[index] for index in sorted(set().union(*map(self._holders.of, quotes)))]
         return [said for said in touched if not both_ends or _holds(quotes, said)]
+
+
+def _all_said(feedback: Feedback) -> Iterator[_Said]:
+    for shown in feedback.showings():
+        yield _Said(shown.earlier, shown.later, shown.created_at)
+    for reacted in feedback.reactions():
+        yield _Said(reacted.earlier, reacted.later, reacted.created_at, reaction=reacted.reaction)
+    for verdict in feedback.verdicts():
+        if verdict.earlier and verdict.later:
+            yield _Said(verdict.earlier, verdict.later, verdict.created_at, verdict=verdict.kind)
 
 
 def _holds(quotes: Sequence[Evidence], said: _Said) -> bool:

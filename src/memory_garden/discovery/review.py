@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memory_garden import clock
 from memory_garden.discovery import timeline, weekly
+from memory_garden.discovery.context import Context
 from memory_garden.discovery.finder import Finder
 from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.discovery.ranking import DENIALS, Ranking
@@ -14,6 +15,7 @@ from memory_garden.errors import BadInput, NotFound
 from memory_garden.ids import new_id
 from memory_garden.language import tr
 from memory_garden.records import Discovery, Evidence, Reaction, Timeline, TopicSummary, Verdict, VerdictKind
+from memory_garden.search.ranking import Search
 from memory_garden.store import Store
 from memory_garden.store.feedback import TopicAction, TopicEdit
 
@@ -26,8 +28,8 @@ class _Subject(NamedTuple):
 
 
 class Review:
-    def __init__(self, store: Store, finder: Finder) -> None:
-        self._store, self._finder = store, finder
+    def __init__(self, store: Store, search: Search, finder: Finder) -> None:
+        self._store, self._search, self._finder = store, search, finder
 
     def discover(self, weekly_limit: int | None, *, wait: bool, answered: bool) -> Discovery:
         """This week's candidates, or every open one when there is no limit."""
@@ -85,7 +87,7 @@ class Review:
         named = (topic for topic in self._finder.ready_topics()[0] if topic.name.casefold() == subject.casefold())
         topic = next(named, None) or self._finder.trace(subject).topic
         change = Ranking(self._store.feedback).standing(topic)
-        return timeline.timeline(topic, change, self._finder.readers().offline, self._store.passages.latest_date())
+        return timeline.timeline(topic, change, Context(self._store, self._search, self._finder.readers().offline))
 
     def summaries(self, wait: bool) -> list[TopicSummary]:
         """Topics with a change first, then by how often they were written about."""

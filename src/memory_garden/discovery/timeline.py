@@ -8,6 +8,7 @@ from statistics import median
 
 from memory_garden import clock
 from memory_garden.discovery.anchors import same_words
+from memory_garden.discovery.context import Context, strictly_between
 from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.engines.protocol import Engine
 from memory_garden.records import Candidate, Evidence, Timeline, TopicSummary
@@ -15,27 +16,35 @@ from memory_garden.records import Candidate, Evidence, Timeline, TopicSummary
 _OFTEN = 4  # Days with a view.
 _SILENCE_DAYS, _SILENCE_GAPS = 365, 3
 _CLEAR_LEAN = 0.3
+_MOST_AROUND = 4
 
 
-def timeline(topic: JudgedTopic, change: Candidate | None, engine: Engine, last_written: str | None) -> Timeline:
+def timeline(topic: JudgedTopic, change: Candidate | None, context: Context) -> Timeline:
     entries = list(topic.entries)
-    silent = None if change else silent_since(entries, last_written)
     if not change:
+        silent = silent_since(entries, context.store.passages.latest_date())
         return Timeline(topic.name, tuple(entries), (0,) * len(entries), silent_since=silent)
-    if change.earlier not in entries:  # The old half of a self-declared change.
-        place = next((i for i, entry in enumerate(entries) if same_words(entry, change.later)), 0)
-        entries.insert(place, change.earlier)
-    quotes = [entry.quote for entry in entries]
-    leans = zip(
-        engine.agreement(change.earlier.quote, quotes), engine.agreement(change.later.quote, quotes), strict=True
+    earlier, later = change.earlier, change.later
+    if earlier not in entries:  # The old half of a self-declared change.
+        entries.insert(entries.index(later) if later in entries else 0, earlier)
+    sides = _sides(entries, change, context.engine)
+    turn = next((index for index, side in enumerate(sides) if side > 0 and index >= entries.index(earlier)), None)
+    events = context.events(earlier.date, later.date, topic.name, _MOST_AROUND, besides=entries)
+    against = context.weigh(later.quote, later.date, topic.name).challenge
+    return Timeline(
+        *(topic.name, tuple(entries), sides, turn, change),
+        interval_events=tuple(strictly_between(events, earlier, later)),
+        counter_evidence=tuple(quote for quote in against if not same_words(quote, earlier))[:_MOST_AROUND],
     )
-    sides = [
+
+
+def _sides(entries: Sequence[Evidence], change: Candidate, engine: Engine) -> tuple[int, ...]:
+    quotes = [entry.quote for entry in entries]
+    with_old, with_new = engine.agreement(change.earlier.quote, quotes), engine.agreement(change.later.quote, quotes)
+    return tuple(
         1 if entry == change.later else -1 if entry == change.earlier else _side(new - old)
-        for entry, (old, new) in zip(entries, leans, strict=True)
-    ]
-    start = entries.index(change.earlier)
-    turn = next((index for index, side in enumerate(sides) if side > 0 and index >= start), None)
-    return Timeline(topic.name, tuple(entries), tuple(sides), turn, change)
+        for entry, old, new in zip(entries, with_old, with_new, strict=True)
+    )
 
 
 def summary(topic: JudgedTopic, change: Candidate | None, last_written: str | None) -> TopicSummary:

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Literal
 
 from memory_garden.models.protocol import TextEncoder
-from memory_garden.records import Passage
+from memory_garden.records import Passage, SearchMode
 from memory_garden.search import keywords
 from memory_garden.search.keywords import Scores
 from memory_garden.store import Store
 from memory_garden.store.passages import Place, Scope
-
-Route = Literal["hybrid", "keyword", "vector", "trigram", "stemmed", "rrf"]
 
 _RRF_DAMPING = 60
 _WORDS, _CHARACTERS, _PHRASE = 1.0, 0.4, 0.8
@@ -27,13 +24,13 @@ class Search:
     def __init__(self, store: Store, encoder: Callable[[], TextEncoder]) -> None:
         self._store, self._encoder = store, encoder
 
-    def find(self, query: str, limit: int, scope: Scope, route: Route = "hybrid") -> list[Passage]:
+    def find(self, query: str, limit: int, scope: Scope, route: SearchMode = "hybrid") -> list[Passage]:
         scores = self._scores(query, scope, route)
         best = sorted(scores, key=lambda id_: (-scores[id_], id_))[:limit]
         passages = self._store.passages.get(best)
         return [passages[id_] for id_ in best if id_ in passages]
 
-    def _scores(self, query: str, scope: Scope, route: Route) -> Scores:
+    def _scores(self, query: str, scope: Scope, route: SearchMode) -> Scores:
         index = self._store.fulltext
         match route:
             case "trigram":

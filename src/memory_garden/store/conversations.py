@@ -38,4 +38,4 @@ def _answer(stored: str) -> Answer:
     for name in ("interval_events", "support", "counter_evidence", "citations"):
         fields[name] = tuple(Evidence(**quote) for quote in fields[name])
     fields["trace"] = tuple(TraceStep(**step) for step in fields["trace"])
-    return Answer(**fields | {"unknowns": tuple(fields["unknowns"])})
+    return Answer(**fields | {name: tuple(fields[name]) for name in ("unknowns", "consulted")})

@@ -77,6 +77,11 @@ class Passages:
         clause, parameters = scope.sql()
         return self._select(f"{clause} ORDER BY date, path, position", *parameters)
 
+    def about_events_within(self, scope: Scope) -> list[Passage]:
+        """The openings of notes whose event lies in the period, whenever they were written."""
+        clause, _ = scope._replace(since=None, until=None).sql()
+        return self._select(f"event_time BETWEEN ? AND ? AND position = 0 AND {clause}", scope.since, scope.until)
+
     def that_can_hold_views(self) -> list[Passage]:
         return self._select(f"{CAN_HOLD_A_VIEW} ORDER BY date, path, position")
 

@@ -14,7 +14,7 @@ def content_words(text: str) -> list[str]:
     """Words in order, folded but not stemmed, without function words."""
     words: list[str] = []
     for chinese, latin in _TOKEN.findall(fold(plain(text))):
-        words += _segment(chinese) if chinese else [latin.removesuffix("'s")] * (len(latin) > 1)
+        words += segment(chinese) if chinese else [latin.removesuffix("'s")] * (len(latin) > 1)
     return [word for word in words if word not in STOPWORDS]
 
 
@@ -37,7 +37,7 @@ def _stemmers() -> Any:
     return snowballstemmer
 
 
-def _segment(run: str) -> list[str]:
+def segment(run: str) -> list[str]:
     import rjieba  # Loads its dictionary, so English text never pays for it.
 
     return list(rjieba.cut(run))

@@ -37,12 +37,12 @@ NEGATION = _any(r"\b(?:not|no|never|hardly|nothing|cannot)\b|n['’]t\b", "不(?
 
 FORMER = _any(
     rf"{_I}{_ADVERB} used to{_ADVERB} (?:{_HOLD}|be (?:convinced|sure|a fan|skeptical|against))\b",
-    rf"{_I}(?: had)? (?:once|always|long|originally) (?:{_HELD})\b",
-    rf"\b(?:for (?:years|a long time)|years ago|back then|at first),? I (?:{_HELD}|was (?:convinced|sure))\b",
+    rf"{_I}(?: had)? (?:once|always|long) (?:{_HELD})\b",
+    rf"\b(?:for (?:years|a long time)|years ago|back then),? I (?:{_HELD}|was (?:convinced|sure))\b",
     rf"(?:^|(?<=[，。；！？\s])|我)(?:以前|过去|曾经|从前|原先|当初|小时候|前几年)的?，?我?(?:总是?|一直|很|特别|最|不|也|还)*(?:{_HOLD_ZH})",
 )
 PRESENT = _any(
-    r"(?:\b(?:but|and|yet),? )?\b(?:now(?:adays)?|these days|today|lately|since then)\b",
+    r"(?:\b(?:but|and|yet),? )?\b(?:now(?:adays)?|these days|today|lately|since then)\b(?=\W+\w+\W+\w)",
     "(?:但是?|可是?|不过|而)?(?:现在|如今|后来|这两年|直到)",
 )
 UNCHANGED = _any(r"\bstill (?:do|think|believe|feel|am)\b", "(?:依然|仍然|还是|也)(?:这么|这样|如此|一样)")
@@ -65,4 +65,6 @@ SITUATION = _any(
 )
 REASONS = _any(r"\b(?:because|since|as long as|except|especially)\b", "因为|原因|前提|尤其|只要")
 
-ALL = (FORMER, CHANGED, OPINION, PRESENT, FAVOUR, DISFAVOUR)
+HEDGES = _any(r"\b(?:maybe|perhaps|probably|seems?|feels?|like|actually|lots?)\b", "也许|好像|大概|感觉")
+
+ALL = (FORMER, CHANGED, OPINION, PRESENT, FAVOUR, DISFAVOUR, HEDGES)

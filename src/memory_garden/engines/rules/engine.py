@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,10 +10,11 @@ from memory_garden.engines.protocol import Judgement, Snapshot, Stance, Topic, t
 from memory_garden.engines.rules import cues
 from memory_garden.engines.rules.stances import find_stances, polarity, subject_words
 from memory_garden.records import Passage, Relation
-from memory_garden.text.normal import is_chinese, plain
+from memory_garden.text.normal import fold, plain
 from memory_garden.text.terms import terms
 
-_SAME_SUBJECT = 0.4
+_SAME_SUBJECT = 0.45
+_HEAD_WEIGHT = 3
 _TOPICS_TRIED_PER_WORD = 50  # Keeps grouping linear when one word is everywhere.
 _NEARLY_THE_SAME_WORDS = 0.6
 
@@ -23,7 +25,7 @@ class RulesEngine:
     name = "rules"
     extractor_version = "rules-1"
     judge_version = "rules-1"
-    threshold = 0.55
+    threshold = 0.6
     batch_size = 2000
 
     def extract(self, passages: Sequence[Passage]) -> list[list[Stance]]:
@@ -31,6 +33,7 @@ class RulesEngine:
 
     def group(self, snapshots: Sequence[Snapshot]) -> list[Topic]:
         """Each view joins the topic whose first view shares the most rare words with it."""
+        snapshots = [snapshot for snapshot in snapshots if _subject(_whole(snapshot))]
         subjects = [_subject(_whole(snapshot)) for snapshot in snapshots]
         frequency = Counter(word for subject in subjects for word in subject)
         weight = {word: math.log(1 + len(subjects) / count) for word, count in frequency.items()}
@@ -45,10 +48,8 @@ class RulesEngine:
             members[index] = [index]
             for word in subject:
                 founders_by_word[word].append(index)
-        return [
-            Topic(_name([subjects[i] for i in indexes]), tuple(snapshots[i] for i in indexes))
-            for indexes in members.values()
-        ]
+        timelines = (tuple(snapshots[index] for index in indexes) for indexes in members.values())
+        return [Topic(_name(timeline), timeline) for timeline in timelines]
 
     def judge(self, topics: Sequence[Topic]) -> list[list[Judgement]]:
         return [
@@ -70,20 +71,28 @@ def _whole(snapshot: Snapshot) -> str:
 
 
 def _overlap(first: dict[str, str], second: dict[str, str], weight: dict[str, float]) -> float:
-    shared = sum(weight[word] for word in first if word in second)
-    return shared / math.sqrt(sum(map(weight.__getitem__, first)) * sum(map(weight.__getitem__, second)))
+    """The cosine of two subjects. The first word counts more: it is what is liked, or what is said to be."""
+    one, other = (
+        {word: weight[word] * (1 if i else _HEAD_WEIGHT) for i, word in enumerate(s)} for s in (first, second)
+    )
+    shared = sum(value * other.get(word, 0) for word, value in one.items())
+    return shared / (math.hypot(*one.values()) * math.hypot(*other.values()))
 
 
 def _shared(first: str, second: str) -> float:
     one, other = _subject(first), _subject(second)
-    return len(one.keys() & other.keys()) / max(min(len(one), len(other)), 1)
+    return _overlap(one, other, dict.fromkeys(one | other, 1.0)) if one and other else 0.0
 
 
-def _name(subjects: list[dict[str, str]]) -> str:
+def _name(views: Sequence[Snapshot]) -> str:
+    """The commonest one or two words, with whatever short words join them in the first view that has both."""
+    subjects = [_subject(_whole(view)) for view in views]
     counts = Counter(word for subject in subjects for word in subject)
-    spelling = {word: spelt for subject in reversed(subjects) for word, spelt in subject.items()}
-    words = [spelling[word] for word, count in counts.most_common(2) if count > 1 or len(subjects) == 1]
-    return ("" if is_chinese("".join(words)) else " ").join(words) or "…"
+    stems = [word for word, count in counts.most_common(2) if 2 * count > len(views)] or list(counts)[:1]
+    view, subject = max(zip(views, subjects, strict=True), key=lambda pair: len(pair[1].keys() & stems))
+    words = [word for stem, word in subject.items() if stem in stems]
+    phrase = re.search(".{0,7}?".join(map(re.escape, words)), fold(plain(_whole(view))))
+    return phrase[0] if phrase else words[0]
 
 
 def _same_side(first: str, second: str) -> int:
@@ -91,9 +100,9 @@ def _same_side(first: str, second: str) -> int:
     first, second = plain(first), plain(second)
     if sides := polarity(first) * polarity(second):
         return sides
-    if bool(cues.NEGATION.search(first)) == bool(cues.NEGATION.search(second)):
-        return 1
-    return -1 if _spelling_likeness(first, second) >= _NEARLY_THE_SAME_WORDS else 0
+    if _spelling_likeness(first, second) < _NEARLY_THE_SAME_WORDS:
+        return 0
+    return 1 if bool(cues.NEGATION.search(first)) == bool(cues.NEGATION.search(second)) else -1
 
 
 def _spelling_likeness(first: str, second: str) -> float:
@@ -118,14 +127,16 @@ def _judge_pair(earlier: Snapshot, later: Snapshot) -> Judgement:
         relation = "deepening" if cues.REASONS.search(new) or len(new) > 2 * len(old) else "wording_drift"
     else:
         relation = "unrelated"
-    return Judgement(
-        earlier, later, relation, 0.1 + 0.3 * signals["shared_subject"] + 0.45 * signals["strength"], signals
-    )
+    return Judgement(earlier, later, relation, 0.3 * signals["shared_subject"] + 0.5 * signals["strength"], signals)
 
 
 def _judge_declared(view: Snapshot, timeline: Sequence[Snapshot]) -> Judgement:
     """Where an older note voices the view that was given up, that note is the earlier end."""
     former = view.former_quote or ""
-    older = (o for o in timeline if o.date < view.date and not o.stance.declared and _shared(former, o.quote) >= 0.6)
+    older = (
+        o
+        for o in timeline
+        if o.date < view.date and not o.stance.declared and len(_subject(former).keys() & _subject(o.quote)) > 1
+    )
     earlier = next((other for other in older if _same_side(former, other.quote) > 0), view)
     return Judgement(earlier, view, "true_change", view.stance.declared, {"declared": view.stance.declared})

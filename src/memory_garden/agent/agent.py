@@ -1,0 +1,142 @@
+"""One question, from the words typed to the answer saved: by the chat model if it can, else by the offline planner."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from memory_garden.agent import prompts
+from memory_garden.agent.guard import faults
+from memory_garden.agent.planner import Planner
+from memory_garden.agent.question import Question, understand
+from memory_garden.agent.run import Run
+from memory_garden.agent.toolbox import Toolbox
+from memory_garden.agent.view import View
+from memory_garden.errors import ModelError, NotFound, Refused
+from memory_garden.ids import new_id
+from memory_garden.language import tr
+from memory_garden.records import Answer, TraceStep
+from memory_garden.reporting import Reporter
+from memory_garden.settings import Settings
+
+if TYPE_CHECKING:
+    from memory_garden.models.chat import ChatClient
+
+_TURNS_RECALLED = 6
+
+
+@dataclass(frozen=True)
+class Agent:
+    view: View  # As seen on this machine. Each run takes a fresh copy.
+    settings: Settings
+    reporter: Reporter
+    chat: ChatClient | None
+    catch_up: Callable[[], object]  # Analyses the whole vault, which only an open question needs.
+
+    def ask(self, text: str, conversation: str | None) -> Answer:
+        conversations = self.view.store.conversations
+        turns = conversations.turns(conversation) if conversation else []
+        if conversation and not turns:
+            raise NotFound(
+                tr(
+                    f"There is no conversation {conversation}. Leave it out to begin one.",
+                    f"没有对话 {conversation}，不指定即可开始新的对话。",
+                )
+            )
+        question = understand(text, turns[-1] if turns else None)
+        if question.intent == "discovery":
+            self.catch_up()
+
+        trace: list[TraceStep] = []
+        answer, stop_reason = self._by_model(self.chat, question, turns, trace) if self.chat else (None, "answered")
+        answer = answer or self._offline(question, trace)
+        answer = replace(
+            answer,
+            id=new_id("Q"),
+            conversation=conversation or new_id("K"),
+            stop_reason=stop_reason,
+            trace=(*trace, TraceStep("stop", stop_reason, "")),
+        )
+        conversations.add(answer)
+        return answer
+
+    def _offline(self, question: Question, trace: list[TraceStep]) -> Answer:
+        run = self._run(question, trace, outside=False)
+        planner = Planner(run, question, self._name(question), self.view.finder.readers().offline.name)
+        answer = _finished(planner.answer(), question, run)
+        # A topic's name is the user's own words, and an open answer is nothing but names and dates.
+        found = [] if answer.answer_type == "discovery" else faults(answer, run.toolbox)
+        run.note("guard", "refused" if found else "passed", " ".join(found))
+        return _finished(planner.nothing_safe_to_say(), question, run) if found else answer
+
+    def _by_model(
+        self, chat: ChatClient, question: Question, turns: list[Answer], trace: list[TraceStep]
+    ) -> tuple[Answer | None, str]:
+        from memory_garden.agent.loop import Loop
+
+        gate = self.view.gate
+        run = self._run(question, trace, outside=gate.remote)
+        if gate.remote:
+            shareable = gate.shareable_notes()
+            turns = [turn for turn in turns if shareable.issuperset(turn.consulted)]
+        turns = turns[-_TURNS_RECALLED:]
+        run.toolbox.view.consulted.update(*(turn.consulted for turn in turns))
+        messages: list[dict[str, Any]] = [
+            {
+                "role": "system",
+                "content": prompts.system_prompt(self.settings.home, self._name(question), question.language),
+            },
+            *(message for turn in turns for message in _as_messages(turn)),
+            {"role": "user", "content": question.text},
+        ]
+        loop = Loop(chat, run, self.settings, messages, [quote for turn in turns for quote in turn.quoted()])
+        try:
+            answer, stop_reason = loop.answer(question.text, lambda draft: _finished(draft, question, run))
+            cause = tr("The model's answer failed the evidence checks twice.", "模型的回答两次都没有通过证据检查。")
+        except (ModelError, Refused) as error:
+            answer, stop_reason, cause = None, "model_failed", str(error)
+            run.note("model", "failed", cause)
+        if not answer:
+            self.reporter.notice(f"{cause} " + tr("This is the offline answer.", "以下是离线回答。"))
+        return answer, stop_reason
+
+    def _run(self, question: Question, trace: list[TraceStep], outside: bool) -> Run:
+        toolbox = Toolbox(self.view.fresh(outside))
+        if question.subject:
+            del toolbox.tools["discover_cognitive_shifts"]
+        return Run(toolbox, self.reporter, trace)
+
+    def _name(self, question: Question) -> str:
+        return self.settings.assistant_name or tr("Zhiwei", "知微", question.language)
+
+
+def _finished(answer: Answer, question: Question, run: Run) -> Answer:
+    """What every answer gets from code, whoever drafted it."""
+    if answer.answer_type == "traced_change":
+        still = tr("Does the later view still hold for you?", "后来的这个看法，你现在还认同吗？", question.language)
+        answer = replace(answer, question_to_user=still)
+    answer = replace(
+        answer,
+        topic=answer.topic or question.subject * (answer.answer_type != "conversation"),
+        later=answer.later and replace(answer.later, role="latest_memory_candidate"),
+        interval_events=tuple(replace(event, relation="within_interval") for event in answer.interval_events),
+        offers_verdict=bool(answer.earlier and answer.later),
+        consulted=tuple(sorted(run.toolbox.view.consulted)),
+    )
+    cited = (replace(quote, role=None, relation=None) for quote in answer.quoted())
+    return replace(answer, citations=tuple(dict.fromkeys(cited)))
+
+
+def _as_messages(turn: Answer) -> list[dict[str, Any]]:
+    said = {
+        "answer_type": turn.answer_type,
+        "reply": turn.reply,
+        "topic": turn.topic,
+        "question_to_user": turn.question_to_user,
+    }
+    return [
+        {"role": "user", "content": turn.question},
+        {"role": "assistant", "content": json.dumps(said, ensure_ascii=False)},
+    ]

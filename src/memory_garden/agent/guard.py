@@ -1,0 +1,123 @@
+"""The rules of evidence, as code. No prompt, manner or note can loosen them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from memory_garden.agent.schemas import SearchHypothesis
+from memory_garden.agent.toolbox import Toolbox
+from memory_garden.records import LONGEST_QUOTE, Answer, Evidence
+
+_QUOTATION = re.compile(
+    r"\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|『([^』]+)』|«([^»]+)»|^\s*>\s*(.+)$|(?<!\w)['‘]((?:[^'‘’\n]|(?<=\w)['’](?=\w))+)['’](?!\w)",
+    re.MULTILINE,
+)
+_CITED_ID = re.compile(r"\[([AR]\d+)\]")
+_CAUSE = re.compile(
+    r"\b(?:because|caus(?:ed|es|ing)|the cause (?:was|is)|le(?:d|ads?|ading) (?:you )?to|due to|owing to|thanks to|as a result"
+    r"|result(?:ed|s|ing) (?:in|from)|(?:ma(?:de|kes?)|drove|pushed|convinced|persuaded|taught) you|changed your mind (?:was|is)"
+    r"|(?:the|one) reason|triggered|prompted|sparked|brought about|stems? from|(?:is|was|'s|explains) why|therefore)\b"
+    r"|因为|由于|导致|致使|使得|促使|促成|造成|引起|引发|源于|源自|归因|归功|得益于|所以|因此|因而|原因(?:是|在于)|是.{0,12}的原因|[让使令]你.{0,6}(?:改|变|开始|不再|意识)",
+    re.IGNORECASE,
+)
+_DOUBT = re.compile(
+    r"\b(?:whether|(?:can(?:not|['’]t)|do(?:es)?(?: not|n['’]t)) (?:say|tell|know|show|mean|prove)|no evidence|unclear|unknown)\b"
+    r"|是否|是不是|无法|不能(?:说|确定|证明|判断)|不代表|不等于|不意味|看不出|不清楚|不确定|没有证据",
+    re.IGNORECASE,
+)
+_CLAUSE_BREAK = re.compile(r"[.!?;,。！？；，\n]|\bbut\b|但")
+
+
+def faults(answer: Answer, toolbox: Toolbox) -> list[str]:
+    """Everything that stands between this answer and the user, worded so that a model can repair it."""
+    prose = [answer.reply, answer.question_to_user or "", *answer.unknowns]
+    found = [
+        *_citation_faults(answer, toolbox),
+        *(f for text in prose for f in _quotation_faults(text, answer, toolbox)),
+    ]
+    if answer.answer_type != "conversation" or toolbox.view.surfaced:
+        found += [
+            f"It claims a cause ({cause!r}). Say only what was written, and when." for cause in causal_claims(prose)
+        ]
+    if answer.answer_type in ("traced_change", "no_change"):
+        found += _end_faults(answer)
+    if answer.answer_type == "traced_change":
+        found += _change_faults(answer, toolbox)
+    if answer.answer_type in ("lookup", "discovery") and not answer.quoted():
+        found.append("It cites nothing. Cite a quote, or answer insufficient_evidence.")
+    if len(re.findall("[?？]+", _own_words(" ".join(prose[:2])))) > 1:
+        found.append("It asks more than one question. Ask only in question_to_user.")
+    return found if answer.reply.strip() else [*found, "The reply is empty."]
+
+
+def causal_claims(texts: list[str]) -> list[str]:
+    """Causal wording outside quotations, unless the same clause first says that it is not known."""
+    return [
+        cause[0]
+        for text in texts
+        for clause in _CLAUSE_BREAK.split(_own_words(text))
+        if (cause := _CAUSE.search(clause)) and not _DOUBT.search(clause, 0, cause.start())
+    ]
+
+
+def _own_words(text: str) -> str:
+    return _QUOTATION.sub(" ", text)
+
+
+def _citation_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
+    surfaced = toolbox.view.surfaced
+    for quote in answer.quoted():
+        if not any(quote.quote and quote.quote in seen.quote for seen in surfaced.get(quote.id, ())):
+            yield f"The quote given for {quote.id} is not one that a tool returned, letter for letter."
+    for cited in _CITED_ID.findall(_own_words(answer.reply)):
+        if cited not in surfaced:
+            yield f"The reply cites {cited}, which no tool returned."
+
+
+def _quotation_faults(text: str, answer: Answer, toolbox: Toolbox) -> Iterator[str]:
+    known = [answer.question, *(quote.quote for quote in toolbox.returned())]
+    for match in _QUOTATION.finditer(text):
+        # A sentence's own stop or comma is often set inside the closing mark.
+        words = "".join(filter(None, match.groups())).strip().rstrip(".,。，")
+        if not any(words in source or words in " ".join(source.split()) for source in known):
+            yield f"The quotation {words[:60]!r} is in no quote that a tool returned. Quote exactly, or not at all."
+
+
+def _end_faults(answer: Answer) -> Iterator[str]:
+    for end in filter(None, (answer.earlier, answer.later)):
+        if end.authorship != "own":
+            yield f"{end.id} is not the user's own writing, so it cannot stand for their view."
+        if not end.date:
+            yield f"{end.id} has no date, so it cannot be an end."
+        if len(end.quote) > LONGEST_QUOTE:
+            yield f"The quote of {end.id} is over {LONGEST_QUOTE} characters. Give the sentence that holds the view."
+
+
+def _change_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
+    earlier, later, view = answer.earlier, answer.later, toolbox.view
+    if not (earlier and later):
+        yield "A traced change needs both earlier and later."
+        return
+    if not _in_order(earlier, later, toolbox):
+        yield "The earlier end must be dated before the later one, unless one passage tells of the change itself."
+    if not any(isinstance(asked, SearchHypothesis) and asked.stance == "challenge" for _, asked in toolbox.calls):
+        yield "Counter-evidence was not searched for. Call search_hypothesis_evidence with stance challenge."
+    # Traced afresh if need be: a model must not get round a denial by choosing other quotes of the same topic.
+    view.trace(answer.topic or later.quote)
+    if view.ranking().denies(earlier, later, [quote for trace in view.traces.values() for quote in trace.topic.quotes]):
+        yield "The user has denied this reading. Do not offer it again."
+    if any(not (earlier.date or "") <= (event.date or "") <= (later.date or "") for event in answer.interval_events):
+        yield "An interval event lies outside the two dates."
+
+
+def _in_order(earlier: Evidence, later: Evidence, toolbox: Toolbox) -> bool:
+    if earlier.date != later.date:
+        return (earlier.date or "") < (later.date or "")
+    if earlier.note_id != later.note_id:
+        return False
+    if earlier.quote != later.quote:
+        return earlier.id == later.id or bool(earlier.revision)
+    # One quote for both ends will do only where an engine read it as a self-declared change.
+    findings = (finding for trace in toolbox.view.traces.values() for finding in trace.topic.findings)
+    return any(finding.earlier.quote == finding.later.quote == later.quote for finding in findings)

@@ -1,0 +1,62 @@
+"""Runs the tools for one question or one MCP connection, and remembers what they returned."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from memory_garden.agent.schemas import Result
+from memory_garden.agent.tools import TOOLS
+from memory_garden.agent.view import View
+from memory_garden.errors import BadInput
+from memory_garden.records import Evidence
+
+
+class Toolbox:
+    """With a `client`, each result is cleared and logged as sent to it."""
+
+    def __init__(self, view: View, client: str | None = None) -> None:
+        self.view, self.client = view, client
+        self.tools = dict(TOOLS)
+        self.calls: list[tuple[str, BaseModel]] = []
+        self._one_at_a_time = threading.Lock()
+
+    def call(self, name: str, arguments: Mapping[str, Any]) -> Result:
+        if not (tool := self.tools.get(name)):
+            raise BadInput(f"There is no tool {name[:60]!r} in this run. Use one of: {', '.join(self.tools)}.")
+        try:
+            asked = tool.arguments.model_validate({key: value for key, value in arguments.items() if value is not None})
+        except ValidationError as error:
+            raise BadInput(f"Bad arguments for {name}: {describe(error)}") from None
+        with self._one_at_a_time:
+            if self.client:
+                self.view.traces.clear()  # A connection outlives edits to the vault.
+            result = tool.run(self.view, asked)
+            quotes = list(quotes_in(result))
+            if self.client:
+                self.view.gate.release(self.client, name, quotes, len(result.model_dump_json()))
+            for quote in quotes:
+                self.view.surfaced[quote.id].append(quote)
+                self.view.consulted.add(quote.note_id)
+            self.calls.append((name, asked))
+        return result
+
+    def returned(self) -> list[Evidence]:
+        return [quote for quotes in self.view.surfaced.values() for quote in quotes]
+
+
+def quotes_in(value: object) -> Iterator[Evidence]:
+    if isinstance(value, Evidence):
+        yield value
+    elif isinstance(value, BaseModel):
+        yield from quotes_in([item for _, item in value])
+    elif isinstance(value, list):
+        for item in value:
+            yield from quotes_in(item)
+
+
+def describe(error: ValidationError) -> str:
+    return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])

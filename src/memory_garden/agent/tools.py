@@ -1,0 +1,156 @@
+"""The one registry of the eight read-only tools. The agent's loop and the MCP server are both made from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+from inspect import cleandoc
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel
+
+from memory_garden.agent import schemas
+from memory_garden.agent.view import View
+from memory_garden.arguments import checked_period
+from memory_garden.discovery.anchors import same_words
+from memory_garden.discovery.timeline import silent_since
+from memory_garden.errors import NotFound
+from memory_garden.records import Candidate, Evidence, Passage
+from memory_garden.store.passages import Scope
+from memory_garden.text.sentences import sentence_spans
+from memory_garden.text.terms import terms
+
+_MOST_RESULTS, _MOST_SIDE_RESULTS = 20, 5
+_EXCERPT, _WHOLE_PASSAGE = 600, 4000
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    arguments: type[BaseModel]
+    result: type[schemas.Result]
+    run: Callable[[View, Any], schemas.Result]
+
+
+TOOLS: dict[str, Tool] = {}
+
+
+def _tool(run: Callable[[View, Any], schemas.Result]) -> None:
+    types = get_type_hints(run)
+    description = " ".join(cleandoc(run.__doc__ or "").split())
+    TOOLS[run.__name__] = Tool(run.__name__, description, types["asked"], types["return"], run)
+
+
+@_tool
+def search_sources(view: View, asked: schemas.SearchSources) -> schemas.Quotes:
+    """Search the notes by meaning and by keyword. Only a quote whose `authorship` is `own` is the user's view."""
+    scope = Scope(*_period(asked.date_from, asked.date_to), shareable_only=view.outside)
+    passages = view.search.find(asked.query, min(asked.limit, _MOST_RESULTS), scope)
+    return schemas.Quotes(results=[_excerpt(passage, asked.query) for passage in passages])
+
+
+@_tool
+def read_source(view: View, asked: schemas.ReadSource) -> schemas.SourceText:
+    """Read the whole passage behind a quote, with its neighbours. Only ids that a tool has returned can be read."""
+    passage = view.store.passages.find(asked.id) if asked.id in view.surfaced else None
+    if not passage or (view.outside and passage.private):
+        raise NotFound(f"No tool has returned {asked.id[:40]!r}, or it has left the vault. Search first.")
+    siblings = [] if passage.revision else view.store.passages.of_note(passage.note_id)
+    visible = [sibling for sibling in siblings if not (view.outside and sibling.private)]
+    before = next((other for other in reversed(visible) if other.line < passage.line), None)
+    after = next((other for other in visible if other.line > passage.line), None)
+    return schemas.SourceText(
+        passage=passage.evidence(0, _WHOLE_PASSAGE),
+        before=before and before.evidence(0, _EXCERPT),
+        after=after and after.evidence(0, _EXCERPT),
+    )
+
+
+@_tool
+def get_topic_timeline(view: View, asked: schemas.TopicQuery) -> schemas.TopicTimeline:
+    """The user's own dated views on one subject, oldest first. The last is only the latest that was written down."""
+    entries, limit = list(view.trace(asked.topic).topic.entries), min(asked.limit, _MOST_RESULTS)
+    mentions = [m for m in view.context().mentions(asked.topic) if not any(same_words(m, entry) for entry in entries)]
+    silent = silent_since(entries, view.store.passages.latest_date())
+    if len(entries) > limit:  # Both ends matter more than the middle.
+        entries = entries[: limit // 2] + entries[limit // 2 - limit :]
+    return schemas.TopicTimeline(entries=entries, mentions=mentions[:_MOST_SIDE_RESULTS], silent_since=silent)
+
+
+@_tool
+def find_change_candidates(view: View, asked: schemas.TopicQuery) -> schemas.TopicChanges:
+    """Whether the user's view of one subject may have changed: pairs of dated quotes, the likeliest first."""
+    trace, ranking = view.trace(asked.topic), view.ranking()
+    topic = trace.topic
+    standing = [
+        finding for finding in topic.findings if not ranking.denies(finding.earlier, finding.later, topic.quotes)
+    ]
+    return schemas.TopicChanges(
+        candidates=_changes(
+            ranking.candidate(topic, each) for each in standing[: min(asked.limit, _MOST_SIDE_RESULTS)]
+        ),
+        held=list(trace.held or ()),
+        contextual=list(trace.contextual or ()),
+        denied=len(topic.findings) - len(standing),
+    )
+
+
+@_tool
+def discover_cognitive_shifts(view: View, asked: schemas.DiscoverShifts) -> schemas.Changes:
+    """Possible changes of view across all subjects. For open questions only; it records nothing as shown."""
+    topics, pending = view.topics()
+    return schemas.Changes(
+        candidates=_changes(view.ranking().open_candidates(topics)[: min(asked.limit, _MOST_RESULTS)]),
+        pending="Some notes are not analysed yet, so this list may grow. Ask again later." if pending else None,
+    )
+
+
+@_tool
+def find_interval_events(view: View, asked: schemas.FindIntervalEvents) -> schemas.Quotes:
+    """What the user wrote between two dates. Being near in time never makes an event the cause of a change."""
+    since, until = _period(asked.date_from, asked.date_to)
+    return schemas.Quotes(results=view.context().events(since, until, asked.query, min(asked.limit, _MOST_RESULTS)))
+
+
+@_tool
+def search_hypothesis_evidence(view: View, asked: schemas.SearchHypothesis) -> schemas.HypothesisEvidence:
+    """The user's own sentences that support a view, or that challenge it. Look for a challenge before concluding."""
+    weighed = view.context().weigh(asked.hypothesis, _period(asked.date_from, None)[0], asked.topic)
+    results = weighed.support if asked.stance == "support" else weighed.challenge
+    return schemas.HypothesisEvidence(results=results[:_MOST_RESULTS], undecided=weighed.undecided[:_MOST_SIDE_RESULTS])
+
+
+@_tool
+def get_user_verdicts(view: View, asked: schemas.GetVerdicts) -> schemas.Verdicts:
+    """What the user has already confirmed or denied on a subject, newest first. Never repeat a denied reading."""
+    verdicts = [
+        schemas.UserVerdict(
+            kind=v.kind, note=v.note and v.note[:_EXCERPT], date=v.created_at[:10], earlier=v.earlier, later=v.later
+        )
+        for v in view.verdicts_on(asked.topic)
+    ]
+    return schemas.Verdicts(verdicts=verdicts[:_MOST_RESULTS])
+
+
+def _period(since: date | None, until: date | None) -> tuple[str | None, str | None]:
+    return checked_period(since.isoformat() if since else None, until.isoformat() if until else None)
+
+
+def _changes(candidates: Iterable[Candidate]) -> list[schemas.Change]:
+    return [
+        schemas.Change.model_validate(
+            replace(each, later=replace(each.later, role="latest_memory_candidate")), from_attributes=True
+        )
+        for each in candidates
+    ]
+
+
+def _excerpt(passage: Passage, query: str) -> Evidence:
+    """A long passage is quoted from the sentence that shares the most words with the query."""
+    if len(passage.text) <= _EXCERPT:
+        return passage.evidence()
+    wanted = terms(query)
+    start, _ = max(sentence_spans(passage.text), key=lambda span: len(wanted & terms(passage.text[slice(*span)])))
+    return passage.evidence(start, start + _EXCERPT)

@@ -1,0 +1,74 @@
+"""The garden as one caller may see it. From outside the machine, private notes and all they shaped do not exist."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from memory_garden.discovery.anchors import same_words
+from memory_garden.discovery.context import Context
+from memory_garden.discovery.finder import Finder
+from memory_garden.discovery.findings import JudgedTopic, visible_part
+from memory_garden.discovery.ranking import Ranking
+from memory_garden.discovery.trace import Trace
+from memory_garden.privacy import Gate
+from memory_garden.records import Evidence, Verdict
+from memory_garden.search.ranking import Search
+from memory_garden.store import Store
+from memory_garden.text.terms import terms
+
+
+@dataclass
+class View:
+    store: Store
+    search: Search
+    finder: Finder
+    gate: Gate
+    outside: bool = False
+    use_verdicts: bool = True
+
+    def __post_init__(self) -> None:
+        self.surfaced: dict[str, list[Evidence]] = defaultdict(list)  # The quotes returned so far, by id.
+        self.consulted: set[str] = set()  # The ids of the notes that shaped any result.
+        self.traces: dict[str, Trace] = {}
+
+    def fresh(self, outside: bool) -> View:
+        return replace(self, outside=outside)
+
+    def context(self) -> Context:
+        return Context(self.store, self.search, self.finder.readers().offline, self.outside)
+
+    def ranking(self) -> Ranking:
+        return Ranking(self.store.feedback if self.use_verdicts else None)
+
+    def trace(self, subject: str) -> Trace:
+        if subject not in self.traces:
+            self.traces[subject] = self.finder.trace(subject, self._may_see())
+            self.consulted |= {quote.note_id for quote in self.traces[subject].topic.quotes}
+        return self.traces[subject]
+
+    def topics(self) -> tuple[list[JudgedTopic], bool]:
+        topics, pending = self.finder.ready_topics()
+        topics = [topic for topic in topics if topic.findings]
+        if may_see := self._may_see():
+            topics = visible_part(topics, may_see)
+        self.consulted |= {quote.note_id for topic in topics for quote in topic.quotes}
+        return topics, pending
+
+    def verdicts_on(self, subject: str) -> list[Verdict]:
+        may_see, wanted = self._may_see(), terms(subject)
+        found = []
+        for verdict in reversed(self.store.feedback.verdicts() if self.use_verdicts else []):
+            ends = [end for end in (verdict.earlier, verdict.later) if end]
+            if may_see and not all(map(may_see, ends)):
+                continue
+            named = wanted & terms(" ".join([verdict.topic, *(end.quote for end in ends)]))
+            if 2 * len(named) >= max(len(wanted), 1) or any(
+                same_words(end, quote) for end in ends for quote in self.trace(subject).topic.quotes
+            ):
+                found.append(verdict)
+        return found
+
+    def _may_see(self) -> Callable[[Evidence], bool] | None:
+        return self.gate.shareable() if self.outside else None

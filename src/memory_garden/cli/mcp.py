@@ -1,0 +1,72 @@
+"""Serving MCP hosts."""
+
+import json
+import os
+import sys
+from typing import Annotated, Any, Literal
+
+import typer
+
+from memory_garden.cli.session import Json, say, session
+from memory_garden.language import tr
+
+Host = Literal["claude-desktop", "claude-code", "codex", "cursor", "opencode", "generic"]
+WithMemory = Annotated[bool, typer.Option("--memory", help="Add the six tools of the derived memory.")]
+
+_NAME = "memory-garden"
+_FILES: dict[Host, str] = {
+    "claude-desktop": "claude_desktop_config.json (Settings > Developer > Edit Config)",
+    "claude-code": ".mcp.json",
+    "codex": "~/.codex/config.toml",
+    "cursor": "~/.cursor/mcp.json",
+    "opencode": "opencode.json",
+    "generic": "mcpServers",
+}
+
+
+def mcp(memory: WithMemory = False) -> None:
+    """Serve the eight read-only tools over stdio.
+
+    Example: memory-garden mcp
+    """
+    from memory_garden.mcp_server import build
+
+    garden = session.open()
+    session.can_ask = False  # Standard input is the wire.
+    build(garden, memory=memory, token=os.environ.get("MG_MEMORY_TOKEN")).run()
+
+
+def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) -> None:
+    """Print the configuration for an MCP host.
+
+    Example: memory-garden mcp-config claude-desktop
+    """
+    garden = session.open(as_json)
+    # Absolute, because a host starts its servers from any folder and with a bare PATH.
+    command = [sys.executable, "-m", "memory_garden", "--home", str(garden.settings.home)]
+    command += ["--env-file", str(session.env_file.resolve())] if session.env_file else []
+    configuration, extra = _configuration(host, [*command, "mcp", *["--memory"] * memory]), None
+    if memory:
+        from memory_garden.memory.hosts import memory_setup
+
+        extra = memory_setup(host, command)
+    session.notice(
+        tr(
+            f"Add this to {_FILES[host]}. A host that uses a cloud model sends it whatever these tools return. "
+            "Private notes are never returned, and `sent` lists what was.",
+            f"把下面的内容加入 {_FILES[host]}。使用云端模型的宿主会把这些工具的结果发给云端；私密笔记绝不会返回，`sent` 可查看已返回的内容。",
+        )
+    )
+    data = {"host": host, "file": _FILES[host], "configuration": configuration, "memory_setup": extra}
+    session.emit(data, lambda: say("\n\n".join(filter(None, (configuration, extra)))))
+
+
+def _configuration(host: Host, command: list[str]) -> str:
+    server: dict[str, Any] = {"command": command[0], "args": command[1:]}
+    if host == "codex":
+        import tomli_w
+
+        return tomli_w.dumps({"mcp_servers": {_NAME: server}}).strip()
+    if host == "opencode":
+        return json.dumps({"mcp": {_NAME: {"type": "local", "command": command, "enabled": True}}}, indent=2)
+    return json.dumps({"mcpServers": {_NAME: server}}, indent=2)

@@ -1,0 +1,96 @@
+"""The garden over MCP. Its eight tools are generated from the agent's registry."""
+
+from __future__ import annotations
+
+import inspect
+import logging
+import threading
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from memory_garden import __version__
+from memory_garden.agent.prompts import EVIDENCE_RULES
+from memory_garden.agent.toolbox import Toolbox
+from memory_garden.agent.tools import Tool
+from memory_garden.errors import GardenError
+from memory_garden.garden import Garden
+
+_PATIENCE_SECONDS = 4
+
+
+def build(garden: Garden, *, memory: bool = False, token: str | None = None) -> MCPServer:
+    server = MCPServer("memory-garden", instructions=EVIDENCE_RULES, version=__version__, log_level="WARNING")
+    toolbox, catch_up = garden.tools("MCP client"), _CatchUp(garden)
+    read_only = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    for tool in toolbox.tools.values():
+        server.add_tool(
+            _handler(tool, toolbox, garden, catch_up), tool.name, description=tool.description, annotations=read_only
+        )
+
+    @server.prompt()
+    def retrospect(topic: str = "") -> str:
+        """Look back over the notes for a change of view, on one topic or on any."""
+        steps = (
+            f"Has my view of {topic} changed? Use get_user_verdicts, get_topic_timeline and find_change_candidates."
+            if topic
+            else "What have I changed my mind about? Use discover_cognitive_shifts, then look into the likeliest."
+        )
+        return f"{steps} Show both dated quotes, what lay between them, and any counter-evidence.\n\n{EVIDENCE_RULES}"
+
+    if memory:
+        from memory_garden.mcp_server.memory_tools import register
+
+        register(server, garden, token)
+    return server
+
+
+class _CatchUp:
+    """Analyses the whole vault in the background, so that no call waits more than a moment for it."""
+
+    def __init__(self, garden: Garden) -> None:
+        self._garden = garden
+        self._thread: threading.Thread | None = None
+        self._starting = threading.Lock()
+
+    def __call__(self) -> None:
+        with self._starting:
+            if not (self._thread and self._thread.is_alive()):
+                self._thread = threading.Thread(target=self._work, daemon=True)
+                self._thread.start()
+        self._thread.join(_PATIENCE_SECONDS)
+
+    def _work(self) -> None:
+        try:
+            self._garden.topics()
+            self._garden.sync()
+        except GardenError as error:
+            logging.getLogger(__name__).warning("%s", error)
+
+
+def _handler(tool: Tool, toolbox: Toolbox, garden: Garden, catch_up: _CatchUp) -> Callable[..., Any]:
+    def handle(**arguments: Any) -> Any:
+        try:
+            garden.sync(vectors=False)  # Before every call: a note may just have been marked private.
+            if tool.name == "discover_cognitive_shifts":
+                catch_up()
+            return toolbox.call(tool.name, arguments)
+        except GardenError as error:
+            raise ToolError(str(error)) from error
+
+    # The SDK reads a tool's schema from its function's signature.
+    parameters = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            annotation=Annotated[field.annotation, field],
+            default=inspect.Parameter.empty if field.is_required() else field.default,
+        )
+        for name, field in tool.arguments.model_fields.items()
+    ]
+    vars(handle)["__signature__"] = inspect.Signature(parameters, return_annotation=tool.result)
+    handle.__name__ = tool.name
+    return handle
