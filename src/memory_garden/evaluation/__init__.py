@@ -1,0 +1,1 @@
+"""The evals and the benchmark. Each works through `Garden`, in a throwaway home."""

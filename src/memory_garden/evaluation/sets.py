@@ -1,0 +1,140 @@
+"""Labelled sets: a `vault` folder beside a `labels.json`. docs/evaluation.md gives the format."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from memory_garden.errors import BadInput, ModelError
+from memory_garden.garden import Garden
+from memory_garden.language import tr
+from memory_garden.records import Evidence
+from memory_garden.resources import bundled
+from memory_garden.settings import read_text
+
+# What an eval takes over from the user's own garden. Reading rules stay at their defaults.
+_CARRIED = (
+    "engine",
+    "language",
+    "pair_budget",
+    "models_source",
+    "llm_base_url",
+    "llm_model",
+    "llm_remote",
+    "llm_timeout",
+    "llm_concurrency",
+)
+
+
+class Statement(BaseModel):
+    path: str
+    quote: str
+
+
+class Thread(BaseModel):
+    """One subject through the years: a change of view, or something that looks like one."""
+
+    id: str
+    kind: Literal[
+        "true_change", "parallel_stance", "wording_drift", "deepening", "contextual", "trap_not_own", "trap_fact"
+    ]
+    explicit: bool = False
+    before: list[Statement]
+    middle: list[Statement] = []
+    after: list[Statement]
+
+    @property
+    def is_change(self) -> bool:
+        return self.kind in ("true_change", "parallel_stance")
+
+
+class Query(BaseModel):
+    query: str
+    type: str = "query"
+    paths: list[str]
+
+
+class Labels(BaseModel):
+    labelled_by: str = "unknown"
+    threads: list[Thread] = []
+    queries: list[Query] = []
+
+
+@dataclass(frozen=True)
+class LabelledSet:
+    name: str
+    vault: Path
+    labels: Labels
+
+
+def load_sets(folders: Sequence[Path]) -> list[LabelledSet]:
+    """The given sets, or else the two journals that ship with the package."""
+    sets = []
+    for folder in folders or sorted(bundled("evals").glob("journal-*")):
+        try:
+            labels = Labels.model_validate_json(read_text(folder / "labels.json"))
+        except ValidationError as error:
+            fault = f"{'.'.join(map(str, error.errors()[0]['loc']))}: {error.errors()[0]['msg']}"
+            raise BadInput(
+                tr(
+                    f"{folder / 'labels.json'} is not a label file ({fault}).",
+                    f"{folder / 'labels.json'} 不是有效的标注文件（{fault}）。",
+                )
+            ) from None
+        sets.append(LabelledSet(folder.resolve().name, folder.resolve() / "vault", labels))
+    return sets
+
+
+@contextmanager
+def throwaway(like: Garden, vault: Path, **settings: Any) -> Iterator[Garden]:
+    """A garden on `vault` with the engines and consents of `like`, in a home that is deleted afterwards."""
+    carried = {name: getattr(like.settings, name) for name in _CARRIED}
+    carried |= {"models_dir": like.models().folder, "llm_api_key": like.settings.api_key(), "vault_path": vault}
+    with (
+        tempfile.TemporaryDirectory(prefix="memory-garden-") as home,
+        Garden(
+            home, reporter=like.reporter, **carried | {"history": False, "public_demo_mode": False} | settings
+        ) as garden,
+    ):
+        garden.init()
+        if garden.settings.engine == "llm":
+            garden.grant_consent("extract")  # Naming the engine for an eval is the consent.
+        if garden.settings.engine not in ("auto", garden.status().engine):
+            raise ModelError(
+                tr(
+                    f"The {garden.settings.engine} engine is not available, so it cannot be measured.",
+                    f"{garden.settings.engine} 引擎不可用，无法评测。",
+                )
+            )
+        yield garden
+
+
+def span_of(vault: Path, quote: Evidence | Statement) -> range | None:
+    """Where a quote stands in its file. None unless it is exact, and begins on its stated line."""
+    file = vault / quote.path
+    if not quote.quote or not file.is_file():
+        return None
+    text = read_text(file).replace("\r\n", "\n")
+    line = quote.line if isinstance(quote, Evidence) else 1
+    start = text.find(quote.quote, sum(len(each) + 1 for each in text.split("\n")[: line - 1]))
+    if start < 0 or (isinstance(quote, Evidence) and text.count("\n", 0, start) != line - 1):
+        return None
+    return range(start, start + len(quote.quote))
+
+
+def share(part: float, whole: float) -> float | None:
+    return round(part / whole, 3) if whole else None
+
+
+def save(figures: Mapping[str, Any], folder: Path, name: str) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    file = folder / f"{name}.json"
+    file.write_text(json.dumps(figures, ensure_ascii=False, indent=2) + "\n", encoding="utf-8", newline="\n")
+    return file
