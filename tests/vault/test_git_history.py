@@ -1,8 +1,7 @@
-import os
 import shutil
-import subprocess
 
 import pytest
+from vault.repository import Repository
 
 from memory_garden.errors import VaultError
 from memory_garden.settings import Settings
@@ -12,29 +11,6 @@ from memory_garden.vault.history import GitHistory
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
 ESSAY = "".join(f"Paragraph {number} stays just as it is.\n\n" for number in range(12))
-
-
-class Repository:
-    def __init__(self, root):
-        self.root = root
-        root.mkdir()
-        self.git("init", "--initial-branch=main")
-
-    def git(self, *arguments, when="2030-01-01T12:00:00+00:00"):
-        identity = ["-c", "user.name=Writer", "-c", "user.email=writer@example.com"]
-        isolated = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-        environment = os.environ | isolated | {"GIT_AUTHOR_DATE": when, "GIT_COMMITTER_DATE": when}
-        subprocess.run(["git", *identity, *arguments], cwd=self.root, env=environment, check=True, capture_output=True)
-
-    def commit(self, day, files, message="Notes", time="12:00:00+00:00"):
-        for path, content in files.items():
-            (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-            if content is None:
-                (self.root / path).unlink()
-            else:
-                (self.root / path).write_bytes(content if isinstance(content, bytes) else content.encode())
-        self.git("add", "--all")
-        self.git("commit", "-m", message, when=f"{day}T{time}")
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from memory_garden.errors import StoreError
-from memory_garden.files import make_private_folder
+from memory_garden.files import cannot_write, make_private_folder
 from memory_garden.language import tr
 from memory_garden.reporting import Reporter
 from memory_garden.store.migrations import STEPS
@@ -20,6 +20,8 @@ from memory_garden.store.migrations import STEPS
 DATABASE_FILE = "garden.db"
 BACKUP_FOLDER = "backups"
 _APPLICATION_ID = 0x4D47_4442
+_IDENTITY = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
+_FILE_SYSTEM_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 # Binds any number of values as one parameter: `WHERE id IN {EACH}`, with `listed(ids)`.
 EACH = "(SELECT value FROM json_each(?))"
@@ -37,12 +39,17 @@ class Database:
         self._reporter = reporter
         self._local = threading.local()
         make_private_folder(path.parent)
-        with self._explained():
-            self._upgrade()
+        _make_private_file(path)
+        try:
+            with explained(path):
+                self._upgrade()
+        except StoreError:
+            self.close()
+            raise
 
     def rows(self, sql: str, *parameters: Any) -> list[Any]:
-        with self._explained():
-            return self.connection.execute(sql, parameters).fetchall()
+        with explained(self.path):
+            return self._when_free(sql, parameters).fetchall()
 
     def column(self, sql: str, *parameters: Any) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]
@@ -62,7 +69,7 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Hold the one write lock, across processes. Nested use joins the outer transaction."""
-        with self._explained():
+        with explained(self.path):
             connection = self.connection
             if connection.in_transaction:
                 yield connection
@@ -70,6 +77,37 @@ class Database:
             self._when_free("BEGIN IMMEDIATE")
             with connection:
                 yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Make several reads see one moment, without holding up a writer."""
+        with explained(self.path), self.connection as connection:
+            connection.execute("BEGIN")
+            yield
+
+    def version(self) -> int:
+        """Differs after any other connection's commit."""
+        return int(self.value("PRAGMA data_version"))
+
+    def scrub(self) -> None:
+        """Rewrite the file and empty its log, so that no byte of a deleted row is left in either."""
+        for table in self.column("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE % fts5%'"):
+            # A full-text index only notes a deletion, and keeps the words until it is merged.
+            self.write(f'INSERT INTO "{table}" ("{table}") VALUES (?)', "optimize")
+        self.rows("VACUUM")
+        while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            self._reporter.notice(tr("Waiting for another reader to finish.", "正在等待另一个读取完成。"))
+
+    def back_up(self, name: str) -> None:
+        """Copy the last committed state into the backups folder."""
+        backup = self.path.parent / BACKUP_FOLDER / f"{name}.db"
+        draft = backup.with_suffix(".partial")
+        make_private_folder(backup.parent)
+        draft.unlink(missing_ok=True)
+        _make_private_file(draft)
+        with explained(draft), closing(sqlite3.connect(self.path)) as source, closing(sqlite3.connect(draft)) as copy:
+            source.backup(copy)
+        draft.replace(backup)
 
     @property
     def connection(self) -> sqlite3.Connection:
@@ -83,15 +121,14 @@ class Database:
         if connection := self._local.__dict__.pop("connection", None):
             connection.close()
 
-    def _when_free(self, sql: str) -> None:
+    def _when_free(self, sql: str, parameters: Sequence[Any] = ()) -> sqlite3.Cursor:
         # Short waits in a loop, because SQLite's own wait cannot be interrupted by Ctrl-C.
         started, told = time.monotonic(), False
         while True:
             try:
-                self.connection.execute(sql)
-                return
+                return self.connection.execute(sql, parameters)
             except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                if _code(error) != sqlite3.SQLITE_BUSY:
                     raise
             if not told and time.monotonic() - started > 1:
                 self._reporter.notice(tr("Waiting for another writer to finish.", "正在等待另一个写入完成。"))
@@ -99,67 +136,99 @@ class Database:
             time.sleep(0.02)
 
     def _upgrade(self) -> None:
-        if self._version() == len(STEPS):
+        if self._format() == len(STEPS):
             return
         self._when_free("PRAGMA journal_mode = WAL")
-        self.path.chmod(0o600)
         with self.transaction() as connection:
-            done = self._version()  # Again under the lock: two processes may start together.
+            done = self._format()  # Again under the lock: two processes may start together.
             if 0 < done < len(STEPS):
-                self._back_up(done)
+                self.back_up(f"garden-format-{done}")
             for step in STEPS[done:]:
                 step(connection)
             connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(STEPS)}")
 
-    def _version(self) -> int:
-        ((version, application, tables),) = self.rows(
-            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
+    def _format(self) -> int:
+        return _checked_format(self.path, *self.rows(_IDENTITY)[0])
+
+
+def examine(path: Path) -> None:
+    """Read every page of a database, writing none. Raises StoreError if it cannot be used."""
+    with explained(path), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
+        _checked_format(path, *connection.execute(_IDENTITY).fetchone())
+        (finding,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+    if finding != "ok":
+        raise _damaged(path, finding.splitlines()[-1])
+
+
+def engine_version() -> str:
+    """SQLite's version. Raises StoreError if this build lacks what the schema needs."""
+    with explained(Path()), closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute("CREATE VIRTUAL TABLE probe USING fts5 (text, tokenize = 'trigram')")
+    return sqlite3.sqlite_version
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn the failures that are not our own bugs into a StoreError."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "Could not decode" in str(error):
+            raise _damaged(path, str(error)[:60]) from error
+        if _code(error) in _FILE_SYSTEM_FAULTS:
+            raise StoreError(
+                tr(
+                    f"Cannot use {path}: {error}. Nothing was lost; check the free space and permissions.",
+                    f"无法使用 {path}：{error}。数据没有丢失，请检查剩余空间和权限。",
+                )
+            ) from error
+        if str(error).startswith(("no such module", "no such tokenizer")):
+            raise StoreError(
+                tr(
+                    f"This Python has SQLite {sqlite3.sqlite_version}. Use one with 3.34 or later, built with FTS5.",
+                    f"当前 Python 的 SQLite 是 {sqlite3.sqlite_version}，请改用 3.34 及以上且带 FTS5 的版本。",
+                )
+            ) from error
+        raise
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _checked_format(path: Path, version: int, application: int, tables: int) -> int:
+    if (tables or version or application) and application != _APPLICATION_ID:
+        raise StoreError(
+            tr(
+                f"{path} belongs to another program. Choose another --home.",
+                f"{path} 属于其他程序，请用 --home 另选目录。",
+            )
         )
-        if tables and application != _APPLICATION_ID:
-            raise StoreError(
-                tr(
-                    f"{self.path} belongs to another program. Choose another --home.",
-                    f"{self.path} 属于其他程序，请用 --home 另选目录。",
-                )
+    if version > len(STEPS):
+        raise StoreError(
+            tr(
+                f"{path} was saved by a newer release. Update Memory Garden.",
+                f"{path} 由更新的版本保存，请升级 Memory Garden。",
             )
-        if version > len(STEPS):
-            raise StoreError(
-                tr(
-                    f"{self.path} was saved by a newer release. Update Memory Garden.",
-                    f"{self.path} 由更新的版本保存，请升级 Memory Garden。",
-                )
-            )
-        return int(version)
+        )
+    return version
 
-    def _back_up(self, version: int) -> None:
-        folder = self.path.parent / BACKUP_FOLDER
-        make_private_folder(folder)
-        with (
-            closing(sqlite3.connect(self.path)) as source,
-            closing(sqlite3.connect(folder / f"garden-format-{version}.db")) as copy,
-        ):
-            source.backup(copy)
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise StoreError(
-                    tr(
-                        f"{self.path} is damaged ({error}) and was left as it is. Move it away, run `init`, "
-                        "then `import` your latest export.",
-                        f"{self.path} 已损坏（{error}），未作改动。请把它移走，运行 `init`，再 `import` 最近的导出。",
-                    )
-                ) from error
-            if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
-                raise StoreError(
-                    tr(
-                        f"Cannot use {self.path}: {error}. Nothing was lost; check the free space and permissions.",
-                        f"无法使用 {self.path}：{error}。数据没有丢失，请检查剩余空间和权限。",
-                    )
-                ) from error
-            raise
+def _damaged(path: Path, finding: str) -> StoreError:
+    return StoreError(
+        tr(
+            f"{path} is damaged ({finding}) and was left as it is. Move it away, run `init`, "
+            "then `import` your latest export.",
+            f"{path} 已损坏（{finding}），未作改动。请把它移走，运行 `init`，再 `import` 最近的导出。",
+        )
+    )
+
+
+def _make_private_file(path: Path) -> None:
+    """Made before SQLite opens it, because its log files take their permissions from it."""
+    try:
+        if not path.exists():
+            path.touch(0o600)
+    except OSError as error:
+        raise cannot_write(path, error) from None

@@ -10,6 +10,10 @@ from memory_garden import clock
 from memory_garden.records import DateSource, Evidence, Note, Revision
 from memory_garden.store.database import EACH, Database, listed
 
+# Stored in place of a file's time.
+UNSETTLED = -1  # Hash it again.
+OUTDATED = -2  # Parse it again, even if its bytes are the same.
+
 
 class NoteState(NamedTuple):
     """What sync needs to tell whether a file is the same as last time."""
@@ -90,7 +94,19 @@ class Notes:
         self._db.write("UPDATE notes SET size = ?, mtime_ns = ? WHERE id = ?", size, mtime_ns, note_id)
 
     def read_again(self, note_id: str) -> None:
-        self._db.write("UPDATE notes SET mtime_ns = -1, digest = '' WHERE id = ?", note_id)
+        self._db.write("UPDATE notes SET mtime_ns = ? WHERE id = ?", OUTDATED, note_id)
+
+    def hide(self, note_id: str, quote: str) -> None:
+        """Make a note, or the passages that hold `quote`, private now. The next sync may be long in coming."""
+        self._db.write("UPDATE passages SET private = 1 WHERE note_id = ? AND instr(text, ?)", note_id, quote)
+        if not quote:
+            self._db.write("UPDATE notes SET private = 1 WHERE id = ?", note_id)
+
+    def add_absent(self, note_id: str, path: str, digest: str) -> None:
+        """A note known only from an export. Sync gives it its file, if the vault has one."""
+        details = json.dumps(dict.fromkeys(("tags", "aliases", "links", "warnings"), ()))
+        sql = "INSERT INTO notes (id, path, live, digest, details) VALUES (?, ?, 0, ?, ?)"
+        self._db.write(sql, note_id, path, digest, details)
 
     def retire(self, note_ids: Iterable[str]) -> None:
         self._db.write(f"UPDATE notes SET live = 0 WHERE id IN {EACH}", listed(note_ids))
@@ -98,6 +114,10 @@ class Notes:
     def revisions(self, note_id: str) -> list[Revision]:
         rows = self._db.rows("SELECT number, path, seen_at, text FROM revisions WHERE note_id = ? ORDER BY 1", note_id)
         return [Revision(*row) for row in rows]
+
+    def paths_seen(self, note_ids: Iterable[str]) -> list[tuple[str, str]]:
+        """(note id, path) for each place where one of these notes had a revision."""
+        return self._db.rows(f"SELECT DISTINCT note_id, path FROM revisions WHERE note_id IN {EACH}", listed(note_ids))
 
     def latest_text(self, note_id: str) -> str | None:
         text: str | None = self._db.value(
@@ -111,6 +131,12 @@ class Notes:
             " (?, (SELECT coalesce(max(number), 0) + 1 FROM revisions WHERE note_id = ?), ?, ?, ?)",
             *(note_id, note_id, path, clock.now(), text),
         )
+
+    def set_revisions(self, note_id: str, revisions: Iterable[Revision]) -> None:
+        """For an import, which may put earlier revisions before those seen here."""
+        self._db.write("DELETE FROM revisions WHERE note_id = ?", note_id)
+        rows = ((note_id, each.number, each.path, each.seen_at, each.text) for each in revisions)
+        self._db.write_many("INSERT INTO revisions VALUES (?, ?, ?, ?, ?)", rows)
 
     def corrections(self) -> dict[str, list[Correction]]:
         by_note: dict[str, list[Correction]] = {}
@@ -126,6 +152,9 @@ class Notes:
     def drop_corrections(self, note_id: str, quotes: Iterable[str]) -> None:
         self._db.write(f"DELETE FROM corrections WHERE note_id = ? AND quote IN {EACH}", note_id, listed(quotes))
 
+    def drop_correction(self, note_id: str, quote: str, field: str) -> None:
+        self._db.write("DELETE FROM corrections WHERE (note_id, quote, field) = (?, ?, ?)", note_id, quote, field)
+
     def rejections(self) -> dict[str, Rejection]:
         return {row[0]: Rejection(*row) for row in self._db.rows("SELECT * FROM rejected_files")}
 
@@ -136,3 +165,13 @@ class Notes:
     def purged(self) -> dict[str, str]:
         """The paths that must not be read, each with the digest that its file had."""
         return dict(self._db.rows("SELECT path, digest FROM purged"))
+
+    def mark_purged(self, path: str, digest: str) -> None:
+        self._db.write(
+            "INSERT INTO purged VALUES (?, ?, ?) ON CONFLICT (path) DO UPDATE SET digest = excluded.digest",
+            *(path, digest, clock.now()),
+        )
+
+    def unmark_purged(self, paths: Sequence[str]) -> None:
+        for table in ("purged", "rejected_files"):
+            self._db.write(f"DELETE FROM {table} WHERE path IN {EACH}", listed(paths))

@@ -54,6 +54,7 @@ class PassageWriter:
         self._indexing: Future[None] | None = None
         self._added: list[_Indexed] = []
         self._dropped: list[_Indexed] = []
+        self.forgotten = 0  # Passages whose text is no longer in their note.
         self._last_id = int(
             *connection.execute("SELECT value FROM facts WHERE name = 'last passage'").fetchone() or [0]
         )
@@ -70,7 +71,7 @@ class PassageWriter:
 
     def replace(self, note_id: str, passages: Sequence[NewPassage], replaced: Iterable[NewReplacement] = ()) -> None:
         """Make these a note's passages. One whose text is unchanged keeps its id."""
-        old_ids = self._remove(note_id)
+        old_ids, replaced_ids = self._remove(note_id)
         rows = []
         for position, passage in enumerate(passages):
             id_ = old_ids[passage.digest].popleft() if old_ids.get(passage.digest) else self._new_id()
@@ -79,9 +80,17 @@ class PassageWriter:
             self._added.append((id_, folded, passage.context))
         self._connection.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         self._connection.executemany(
-            "INSERT INTO replaced_passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(note_id, *old._replace(successor=rows[old.successor][0])) for old in replaced],
+            "INSERT INTO replaced_passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [
+                (
+                    replaced_ids.pop((old.revision, old.digest), None),
+                    note_id,
+                    *old._replace(successor=rows[old.successor][0]),
+                )
+                for old in replaced
+            ],
         )
+        self.forgotten += sum(map(len, old_ids.values()))
 
     def index_in_background(self) -> None:
         self._indexing = self._thread.submit(self._index, self._dropped, self._added)
@@ -95,7 +104,8 @@ class PassageWriter:
         self._last_id += 1
         return self._last_id
 
-    def _remove(self, note_id: str) -> dict[str, deque[int]]:
+    def _remove(self, note_id: str) -> tuple[dict[str, deque[int]], dict[tuple[int | str, str], int]]:
+        """Returns the ids that its passages had, and those of its replaced passages."""
         old_ids: dict[str, deque[int]] = defaultdict(deque)
         for id_, digest, folded, context in self._connection.execute(
             "SELECT id, digest, coalesce(folded, lower(text)), context FROM passages WHERE note_id = ? ORDER BY position",
@@ -103,10 +113,15 @@ class PassageWriter:
         ):
             old_ids[digest].append(id_)
             self._dropped.append((id_, folded, context))
-        if old_ids:
-            self._connection.execute("DELETE FROM passages WHERE note_id = ?", [note_id])
-            self._connection.execute("DELETE FROM replaced_passages WHERE note_id = ?", [note_id])
-        return old_ids
+        if not old_ids:
+            return old_ids, {}
+        replaced = self._connection.execute(
+            "SELECT revision, digest, id FROM replaced_passages WHERE note_id = ?", [note_id]
+        )
+        replaced_ids = {(revision, digest): id_ for revision, digest, id_ in replaced}
+        self._connection.execute("DELETE FROM passages WHERE note_id = ?", [note_id])
+        self._connection.execute("DELETE FROM replaced_passages WHERE note_id = ?", [note_id])
+        return old_ids, replaced_ids
 
     def _index(self, dropped: list[_Indexed], added: list[_Indexed]) -> None:
         unchanged = set(dropped).intersection(added) if dropped else set()

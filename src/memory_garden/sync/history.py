@@ -24,6 +24,7 @@ class Edition(NamedTuple):
     source: DateSource
     imported: bool  # Its text is older than its date, by an unknown time.
     passages: Sequence[ParsedPassage]
+    withheld: bool = False  # It was private and today's note is not, so what it lost must not come back as a quote.
 
 
 class Lineage(NamedTuple):
@@ -31,17 +32,22 @@ class Lineage(NamedTuple):
 
     born: Edition
     replaced: tuple[NewReplacement, ...] = ()
+    committed: Edition | None = None  # The first commit that holds it; a sync may have seen it sooner.
 
     @property
     def git_date(self) -> str | None:
-        return self.born.date if self.born.source == "git" and not self.born.imported else None
+        return self.committed.date if self.committed and not self.committed.imported else None
+
+    def standing_in(self, edition: Edition) -> Lineage:
+        return self._replace(committed=edition) if edition.source == "git" and not self.committed else self
 
 
 def trace(editions: Sequence[Edition]) -> list[Lineage]:
     """The lineage of each passage of the last edition."""
     first = editions[0]
-    lineages = [Lineage(first)] * len(first.passages)
-    seen = {passage.text: Lineage(first) for passage in first.passages}
+    original = Lineage(first).standing_in(first)
+    lineages = [original] * len(first.passages)
+    seen = {passage.text: original for passage in first.passages}
     for old, new in pairwise(editions):
         following = [seen.get(passage.text) or Lineage(new) for passage in new.passages]
         for before, after in _rewrites(old.passages, new.passages):
@@ -51,9 +57,9 @@ def trace(editions: Sequence[Edition]) -> list[Lineage]:
             elif new.passages[after].text not in seen:
                 # A wording that came and went within a day is a draft, not a view that was held.
                 held = was.authorship == "own" and (lineage.born is first or lineage.born.date < new.date)
-                kept = (_replacement(was, old, lineage, new),) if held else ()
+                kept = (_replacement(was, old, lineage, new),) if held and not old.withheld else ()
                 following[after] = Lineage(new, lineage.replaced + kept)
-        lineages = following
+        lineages = [lineage.standing_in(new) for lineage in following]
         seen |= {passage.text: lineage for passage, lineage in zip(new.passages, lineages, strict=True)}
     return lineages
 

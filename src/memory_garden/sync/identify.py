@@ -3,88 +3,107 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from posixpath import basename
 from typing import NamedTuple
 
 from memory_garden.store.notes import NoteState
-from memory_garden.sync.plan import Plan
 from memory_garden.text.likeness import likeness
-from memory_garden.text.normal import digest
-from memory_garden.vault import NoteText
 
 _SAME_NOTE = 0.5
 _SHORTEST_TELLING_LINE = 12
 _FEW = 5  # A line or a name that more notes share, such as a template's, identifies none of them.
+_FEW_LINES, _OPENING = 3, 400
 
 
 class Glimpse(NamedTuple):
-    """Enough of a file to recognise it, so that a whole vault's text is never held at once."""
+    """Enough of a text to recognise it, so that a whole vault's text is never held at once."""
 
-    digest: str
-    lines: frozenset[str]
+    lines: frozenset[int]
     opening: str
 
     @classmethod
-    def of(cls, content: NoteText) -> Glimpse:
-        return cls(content.digest, _lines(content.text), content.text[:400])
+    def of(cls, text: str) -> Glimpse:
+        lines = frozenset(hash(line) for line in text.split("\n") if len(line) >= _SHORTEST_TELLING_LINE)
+        return cls(lines, text[:_OPENING])
+
+    def resembles(self, old: Glimpse) -> bool:
+        """Most lines are shared, or the note has only grown, or it is short and reads much the same."""
+        shared = len(self.lines & old.lines)
+        if shared and (shared >= _SAME_NOTE * max(len(self.lines), len(old.lines)) or shared == len(old.lines)):
+            return True
+        return len(old.lines) <= _FEW_LINES and likeness(self.opening, old.opening) > _SAME_NOTE
 
 
-def identify(plan: Plan, files: dict[str, Glimpse], old_text: Callable[[str], str]) -> dict[str, NoteState]:
-    """Match paths to notes by path, then by bytes, then by likeness. The other files are new notes."""
-    found = {path: plan.live[path] for path in files if path in plan.live}
-    arrived = {file.digest for path, file in files.items() if path not in found or found[path].digest != file.digest}
-    # "Untitled" is renamed and a new "Untitled" is made: the old note went with its text.
+class Known(NamedTuple):
+    """The notes that a file may be."""
+
+    live: Mapping[str, NoteState]  # By path.
+    missing: Sequence[NoteState]  # Sought even if they were both moved and edited.
+    retired: Sequence[NoteState]  # Sought only by their bytes or their path.
+    text: Callable[[str], str]  # The latest text, by id.
+
+
+def identify(digests: Mapping[str, str], text: Callable[[str], str], known: Known) -> dict[str, NoteState]:
+    """Match files, given as path to digest, with notes: by path, bytes and likeness. The other files are new notes."""
+    found = {path: known.live[path] for path in digests if path in known.live}
+    changed = {path: note for path, note in found.items() if note.digest != digests[path]}
+    if len(found) == len(digests) and len(changed) < 2 and not known.missing:
+        return found
+    # "Untitled" is renamed and a new "Untitled" is made, or two notes swap names: a note goes with its text.
+    leaving = {note.digest for note in (*changed.values(), *known.missing)}
     displaced = [
         found.pop(path)
-        for path, note in list(found.items())
-        if note.digest != files[path].digest
-        and note.digest in arrived
-        and not _resembles(files[path], old_text(note.id))
+        for path, note in changed.items()
+        if digests[path] in leaving or not Glimpse.of(text(path)).resembles(Glimpse.of(known.text(note.id)))
     ]
-    free = {note.id: note for note in [*plan.missing, *displaced, *plan.retired]}
+    free = {note.id: note for note in (*displaced, *known.missing, *known.retired)}
 
-    def claim(likely: Callable[[str], Iterable[NoteState]]) -> None:
-        for path in [path for path in files if path not in found]:
+    def claim(paths: Iterable[str], likely: Callable[[str], Iterable[NoteState]]) -> None:
+        for path in [path for path in paths if path not in found]:
             if note := next((note for note in likely(path) if note.id in free), None):
                 found[path] = free.pop(note.id)
 
-    by_digest = _grouped((note.digest, note) for note in free.values())
-    by_old_path = _grouped((note.path, note) for note in [*displaced, *plan.retired])
-    claim(lambda path: (note for note in by_digest[files[path].digest] if basename(note.path) == basename(path)))
-    claim(lambda path: by_digest[files[path].digest])
-    claim(lambda path: by_old_path[path])
-    if len(found) < len(files):
-        claim(_by_likeness({note: old_text(note.id) for note in plan.missing if note.id in free}, files))
+    def claim_by(of_note: Callable[[NoteState], Hashable], of_path: Callable[[str], Hashable]) -> None:
+        queues = _grouped((of_note(note), note) for note in reversed(free.values()))
+        claim(digests, lambda path: _drained(queues[of_path(path)]))
+
+    def claim_by_likeness(paths: Sequence[str], notes: Iterable[NoteState]) -> None:
+        if any(path not in found for path in paths) and (sought := [note for note in notes if note.id in free]):
+            claim(paths, _by_likeness({note: Glimpse.of(known.text(note.id)) for note in sought}, text))
+
+    claim_by(lambda note: (note.digest, note.path), lambda path: (digests[path], path))
+    claim_by(lambda note: (note.digest, basename(note.path)), lambda path: (digests[path], basename(path)))
+    # One empty note is like another, so emptying a note must not turn it into a deleted empty one.
+    claim_by(lambda note: note.digest if note.size else note.id, lambda path: digests[path])
+    claim_by_likeness([path for path in digests if path not in known.live], displaced)
+    claim_by(lambda note: note.path, lambda path: path)
+    claim_by_likeness(list(digests), known.missing)
     return found
 
 
-def _by_likeness(texts: dict[NoteState, str], files: dict[str, Glimpse]) -> Callable[[str], Iterable[NoteState]]:
-    """For notes that were both moved and edited."""
-    by_line = _grouped((line, note) for note, text in texts.items() for line in _lines(text))
-    by_name = _grouped((basename(note.path), note) for note in texts)
+def _by_likeness(notes: dict[NoteState, Glimpse], text: Callable[[str], str]) -> Callable[[str], Iterable[NoteState]]:
+    by_line = _grouped((line, note) for note, glimpse in notes.items() for line in glimpse.lines)
+    by_name = _grouped((basename(note.path), note) for note in notes)
 
     def likely(path: str) -> Iterable[NoteState]:
-        groups = [by_name[basename(path)], *(by_line[line] for line in files[path].lines)]
-        votes = Counter(note for notes in groups if len(notes) <= _FEW for note in notes)
-        shortlist = [note for note, _ in votes.most_common(_FEW)] + (list(texts) if len(texts) <= _FEW else [])
-        return (note for note in shortlist if _resembles(files[path], texts[note]))
+        file = Glimpse.of(text(path))
+        groups = [by_name.get(basename(path), ()), *(by_line.get(line, ()) for line in file.lines)]
+        votes = Counter(note for group in groups if len(group) <= _FEW for note in group)
+        shortlist = [note for note, _ in votes.most_common(_FEW)] + (list(notes) if len(notes) <= _FEW else [])
+        return (note for note in shortlist if file.resembles(notes[note]))
 
     return likely
 
 
-def _resembles(file: Glimpse, old_text: str) -> bool:
-    old_lines = _lines(old_text)
-    shared = len(file.lines & old_lines) / max(len(file.lines), len(old_lines), 1)
-    return shared >= _SAME_NOTE or (len(old_lines) <= 3 and likeness(file.opening, old_text[:400]) > _SAME_NOTE)
-
-
-def _lines(text: str) -> frozenset[str]:
-    return frozenset(digest(line) for line in text.split("\n") if len(line) >= _SHORTEST_TELLING_LINE)
-
-
-def _grouped(pairs: Iterable[tuple[str, NoteState]]) -> dict[str, list[NoteState]]:
-    groups = defaultdict(list)
+def _grouped(pairs: Iterable[tuple[Hashable, NoteState]]) -> dict[Hashable, list[NoteState]]:
+    groups: dict[Hashable, list[NoteState]] = defaultdict(list)
     for key, note in pairs:
         groups[key].append(note)
     return groups
+
+
+def _drained(queue: list[NoteState]) -> Iterable[NoteState]:
+    """Each note is offered once, or thousands of identical notes would each be tried against all the others."""
+    while queue:
+        yield queue.pop()

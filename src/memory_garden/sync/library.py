@@ -9,9 +9,9 @@ from memory_garden.paths import obsidian_link, relative_path
 from memory_garden.records import Authorship, Note, Passage, Skipped, Source
 from memory_garden.store import Store
 from memory_garden.store.notes import Correction
-from memory_garden.sync.plan import lies_in, purged_note
-from memory_garden.sync.reading import positions_of
-from memory_garden.vault import Vault
+from memory_garden.sync.corrections import positions_of
+from memory_garden.sync.plan import by_path, lies_in, purged_note
+from memory_garden.vault import DamagedHistory, Vault
 from memory_garden.vault.history import GitHistory
 
 
@@ -52,15 +52,33 @@ class Library:
                 )
             )
         passage, notes = self._store.passages.find(target), self._store.notes
-        note_id = passage.note_id if passage else self._note_id(target)
+        note_id, quote = (passage.note_id, passage.text) if passage else (self._note_id(target), "")
         with self._store.db.transaction():
             if clear:
                 notes.drop_corrections(note_id, self._corrected_quotes(note_id, passage))
             for field, value in values.items():
                 if value is not None:
-                    notes.correct(note_id, Correction(passage.text if passage else "", field, value))
+                    notes.correct(note_id, Correction(quote, field, value))
+            if private:
+                notes.hide(note_id, quote)
+            elif private is False:
+                self._check_not_private(note_id, quote)
             notes.read_again(note_id)
         return notes.live_paths()[note_id]
+
+    def _check_not_private(self, note_id: str, quote: str) -> None:
+        notes = self._store.notes
+        note = notes.get(note_id, ())
+        if quote and note.private:
+            raise BadInput(
+                tr(
+                    f"All of {note.path} is private, so one passage cannot be shared. Correct the note instead.",
+                    f"{note.path} 整篇都是私密的，不能只公开一个段落，请更正整篇笔记。",
+                )
+            )
+        # With no mark to overrule, keeping the correction would only defeat a `#private` that is added later.
+        if not quote and not self._vault.parse(note.path, notes.latest_text(note_id) or "").private:
+            notes.drop_correction(note_id, "", "private")
 
     def _corrected_quotes(self, note_id: str, passage: Passage | None) -> list[str]:
         quotes = [correction.quote for correction in self._store.notes.corrections().get(note_id, [])]
@@ -85,7 +103,8 @@ class Library:
             return note_id
         scan, notes = self._vault.scan(), self._store.notes
         rejected = [Skipped(r.path, r.reason) for r in notes.rejections().values()]
-        if skipped := lies_in(path, [*scan.skipped, *scan.unreachable, *rejected, *map(purged_note, notes.purged())]):
+        reasons = by_path([*scan.skipped, *scan.unreachable, *rejected, *map(purged_note, notes.purged())])
+        if skipped := lies_in(path, reasons):
             raise NotFound(tr(f"{path} is not indexed: {skipped.reason}", f"{path} 未被索引：{skipped.reason}"))
         if any(file.path == path for file in scan.files):
             raise NotFound(tr(f"{path} is not indexed yet. Run `sync`.", f"{path} 还没有被索引，请运行 `sync`。"))
@@ -98,7 +117,10 @@ class Library:
 
     def _committed_text(self, passage: Passage, commit: str) -> str:
         git = GitHistory.open(self._vault.root)
-        versions = [version for _, each in (git.versions([passage.path]) if git else ()) for version in each]
+        try:
+            versions = [version for _, each in (git.versions([passage.path]) if git else ()) for version in each]
+        except DamagedHistory:
+            versions = []
         # With the commit rewritten away, the passage is all that is known of that revision.
         alone = "\n" * (passage.line - 1) + passage.text
         return next((version.text for version in versions if version.commit.startswith(commit)), alone)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from memory_garden.language import tr
 from memory_garden.records import Skipped
 from memory_garden.store import GIT_HEAD, READER, Store
-from memory_garden.store.notes import NoteState, Rejection
+from memory_garden.store.notes import OUTDATED, NoteState, Rejection
 from memory_garden.vault import NoteFile, Scan
 
 
@@ -16,7 +17,8 @@ class Plan:
     live: dict[str, NoteState]
     retired: list[NoteState]
     to_read: list[NoteFile] = field(default_factory=list)
-    to_parse_anyway: set[str] = field(default_factory=set)  # Paths whose reading may differ though their bytes do not.
+    stale: set[str] = field(default_factory=set)  # Ids of notes whose reading may differ though their bytes do not.
+    maybe_committed: set[str] = field(default_factory=set)  # Ids of notes that new commits may date.
     missing: list[NoteState] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     rejections: list[Rejection] = field(default_factory=list)
@@ -25,7 +27,7 @@ class Plan:
 
     @property
     def idle(self) -> bool:
-        return not (self.to_read or self.missing or self.outdated)
+        return not (self.to_read or self.missing or self.stale or self.outdated)
 
 
 def make_plan(store: Store, scan: Scan, reader: str, git_head: str, rehash: bool) -> Plan:
@@ -34,31 +36,36 @@ def make_plan(store: Store, scan: Scan, reader: str, git_head: str, rehash: bool
     plan.skipped = [*scan.skipped, *scan.unreachable]
     new_reader, new_commits = store.fact(READER) != reader, store.fact(GIT_HEAD) != git_head
     plan.outdated = new_reader or new_commits
-    purged, rejections = store.notes.purged(), {} if new_reader else store.notes.rejections()
+    plan.stale = {s.id for s in plan.live.values() if new_reader or s.mtime_ns == OUTDATED}
+    plan.maybe_committed = {s.id for s in plan.live.values() if new_commits and not s.in_git}
+    rejections = {} if new_reader else store.notes.rejections()
 
     for file in scan.files:
         state, rejection = plan.live.get(file.path), rejections.get(file.path)
-        if file.path in purged:
-            plan.skipped.append(purged_note(file.path))
-        elif rejection and (rejection.size, rejection.mtime_ns) == (file.size, file.mtime_ns):
+        as_before = state and (state.size, state.mtime_ns) == (file.size, file.mtime_ns)
+        if rejection and (rejection.size, rejection.mtime_ns) == (file.size, file.mtime_ns):
             plan.rejections.append(rejection)
-        elif state and (new_reader or not state.digest or (new_commits and not state.in_git)):
-            plan.to_read.append(file)
-            plan.to_parse_anyway.add(file.path)
-        elif rehash or not state or (state.size, state.mtime_ns) != (file.size, file.mtime_ns):
+        elif rehash or not state or not as_before or state.id in plan.stale or state.id in plan.maybe_committed:
             plan.to_read.append(file)
         else:
             plan.unchanged += 1
 
     present = {file.path for file in scan.files}
     absent = [state for path, state in plan.live.items() if path not in present]
-    plan.missing = [state for state in absent if not lies_in(state.path, scan.unreachable)]
+    unreachable = by_path(scan.unreachable)
+    plan.missing = [state for state in absent if not lies_in(state.path, unreachable)]
     return plan
 
 
-def lies_in(path: str, entries: list[Skipped]) -> Skipped | None:
+def by_path(entries: Iterable[Skipped]) -> dict[str, Skipped]:
+    return {entry.path.rstrip("/"): entry for entry in entries}
+
+
+def lies_in(path: str, entries: Mapping[str, Skipped]) -> Skipped | None:
     """The entry for this path, or for a folder that holds it."""
-    return next((e for e in entries if path == e.path or path.startswith(e.path.rstrip("/") + "/")), None)
+    while path and path not in entries:
+        path = path.rpartition("/")[0]
+    return entries.get(path)
 
 
 def purged_note(path: str) -> Skipped:

@@ -1,24 +1,22 @@
-"""One note's final reading: what its text says, then its history, then the user's corrections, which outrank both."""
+"""One note's reading: what its text says, and what its history adds. `corrections` outranks both."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from memory_garden import clock
 from memory_garden.records import Revision
-from memory_garden.store.notes import Correction, NoteFacts
+from memory_garden.store.notes import NoteFacts
 from memory_garden.store.passage_writer import NewPassage, NewReplacement
 from memory_garden.sync.history import Edition, trace
-from memory_garden.text.likeness import likeness
 from memory_garden.text.normal import digest, fold
 from memory_garden.vault import NotANote, Vault
 from memory_garden.vault.history import Version
 from memory_garden.vault.parsed import ParsedNote
 
-_STILL_THE_SAME_PASSAGE = 0.6
 _MOST_EDITIONS = 200
 
 _fold_context = lru_cache(maxsize=64)(fold)
@@ -49,7 +47,7 @@ def editions(
     """Git's versions and our own revisions in one line, ending with today's text."""
     committed = {commit.text for commit in commits}
     versions = [(Edition(c.commit[:12], c.date, "git", c.bulk, ()), c.text) for c in commits]
-    for revision in (revision for revision in revisions if revision.text not in committed):
+    for revision in (revision for revision in _daily(revisions) if revision.text not in committed):
         edition = Edition(revision.number, revision.seen_at[:10], "revision", revision.number == 1, ())
         place = next((i for i, (other, _) in enumerate(versions) if other.date > edition.date), len(versions))
         versions.insert(place, (edition, revision.text))
@@ -58,9 +56,14 @@ def editions(
     parsed = []
     for edition, old_text in versions[:1] + versions[1:][-_MOST_EDITIONS:]:
         with suppress(NotANote):
-            passages = note.passages if old_text == text else vault.parse(path, old_text).passages
-            parsed.append(edition._replace(passages=passages))
+            then = note if old_text == text else vault.parse(path, old_text)
+            parsed.append(edition._replace(passages=then.passages, withheld=then.private and not note.private))
     return parsed
+
+
+def _daily(revisions: Sequence[Revision]) -> list[Revision]:
+    """The first, and the last of each day. An editor that saves every few seconds leaves hundreds between."""
+    return [*revisions[:1], *{revision.seen_at[:10]: revision for revision in revisions[1:]}.values()]
 
 
 def with_history(reading: Reading, past: Sequence[Edition]) -> Reading:
@@ -73,36 +76,7 @@ def with_history(reading: Reading, past: Sequence[Edition]) -> Reading:
             for old in lineage.replaced
             if old.date <= lineage.born.date
         ]
-    if not facts.recorded_at and past[0].source == "git" and not past[0].imported:
-        facts = facts._replace(recorded_at=past[0].date, date_source="git")
+    first_commit = next((edition for edition in past if edition.source == "git"), None)
+    if not facts.recorded_at and first_commit and not first_commit.imported:
+        facts = facts._replace(recorded_at=first_commit.date, date_source="git")
     return Reading(facts, passages, replaced)
-
-
-def with_corrections(reading: Reading, corrections: Sequence[Correction]) -> Reading:
-    facts, passages = reading.facts, list(reading.passages)
-    for quote, field, value in sorted(corrections, key=lambda correction: bool(correction.quote)):
-        changes: dict[str, dict[str, Any]] = {
-            "date": {"date": value or None, "date_source": "correction"},
-            "authorship": {"authorship": value, "authorship_reason": "correction"},
-            "private": {"private": value == "true"},
-        }
-        change = changes[field]
-        for position in positions_of(quote, [passage.text for passage in passages]):
-            # A note's date does not override a date heading or a timestamp within it.
-            if quote or field != "date" or passages[position].date_source not in ("heading", "timestamp"):
-                passages[position] = passages[position]._replace(**change)
-        if not quote and field == "date":
-            facts = facts._replace(recorded_at=value or None, date_source="correction")
-        elif not quote and field == "private":
-            facts = facts._replace(**change)
-    if facts.private:
-        passages = [passage._replace(private=True) for passage in passages]
-    return Reading(facts, passages, reading.replaced)
-
-
-def positions_of(quote: str, texts: Sequence[str]) -> Sequence[int]:
-    """The passages that a correction is about: all for an empty quote, else its own, even after an edit."""
-    if exact := [position for position, text in enumerate(texts) if quote in text]:
-        return exact
-    score, closest = max(((likeness(quote, text), position) for position, text in enumerate(texts)), default=(0, 0))
-    return [closest] if score >= _STILL_THE_SAME_PASSAGE else []

@@ -2,34 +2,46 @@
 
 from __future__ import annotations
 
+from memory_garden.language import tr
 from memory_garden.records import Skipped, SyncReport
 from memory_garden.reporting import Reporter
 from memory_garden.store import GIT_HEAD, READER, Store
 from memory_garden.sync.plan import Plan, make_plan
-from memory_garden.vault import Vault
-from memory_garden.vault.history import GitHistory
+from memory_garden.vault import DamagedHistory, Vault
+from memory_garden.vault.history import GitHistory, lies_in_repository
 
 
 def sync(
     store: Store, vault: Vault, reporter: Reporter, *, history: bool, accept_loss: bool = False, rehash: bool = False
 ) -> SyncReport:
+    def run(git: GitHistory | None) -> SyncReport:
+        reader, head = f"{vault.version} history={history} git={git is not None}", git.head if git else ""
+        scan, seen = vault.scan(), store.db.version()
+        plan = make_plan(store, scan, reader, head, rehash)
+        if plan.idle:
+            return SyncReport(0, 0, 0, 0, plan.unchanged, _skipped(plan))
+
+        from memory_garden.sync.relink import relink
+        from memory_garden.sync.update import Update
+
+        with store.db.transaction():
+            if store.db.version() != seen:  # Another process has written since, and may have done this very work.
+                plan = make_plan(store, vault.scan(), reader, head, rehash)
+            counts = Update(store, vault, git, plan, reporter, history).apply(accept_loss)
+            relink(store)
+            store.set_fact(READER, reader)
+            store.set_fact(GIT_HEAD, head)
+        added, changed, moved, removed = (counts[name] for name in ("added", "changed", "moved", "removed"))
+        return SyncReport(added, changed, moved, removed, plan.unchanged + counts["unchanged"], _skipped(plan))
+
     git = GitHistory.open(vault.root) if history else None
-    reader, head = f"{vault.version} history={history} git={git is not None}", git.head if git else ""
-    scan = vault.scan()
-    plan = make_plan(store, scan, reader, head, rehash)
-    if plan.idle:
-        return SyncReport(0, 0, 0, 0, plan.unchanged, _skipped(plan))
-
-    from memory_garden.sync.update import Update
-
-    with store.db.transaction():
-        # Planned again under the lock: another process may have just done this work.
-        plan = make_plan(store, vault.scan(), reader, head, rehash)
-        counts = Update(store, vault, git, plan, reporter, history).apply(accept_loss)
-        store.set_fact(READER, reader)
-        store.set_fact(GIT_HEAD, head)
-    unchanged = plan.unchanged + counts["unchanged"]
-    return SyncReport(counts["added"], counts["changed"], counts["moved"], counts["removed"], unchanged, _skipped(plan))
+    try:
+        if history and not git and store.fact(GIT_HEAD) and lies_in_repository(vault.root):
+            raise DamagedHistory
+        return run(git)
+    except DamagedHistory as error:
+        reporter.notice(f"{error} " + tr("Going on without dates from git.", "本次不使用 git 中的日期。"))
+        return run(None)
 
 
 def _skipped(plan: Plan) -> tuple[Skipped, ...]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from memory_garden.errors import VaultError
@@ -13,17 +14,20 @@ from memory_garden.language import tr
 from memory_garden.records import Skipped
 from memory_garden.reporting import Reporter
 from memory_garden.store import GENERATION, Store
-from memory_garden.store.notes import NoteState, Rejection
+from memory_garden.store.erasure import prune_caches_when_due
+from memory_garden.store.notes import UNSETTLED, NoteState, Rejection
 from memory_garden.store.passage_writer import PassageWriter
-from memory_garden.sync.identify import Glimpse, identify
-from memory_garden.sync.plan import Plan, lies_in, purged_note
-from memory_garden.sync.reading import editions, first_reading, with_corrections, with_history
+from memory_garden.sync.corrections import Corrections
+from memory_garden.sync.identify import Known, identify
+from memory_garden.sync.plan import Plan, by_path, lies_in, purged_note
+from memory_garden.sync.reading import editions, first_reading, with_history
 from memory_garden.vault import NotANote, NoteFile, NoteText, Unreadable, Vault
 from memory_garden.vault.history import GitHistory, Version
 from memory_garden.vault.parsed import ParsedNote
 
+SETTLING_NS = 2_000_000_000  # Some file systems keep times to two seconds, and editors truncate before they write.
+
 _BATCH_BYTES = 600_000
-_SETTLING_NS = 2_000_000_000  # Some file systems keep times to two seconds, and editors truncate before they write.
 _FEWEST_ALARMING_LOSSES = 3
 
 
@@ -40,45 +44,64 @@ class Update:
     ) -> None:
         self._store, self._vault, self._git, self._plan = store, vault, git, plan
         self._reporter, self._history = reporter, history
-        self._corrections = store.notes.corrections()
-        self._purged = set(store.notes.purged().values())
+        self._started_ns = time.time_ns()
+        self._corrections = Corrections(store)
+        self._purged = store.notes.purged()
+        self._purged_digests = set(self._purged.values())
         self._known = self._identify()
         self._counts: Counter[str] = Counter()
-        self._altered = False
+        self._rewritten: set[str] = set()
 
     def apply(self, accept_loss: bool) -> Counter[str]:
-        claimed = {note.id for note in self._known.values()}
         if not accept_loss:
-            self._refuse_sudden_loss([note for note in self._plan.missing if note.id not in claimed])
+            self._refuse_sudden_loss()
+        notes = self._store.notes
         with self._store.db.transaction() as connection, PassageWriter(connection) as writer:
             for batch in self._batches():
                 writer.wait()
                 for read in batch:
-                    self._write(read, writer)
+                    self._counts[self._write(read, writer)] += 1
                 writer.index_in_background()
             writer.wait()
             self._remove_the_rest(writer)
-        self._store.notes.set_rejections(self._plan.rejections)
-        if self._altered:
+            for read in self._from_stored_text():
+                self._write(read, writer)
+        notes.set_rejections(self._plan.rejections)
+        for path, digest in self._purged.items() - notes.purged().items():
+            notes.mark_purged(path, digest)
+        if self._rewritten:
             self._store.set_fact(GENERATION, new_id("G"))
+            prune_caches_when_due(self._store, writer.forgotten)
         return self._counts
 
     def _identify(self) -> dict[str, NoteState]:
-        plan, glimpses = self._plan, {}
-        staying = {file.path: plan.live[file.path] for file in plan.to_read if file.path in plan.live}
+        plan, digests = self._plan, {}
+        files = {file.path: file for file in plan.to_read}
+        staying = {path: plan.live[path] for path in files if path in plan.live}
         if not (staying or plan.missing or plan.retired):
             return {}
-        for file in plan.to_read:
-            try:
-                glimpses[file.path] = Glimpse.of(self._vault.read(file))
-            except (NotANote, Unreadable):
-                continue  # Reported when it is read for its text.
-        unread = {path: note for path, note in staying.items() if path not in glimpses}
-        return unread | identify(plan, glimpses, lambda note_id: self._store.notes.latest_text(note_id) or "")
+        for path, file in files.items():
+            with suppress(NotANote, Unreadable):  # Reported when it is read for its text.
+                if not self._is_purged(file, digest := self._content(file).digest):
+                    digests[path] = digest
 
-    def _refuse_sudden_loss(self, lost: list[NoteState]) -> None:
-        gone, total = sum(not lies_in(note.path, self._plan.skipped) for note in lost), len(self._plan.live)
-        if gone * 2 > total and (gone >= _FEWEST_ALARMING_LOSSES or not (self._plan.to_read or self._plan.unchanged)):
+        def text(path: str) -> str:
+            with suppress(NotANote, Unreadable):
+                return self._vault.read(files[path]).text
+            return ""
+
+        # Seeking every note ever deleted would slow each sync, so only those that an import brought or the user corrected.
+        sought = [note for note in plan.retired if not plan.live or note.id in self._corrections]
+        known = Known(
+            plan.live, plan.missing + sought, plan.retired, lambda id_: self._store.notes.latest_text(id_) or ""
+        )
+        return {path: note for path, note in staying.items() if path not in digests} | identify(digests, text, known)
+
+    def _refuse_sudden_loss(self) -> None:
+        plan, claimed = self._plan, {note.id for note in self._known.values()}
+        skipped, total = by_path(plan.skipped), len(plan.live)
+        gone = sum(note.id not in claimed and not lies_in(note.path, skipped) for note in plan.missing)
+        if gone * 2 > total and (gone >= _FEWEST_ALARMING_LOSSES or not (plan.to_read or plan.unchanged)):
             raise VaultError(
                 tr(
                     f"{gone} of this garden's {total} notes are not in {self._vault.root}, so nothing was changed. If "
@@ -91,7 +114,7 @@ class Update:
     def _batches(self) -> Iterator[list[_Read]]:
         """Reads and parses without touching the database, which is busy indexing the batch before."""
         batch, size, task = [], 0, tr("Reading notes", "正在读取笔记")
-        for done, (file, commits) in enumerate(self._with_commits(), 1):
+        for done, (file, commits) in enumerate(self._with_commits(self._plan.to_read), 1):
             if read := self._read(file, commits):
                 batch.append(read)
                 size += file.size * (1 + len(commits))
@@ -101,42 +124,59 @@ class Update:
                 batch, size = [], 0
         yield batch
 
-    def _with_commits(self) -> Iterator[tuple[NoteFile, list[Version]]]:
-        files = {file.path: file for file in self._plan.to_read}
-        if self._git and files:
-            for path, commits in self._git.versions(list(files)):
-                yield files.pop(path), commits
+    def _with_commits(self, wanted: Iterable[NoteFile]) -> Iterator[tuple[NoteFile, list[Version]]]:
+        files = {file.path: file for file in wanted}
+        if self._git:
+            today = {path: path for path in files if path not in self._purged} | self._former_paths(files)
+            for path, commits in self._git.versions(today):
+                if file := files.pop(today[path], None):
+                    yield file, commits
         yield from ((file, []) for file in files.values())
 
+    def _former_paths(self, paths: Collection[str]) -> dict[str, str]:
+        """Until a move is committed, the note's history lies under a path that it had."""
+        today = {note.id: path for path in paths if (note := self._known.get(path))}
+        taken = {path for path, note in self._plan.live.items() if note.id not in today}.union(paths)
+        return {path: today[note_id] for note_id, path in self._store.notes.paths_seen(today) if path not in taken}
+
     def _read(self, file: NoteFile, commits: list[Version]) -> _Read | None:
-        known = self._known.get(file.path)
         try:
-            if known and known.size > 0 and file.size == 0 and _is_settling(file):
-                raise Unreadable(tr("it is being written", "正在写入"))
-            content = self._vault.read(file)
-            if file.size and content.digest in self._purged:
-                self._plan.skipped.append(purged_note(file.path))
-                return None
-            same = known and known.live and (known.path, known.digest) == (file.path, content.digest)
-            if same and file.path not in self._plan.to_parse_anyway:
-                return _Read(file, content, commits, None)
-            return _Read(file, content, commits, self._vault.parse(file.path, content.text))
+            content = self._content(file)
+            if self._is_purged(file, content.digest):
+                self._purged[file.path] = content.digest  # So that it is known again after its next move.
+                raise NotANote(purged_note(file.path).reason)
+            holds = self._still_holds(self._known.get(file.path), file.path, content, commits)
+            return _Read(file, content, commits, None if holds else self._vault.parse(file.path, content.text))
         except Unreadable as error:
             self._plan.skipped.append(Skipped(file.path, str(error)))
         except NotANote as error:
-            self._plan.rejections.append(Rejection(file.path, file.size, file.mtime_ns, str(error)))
+            self._plan.rejections.append(Rejection(file.path, file.size, self._trusted_time(file), str(error)))
             self._known.pop(file.path, None)
         return None
 
-    def _write(self, read: _Read, writer: PassageWriter) -> None:
+    def _content(self, file: NoteFile) -> NoteText:
+        before = self._plan.live.get(file.path)
+        if before and before.size > 0 and file.size == 0 and self._trusted_time(file) == UNSETTLED:
+            raise Unreadable(tr("it is being written", "正在写入"))
+        return self._vault.read(file)
+
+    def _is_purged(self, file: NoteFile, digest: str) -> bool:
+        moved_here = file.size > 0 and digest in self._purged_digests and file.path not in self._plan.live
+        return moved_here or file.path in self._purged
+
+    def _still_holds(self, known: NoteState | None, path: str, content: NoteText, commits: list[Version]) -> bool:
+        if not known or not known.live or (known.path, known.digest) != (path, content.digest):
+            return False
+        return known.id not in self._plan.stale and not (commits and known.id in self._plan.maybe_committed)
+
+    def _write(self, read: _Read, writer: PassageWriter) -> str:
+        """Returns the count that the note goes under."""
         (file, content, commits, parsed), notes = read, self._store.notes
         known = self._known.get(file.path)
         note_id = known.id if known else new_id("N", length=12)
-        mtime_ns = -1 if _is_settling(file) else file.mtime_ns
         if parsed is None:
-            notes.touch(note_id, file.size, mtime_ns)
-            self._counts["unchanged"] += 1
-            return
+            notes.touch(note_id, file.size, self._trusted_time(file))
+            return "unchanged"
 
         edited = not known or notes.latest_text(note_id) != content.text
         if edited:
@@ -145,23 +185,44 @@ class Update:
         if self._history and (known or commits):
             past = editions(self._vault, file.path, content.text, parsed, commits, notes.revisions(note_id))
             reading = with_history(reading, past)
-        if note_id in self._corrections:
-            reading = with_corrections(reading, self._corrections[note_id])
+        reading = self._corrections.applied(note_id, reading)
         in_git = bool(commits) and commits[-1].text == content.text
-        notes.save(NoteState(note_id, file.path, True, file.size, mtime_ns, content.digest, in_git), reading.facts)
+        state = NoteState(note_id, file.path, True, file.size, self._trusted_time(file), content.digest, in_git)
+        notes.save(state, reading.facts)
         writer.replace(note_id, reading.passages, reading.replaced)
-        self._counts[_outcome(known, file.path, edited)] += 1
-        self._altered = True
+        self._rewritten.add(note_id)
+        return _outcome(known, file.path, edited)
 
     def _remove_the_rest(self, writer: PassageWriter) -> None:
         plan, kept = self._plan, {note.id for note in self._known.values()}
         unsure = plan.missing + [plan.live[file.path] for file in plan.to_read if file.path in plan.live]
-        gone = [note.id for note in unsure if note.id not in kept]
-        for note_id in gone:
-            writer.replace(note_id, [])
-        self._store.notes.retire(gone)
+        gone = [note for note in unsure if note.id not in kept]
+        for note in gone:
+            writer.replace(note.id, [])
+            self._rewritten.add(note.id)
+            if self._corrections.hide_any_of(note.id):
+                self._reporter.notice(_private_note_gone(note.path))
+        self._store.notes.retire(note.id for note in gone)
         self._counts["removed"] = len(gone)
-        self._altered |= bool(gone)
+
+    def _from_stored_text(self) -> Iterator[_Read]:
+        """A new setting or correction, a private mark above all, also holds for the notes that cannot be read now."""
+        plan = self._plan
+        left = {
+            note.path: note for note in plan.live.values() if note.id in plan.stale and note.id not in self._rewritten
+        }
+        self._known |= left
+        for file, commits in self._with_commits(
+            NoteFile(path, "", note.size, UNSETTLED) for path, note in left.items()
+        ):
+            content = NoteText(left[file.path].digest, self._store.notes.latest_text(left[file.path].id) or "")
+            with suppress(NotANote):
+                yield _Read(file, content, commits, self._vault.parse(file.path, content.text))
+
+    def _trusted_time(self, file: NoteFile) -> int:
+        """A file this fresh may change again without its time changing, so its time is not kept."""
+        is_fresh = self._started_ns - SETTLING_NS < file.mtime_ns < time.time_ns() + SETTLING_NS
+        return UNSETTLED if is_fresh else file.mtime_ns
 
 
 def _outcome(known: NoteState | None, path: str, edited: bool) -> str:
@@ -170,6 +231,9 @@ def _outcome(known: NoteState | None, path: str, edited: bool) -> str:
     return "moved" if known.path != path else "changed" if edited else "unchanged"
 
 
-def _is_settling(file: NoteFile) -> bool:
-    """A file this fresh may change again without its time changing, so its time is not trusted."""
-    return abs(time.time_ns() - file.mtime_ns) < _SETTLING_NS
+def _private_note_gone(path: str) -> str:
+    return tr(
+        f"{path} is gone, and you had made it or a passage of it private. If its text now stands in another note, "
+        "use `correct PATH --private` there.",
+        f"{path} 已不存在，你曾把它或其中的段落设为私密。如果这些文字现在在另一篇笔记里，请对那篇使用 `correct PATH --private`。",
+    )

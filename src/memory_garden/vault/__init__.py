@@ -1,9 +1,19 @@
 """Files into notes and passages. Nothing here writes."""
 
 from memory_garden.vault.decoding import NoteText
-from memory_garden.vault.errors import NotANote, Unreadable
+from memory_garden.vault.errors import DamagedHistory, NotANote, Unreadable
 from memory_garden.vault.parsed import ParsedNote, ParsedPassage
 from memory_garden.vault.reader import Vault
 from memory_garden.vault.scan import NoteFile, Scan
 
-__all__ = ["NotANote", "NoteFile", "NoteText", "ParsedNote", "ParsedPassage", "Scan", "Unreadable", "Vault"]
+__all__ = [
+    "DamagedHistory",
+    "NotANote",
+    "NoteFile",
+    "NoteText",
+    "ParsedNote",
+    "ParsedPassage",
+    "Scan",
+    "Unreadable",
+    "Vault",
+]

@@ -12,11 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from memory_garden.errors import VaultError
-from memory_garden.language import tr
 from memory_garden.text.normal import nfc
 from memory_garden.vault.decoding import decode
-from memory_garden.vault.errors import NotANote, Unreadable
+from memory_garden.vault.errors import DamagedHistory, NotANote, Unreadable
 from memory_garden.vault.git_log import LOG_OPTIONS, LOG_PATHS, Change, changes_by_note
 from memory_garden.vault.scan import LARGEST_NOTE
 
@@ -53,7 +51,7 @@ class GitHistory:
     @classmethod
     def open(cls, root: Path) -> GitHistory | None:
         root = root.resolve()
-        if not any(os.path.lexists(folder / ".git") for folder in (root, *root.parents)):
+        if not lies_in_repository(root):
             return None
         try:
             with _git(root, "rev-parse", "--git-common-dir", "--show-prefix", "--verify", "HEAD^{commit}") as process:
@@ -75,9 +73,9 @@ class GitHistory:
         if self.is_partial:
             changes = self._without_absent_blobs(changes)
         with _git(self.root, "cat-file", "--batch") as process:
-            for path in sorted(changes):
-                if versions := list(_read_versions(process, _thinned(changes[path]))):
-                    yield path.removeprefix(self.prefix), versions
+            for path in (path for path in paths if self.prefix + path in changes):
+                if versions := list(_read_versions(process, _thinned(changes[self.prefix + path]))):
+                    yield path, versions
 
     def _log(self) -> bytes:
         # Telling an edited file from a new one takes old contents, which a partial clone would have to fetch.
@@ -96,8 +94,12 @@ class GitHistory:
         with _git(self.root, *arguments) as process:
             output, _ = process.communicate()
         if process.returncode:
-            raise _damaged()
+            raise DamagedHistory
         return output
+
+
+def lies_in_repository(root: Path) -> bool:
+    return any(os.path.lexists(folder / ".git") for folder in (root, *root.parents))
 
 
 def _git(root: Path, *arguments: str) -> subprocess.Popen[bytes]:
@@ -142,10 +144,10 @@ def _read_text(process: subprocess.Popen[bytes], blob: str) -> str | None:
     try:
         os.write(process.stdin.fileno(), f"{blob}\n".encode())
     except OSError:
-        raise _damaged() from None
+        raise DamagedHistory from None
     header = process.stdout.readline().split()
     if not header:
-        raise _damaged()
+        raise DamagedHistory
     if header[-1] == b"missing":
         return None
     size = int(header[-1])
@@ -154,7 +156,7 @@ def _read_text(process: subprocess.Popen[bytes], blob: str) -> str | None:
         return None
     data = process.stdout.read(size + 1)
     if len(data) <= size:
-        raise _damaged()
+        raise DamagedHistory
     try:
         return decode(data[:size])
     except (NotANote, Unreadable):
@@ -164,12 +166,3 @@ def _read_text(process: subprocess.Popen[bytes], blob: str) -> str | None:
 def _discard(stream: IO[bytes], size: int) -> None:
     while size and (chunk := stream.read(min(size, _CHUNK))):
         size -= len(chunk)
-
-
-def _damaged() -> VaultError:
-    return VaultError(
-        tr(
-            "Git cannot read the vault's history. Run `git fsck` there, or set MG_HISTORY=false.",
-            "Git 无法读取笔记库的历史。请在该目录运行 `git fsck`，或设置 MG_HISTORY=false。",
-        )
-    )

@@ -16,6 +16,7 @@ from memory_garden.vault.exclusions import Exclusions
 LARGEST_NOTE = 10 * 1024 * 1024
 MARKDOWN = (".md", ".markdown")
 
+_LATEST_TIME = 2**63 - 1  # What SQLite can hold.
 _EVICTED = ".icloud"
 _WINDOWS_JUNCTION = 0xA0000003
 
@@ -24,7 +25,7 @@ class NoteFile(NamedTuple):
     path: str  # Relative to the vault, with `/`, in NFC.
     location: str  # As the file system spells it.
     size: int
-    mtime_ns: int
+    mtime_ns: int  # Or its last rename, or a write whose time was put back, where the system keeps those.
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,8 @@ class _Walk:
             return tr("a pipe, socket or device, not a file", "是管道、套接字或设备，不是文件")
         if status.st_size > LARGEST_NOTE:
             return too_large()
-        self._found.files.append(NoteFile(path, entry.path, status.st_size, status.st_mtime_ns))
+        touched = min(max(status.st_mtime_ns, status.st_ctime_ns), _LATEST_TIME)
+        self._found.files.append(NoteFile(path, entry.path, status.st_size, touched))
         return None
 
     def _claim_name(self, path: str) -> str | None:

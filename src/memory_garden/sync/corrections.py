@@ -1,0 +1,129 @@
+"""The user's corrections. One about a passage is anchored to its words, and follows them through edits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import Any
+
+from memory_garden.language import tr
+from memory_garden.store import Store
+from memory_garden.store.notes import Correction
+from memory_garden.sync.reading import Reading
+from memory_garden.text.likeness import likeness
+
+_STILL_THE_SAME_PASSAGE = 0.6
+_SHORTEST_TELLING_QUOTE = 12
+
+
+class Corrections:
+    """Every correction, as one sync applies and updates them."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._by_note = store.notes.corrections()
+        self._secrets = {
+            quote
+            for corrections in self._by_note.values()
+            for quote, *said in corrections
+            if said == ["private", "true"] and len(quote) >= _SHORTEST_TELLING_QUOTE
+        }
+
+    def __contains__(self, note_id: str) -> bool:
+        return note_id in self._by_note
+
+    def hide_any_of(self, note_id: str) -> bool:
+        return any(correction[1:] == ("private", "true") for correction in self._by_note.get(note_id, ()))
+
+    def applied(self, note_id: str, reading: Reading) -> Reading:
+        """Call this before the note's stored passages are replaced: they show what an edit did."""
+        if note_id not in self and not self._secrets:
+            return reading
+        texts = [passage.text for passage in reading.passages]
+        if note_id in self:
+            self._follow_edit(note_id, texts)
+        said = {(quote, field) for quote, field, _ in self._by_note.get(note_id, ())}
+        for pasted in self._secrets.intersection(texts):
+            if (pasted, "private") not in said:
+                self._add(note_id, Correction(pasted, "private", "true"))
+        return _corrected(reading, self._by_note.get(note_id, ()))
+
+    def _follow_edit(self, note_id: str, texts: list[str]) -> None:
+        old = self._store.passages.of_note(note_id)
+        corrections, present = self._by_note[note_id], set(texts)
+        for correction in [each for each in corrections if each.quote and each.quote not in present]:
+            if correction.field != "private" and (positions := positions_of(correction.quote, texts)):
+                self._store.notes.drop_correction(note_id, correction.quote, correction.field)
+                corrections.remove(correction)
+                for position in positions:
+                    self._add(note_id, correction._replace(quote=texts[position]))
+        # The old words stay marked too: verdicts and earlier revisions still hold them.
+        marked = {quote for quote, *said in corrections if said == ["private", "true"]}
+        hidden = {passage.text for passage in old if passage.private and passage.text in marked}
+        for text in _heirs(hidden - present, [passage.text for passage in old], texts):
+            self._add(note_id, Correction(text, "private", "true"))
+
+    def _add(self, note_id: str, correction: Correction) -> None:
+        self._store.notes.correct(note_id, correction)
+        self._by_note.setdefault(note_id, []).append(correction)
+
+
+def positions_of(quote: str, texts: Sequence[str]) -> Sequence[int]:
+    """The passages that a correction is about: all for an empty quote, else its own, even split, joined or edited."""
+    if same := [position for position, text in enumerate(texts) if text == quote or not quote]:
+        return same
+    if overlapping := [position for position, text in enumerate(texts) if _overlap(quote, text)]:
+        return overlapping
+    score, closest = max(((likeness(quote, text), position) for position, text in enumerate(texts)), default=(0, 0))
+    return [closest] if score >= _STILL_THE_SAME_PASSAGE else []
+
+
+def _overlap(first: str, second: str) -> bool:
+    shorter, longer = sorted((first, second), key=len)
+    return len(shorter) >= _SHORTEST_TELLING_QUOTE and shorter in longer
+
+
+def _heirs(gone: set[str], before: list[str], after: list[str]) -> Iterator[str]:
+    """Whatever stands where these passages stood, however unlike them. For privacy, too much is the safe error."""
+    if not gone:
+        return
+    known = set(before)
+    for operation, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if operation == "replace" and gone.intersection(before[i:j]):
+            yield from (text for text in after[k:m] if text not in known)
+    yield from (after[position] for text in gone for position in positions_of(text, after))
+
+
+def _corrected(reading: Reading, corrections: Sequence[Correction]) -> Reading:
+    facts, passages = reading.facts, list(reading.passages)
+    texts, warnings = [passage.text for passage in passages], list(facts.details["warnings"])
+    for quote, field, value in sorted(corrections, key=lambda correction: bool(correction.quote)):
+        changes: dict[str, dict[str, Any]] = {
+            "date": {"date": value or None, "date_source": "correction"},
+            "authorship": {"authorship": value, "authorship_reason": "correction"},
+            "private": {"private": value == "true"},
+        }
+        # Sharing is allowed for the very words that it was allowed for, and no others.
+        exact = quote and (field, value) == ("private", "false")
+        positions = [i for i, text in enumerate(texts) if text == quote] if exact else positions_of(quote, texts)
+        for position in positions:
+            # A note's date does not override a date heading or a timestamp within it.
+            if quote or field != "date" or passages[position].date_source not in ("heading", "timestamp"):
+                passages[position] = passages[position]._replace(**changes[field])
+        if not quote and field == "date":
+            facts = facts._replace(recorded_at=value or None, date_source="correction")
+        elif not quote and field == "private":
+            facts = facts._replace(private=value == "true")
+        elif quote and not positions and field != "private":
+            warnings.append(_lapsed(quote))
+    if facts.private:
+        passages = [passage._replace(private=True) for passage in passages]
+    facts = facts._replace(details=facts.details | {"warnings": tuple(dict.fromkeys(warnings))})
+    return Reading(facts, passages, reading.replaced)
+
+
+def _lapsed(quote: str) -> str:
+    return tr(
+        f"The passage that you corrected, “{quote[:40]}…”, is gone. Correct its successor, or use `correct --clear`.",
+        f"你更正过的段落“{quote[:40]}…”已不存在。请更正新的段落，或使用 `correct --clear`。",
+    )

@@ -1,0 +1,112 @@
+import pytest
+
+from memory_garden.errors import BadInput, VaultError
+
+OPENING, CLOSING = "The morning was spent on errands in town.", "In the evening it rained on the roof."
+SECRET = "I think my brother should never have sold the farm. Nobody has told him so."
+
+
+@pytest.fixture
+def write(garden, notes):
+    def write(*middle, path="day.md"):
+        notes.write(path, "\n\n".join([OPENING, *middle, CLOSING]))
+        garden.sync()
+        return garden.inspect(path)
+
+    return write
+
+
+def hidden(garden, path="day.md"):
+    """The passages that the outbound gate would hold back."""
+    may_leave = garden._parts.gate.shareable()
+    return [passage.quote for passage in garden.inspect(path).passages if not may_leave(passage)]
+
+
+def test_a_notes_corrections_survive_an_edit_and_a_move(garden, notes, write):
+    write(SECRET)
+    garden.correct("day.md", date="2019-06-01", authorship="quoted", private=True)
+    notes.delete("day.md")
+    note = write(SECRET, "A new paragraph.", path="old/moved.md")
+    assert (note.recorded_at, note.date_source, note.private) == ("2019-06-01", "correction", True)
+    assert {(p.date, p.authorship) for p in note.passages} == {("2019-06-01", "quoted")}
+
+
+def test_a_passages_correction_follows_it_through_many_small_edits(garden, write):
+    words = SECRET.split()
+    garden.correct(write(SECRET).passages[1].id, date="2019-06-01")
+    for position in range(0, len(words), 3):
+        words[position : position + 3] = [f"new{position}{letter}" for letter in "abc"]
+        note = write(" ".join(words))
+    assert [passage.date for passage in note.passages] == [None, "2019-06-01", None]
+    assert not note.warnings
+
+
+def test_a_correction_whose_passage_is_gone_is_reported_and_applies_again_if_it_returns(garden, write):
+    garden.correct(write(SECRET).passages[1].id, authorship="quoted")
+    assert "I think my brother" in write().warnings[0]
+    assert write(SECRET).passages[1].authorship == "quoted"
+
+
+def test_correcting_a_short_passage_leaves_those_that_contain_its_words(garden, write):
+    note = garden.correct(write("The morning").passages[1].id, authorship="ai")
+    assert [passage.authorship for passage in note.passages] == ["own", "ai", "own"]
+
+
+@pytest.mark.parametrize(
+    "successors",
+    [
+        [SECRET.replace("brother", "elder brother")],
+        ["Selling that land was a dreadful mistake, and we all keep quiet about it."],
+        ["I think my brother should never have sold the farm.", "Nobody has told him so."],
+    ],
+)
+def test_a_private_passage_stays_private_when_edited_rewritten_or_split(garden, write, successors):
+    garden.correct(write(SECRET).passages[1].id, private=True)
+    write(*successors)
+    assert hidden(garden) == successors
+    write("Yet another wording, like none before.")
+    assert hidden(garden) == ["Yet another wording, like none before."]
+
+
+def test_a_private_passage_stays_private_when_pasted_into_another_note(garden, write):
+    garden.correct(write(SECRET).passages[1].id, private=True)
+    write(SECRET, path="other.md")
+    assert hidden(garden, "other.md") == [SECRET]
+
+
+def test_a_private_note_that_returns_edited_under_another_name_is_still_private(garden, notes, write, heard):
+    notes.write("stays.md", "Keeps the vault from being empty.")
+    write(SECRET)
+    garden.correct("day.md", private=True)
+    notes.delete("day.md")
+    garden.sync()
+    assert "day.md is gone" in heard.notices[-1]
+    assert write(SECRET, "And more.", path="found.md").private
+
+
+def test_privacy_holds_at_once_even_if_the_vault_is_away(garden, notes, write, tmp_path):
+    write(SECRET)
+    notes.root.rename(tmp_path / "away")
+    with pytest.raises(VaultError):
+        garden.correct("day.md", private=True)
+    assert hidden(garden) == [OPENING, SECRET, CLOSING]
+
+
+def test_taking_privacy_back_does_not_defeat_a_later_private_tag(garden, write):
+    write(SECRET)
+    garden.correct("day.md", private=True)
+    assert not garden.correct("day.md", private=False).private
+    assert write(SECRET, "#private").private
+    assert not garden.correct("day.md", private=False).private
+
+
+def test_one_passage_of_a_private_note_cannot_be_shared(garden, write):
+    with pytest.raises(BadInput, match="Correct the note instead"):
+        garden.correct(write(SECRET, "#private").passages[0].id, private=False)
+
+
+@pytest.mark.parametrize("undo", [{"clear": True}, {"private": False}])
+def test_an_edited_private_passage_can_be_shared_again(garden, write, undo):
+    garden.correct(write(SECRET).passages[1].id, private=True)
+    garden.correct(write(SECRET.replace("farm", "house")).passages[1].id, **undo)
+    assert hidden(garden) == []
