@@ -1,0 +1,138 @@
+"""The memory as an outside program sees it: private cards do not exist, and each result is logged as sent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from memory_garden.arguments import check_choice, checked_text
+from memory_garden.errors import Refused
+from memory_garden.language import tr
+from memory_garden.memory.desk import Desk
+from memory_garden.memory.records import (
+    DEFAULT_BUDGET,
+    LAYERS,
+    Actor,
+    Batch,
+    Card,
+    Grant,
+    Graph,
+    Health,
+    Layer,
+    Recall,
+    Role,
+    Ruling,
+    Signal,
+    Status,
+    Written,
+)
+from memory_garden.memory.tokens import Tokens
+
+T = TypeVar("T")
+
+
+class AgentMemory:
+    """It only reads, unless its token grants more. The token is looked up at every call, so revoking acts at once."""
+
+    def __init__(self, desk: Desk, tokens: Tokens, client: str, secret: str | None) -> None:
+        self._base, self._tokens, self._client, self._secret = desk, tokens, client, secret
+
+    @property
+    def role(self) -> Role:
+        return self._desk().actor.role
+
+    def health(self) -> Health:
+        """Without the names of broken files, which may be private."""
+        health = self._desk().health()
+        unnamed = tuple(replace(problem, path="", reason="") for problem in health.broken)
+        return self._sent("health", replace(health, broken=unnamed), ())
+
+    def recall(self, query: str, *, budget: int = DEFAULT_BUDGET, conversation: str | None = None) -> Recall:
+        found = self._desk().recall(query, budget, conversation)
+        return self._sent("recall", found, (*found.identity, *found.cards))
+
+    def gate(self, action: str, *, conversation: str | None = None) -> Ruling:
+        ruling = self._desk().ruling(action, conversation)
+        return self._sent("gate", ruling, (*ruling.rules, *ruling.facts))
+
+    def cards(self, layer: Layer | None, query: str | None, limit: int, conversation: str | None = None) -> list[Card]:
+        """Cards that hold today: those that fit the query, or else the newest."""
+        check_choice(layer or "memory", Layer)
+        desk = self._desk()
+        reader = desk.reader(conversation)
+        if query:
+            cards = reader.matching(checked_text(query), [layer] if layer else LAYERS)
+        else:
+            cards = list(filter(reader.holds, desk.cards(layer, ("active",))))
+        return self._sent("cards", cards[:limit], cards[:limit])
+
+    def trace(self, card_id: str, conversation: str | None = None) -> Graph:
+        """Only a reviewer sees cards that are not active."""
+        desk = self._desk()
+        reader = desk.reader(conversation)
+
+        def shown(card: Card) -> bool:
+            in_reach = card.status == "active" and card.conversation in (None, conversation)
+            return (in_reach or desk.actor.role == "review") and reader.visible(card)
+
+        graph = desk.trace(card_id, shown)
+        return self._sent("trace", graph, graph.cards)
+
+    def remember(self, signal: Signal, *, dry_run: bool = False) -> Written:
+        return self._written((self._desk() if dry_run else self._granted("write")).remember(signal, dry_run))
+
+    def govern(self, *, apply: bool = False) -> Batch:
+        desk = self._granted("review") if apply else self._desk()
+        return self._sent("govern", desk.govern(apply), ())
+
+    def queue(self, statuses: Sequence[Status], limit: int) -> list[Card]:
+        cards = self._granted("review").cards(None, statuses)[:limit]
+        return self._sent("review", cards, cards)
+
+    def approve(self, card_id: str, *, keep_both: bool = False) -> Written:
+        with self._granted("review").deciding() as decider:
+            return self._written(decider.approve(card_id, keep_both, override=False))
+
+    def reject(self, card_id: str) -> Written:
+        with self._granted("review").deciding() as decider:
+            return self._written(decider.reject(card_id))
+
+    def forget(self, card_id: str, *, override: bool = False) -> Written:
+        with self._granted("review").deciding() as decider:
+            return self._written(decider.forget(card_id, override))
+
+    def restore(self, card_id: str) -> Written:
+        with self._granted("review").deciding() as decider:
+            return self._written(decider.restore(card_id))
+
+    def _desk(self) -> Desk:
+        token = self._tokens.find(self._secret) if self._secret else None
+        return replace(self._base, actor=Actor(token.name, token.role) if token else Actor(self._client, "read"))
+
+    def _granted(self, needed: Grant) -> Desk:
+        desk = self._desk()
+        if desk.actor.role in (needed, "review"):
+            return desk
+        desk.journal.log(desk.actor, "refused", detail=f"no token to {needed}")
+        unknown = (
+            tr("The token is unknown or revoked. ", "令牌无效或已撤销。")
+            if self._secret and desk.actor.role == "read"
+            else ""
+        )
+        raise Refused(
+            unknown
+            + tr(
+                f"This needs a token to {needed}: the user runs `memory token create NAME --role {needed}` and sets MG_MEMORY_TOKEN.",
+                f"此操作需要 {needed} 令牌：请用户运行 `memory token create NAME --role {needed}` 并设置 MG_MEMORY_TOKEN。",
+            )
+        )
+
+    def _written(self, written: Written) -> Written:
+        return self._sent("write", written, written.cards)
+
+    def _sent(self, purpose: str, result: T, cards: Iterable[Card]) -> T:
+        cards = list(cards)
+        quotes = (quote for card in cards for quote in card.evidence)
+        self._base.gate.release(self._client, f"memory {purpose}", quotes, sum(len(card.text) for card in cards))
+        return result

@@ -1,0 +1,111 @@
+"""Decisions on single cards: approve, reject, forget and restore. None removes a file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from memory_garden.errors import BadInput, Refused
+from memory_garden.language import tr
+from memory_garden.memory.records import Card, Status, Written
+from memory_garden.memory.shelf import no_such_card
+from memory_garden.memory.writing import Writer
+
+
+@dataclass(frozen=True)
+class Decider:
+    """Use it inside `shelf.writing()`."""
+
+    writer: Writer
+
+    def approve(self, card_id: str, keep_both: bool, override: bool) -> Written:
+        card = self._pending(card_id)
+        if card.author.casefold() == self.writer.actor.name.casefold() and not self.writer.actor.is_person:
+            raise self._refusal(
+                card, tr("Nobody approves their own card. Ask the user.", "不能批准自己写的卡片，请交给用户审核。")
+            )
+        # The queue may be old: what it conflicts with is what stands today.
+        named = [rival for rival in map(self.writer.shelf.find, card.conflicts_with) if rival]
+        rivals = {rival.id: rival for rival in (*named, *self.writer.rivals(card)) if rival.status == "active"}
+        standing = [rival for rival in rivals.values() if self.writer.visible(rival)]
+        if keep_both:
+            kept = tuple(rival.id for rival in standing)
+            return Written(True, (self._move(replace(card, conflicts_with=kept), "active", "approved"),))
+        for rival in standing:
+            self._check_may_retire(rival, override)
+        approved = self._move(replace(card, conflicts_with=()), "active", "approved")
+        replaced = [self._move(replace(old, superseded_by=card.id), "superseded", "superseded") for old in standing]
+        return Written(True, (approved, *replaced))
+
+    def reject(self, card_id: str) -> Written:
+        return Written(True, (self._move(self._pending(card_id), "rejected", "rejected"),))
+
+    def forget(self, card_id: str, override: bool) -> Written:
+        card = self._card(card_id)
+        if card.status == "forgotten":
+            return Written(True, (card,))
+        self._check_may_retire(card, override)
+        return Written(True, (self._move(card, "forgotten", "forgotten"),))
+
+    def restore(self, card_id: str) -> Written:
+        card = self._card(card_id)
+        if card.status in ("active", "pending"):
+            return Written(True, (card,))
+        if card.status == "withdrawn":
+            raise self._refusal(
+                card,
+                tr(
+                    f"The verdict behind {card.id} was retracted. Judge the change accurate again instead.",
+                    f"{card.id} 所依据的判定已撤回，请重新把这个变化判定为 accurate。",
+                ),
+            )
+        rivals = tuple(rival.id for rival in self.writer.rivals(card) if rival.id not in card.conflicts_with)
+        card = replace(card, superseded_by=None, conflicts_with=(*card.conflicts_with, *rivals))
+        # Rejecting and restoring must not be a way round review.
+        if rivals or (card.reason and not self.writer.actor.is_person):
+            reason = (
+                tr(f"It conflicts with {', '.join(rivals)}.", f"它与 {'、'.join(rivals)} 冲突。") if rivals else None
+            )
+            card = self._move(replace(card, reason=reason or card.reason), "pending", "restored")
+            return Written(True, (card,), reasons=(tr(f"{card.id} waits for review.", f"{card.id} 等待审核。"),))
+        return Written(True, (self._move(card, "active", "restored"),))
+
+    def _card(self, card_id: str) -> Card:
+        card = self.writer.shelf.get(card_id)
+        if not self.writer.visible(card):
+            raise no_such_card(card_id)
+        self._check_identity(card)
+        return card
+
+    def _pending(self, card_id: str) -> Card:
+        if (card := self._card(card_id)).status != "pending":
+            raise BadInput(
+                tr(
+                    f"{card.id} is {card.status}, not waiting for review. `memory review` lists those that are.",
+                    f"{card.id} 的状态是 {card.status}，不在待审之列。可用 `memory review` 查看待审卡片。",
+                )
+            )
+        return card
+
+    def _check_identity(self, card: Card) -> None:
+        if card.identity and not self.writer.actor.is_person:
+            raise self._refusal(card, tr("Only the person can change an identity card.", "身份卡片只能由本人更改。"))
+
+    def _check_may_retire(self, card: Card, override: bool) -> None:
+        self._check_identity(card)
+        if card.protected and not override:
+            raise self._refusal(
+                card,
+                tr(
+                    f"{card.id} is protected (importance {card.importance:g}). Add --override if you mean it.",
+                    f"{card.id} 受保护（重要度 {card.importance:g}）。确定的话请加上 --override。",
+                ),
+            )
+
+    def _move(self, card: Card, status: Status, action: str) -> Card:
+        moved = self.writer.shelf.save(replace(card, status=status, reason=None if status == "active" else card.reason))
+        self.writer.journal.log(self.writer.actor, action, [card.id], f"{card.status} → {status}")
+        return moved
+
+    def _refusal(self, card: Card, message: str) -> Refused:
+        self.writer.journal.log(self.writer.actor, "refused", [card.id], message)
+        return Refused(message)

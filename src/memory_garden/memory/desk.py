@@ -1,0 +1,132 @@
+"""The memory's parts, put together for one actor. `Memory` is the person's desk, and `AgentMemory` a program's."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from memory_garden.arguments import check_choice, checked_text
+from memory_garden.errors import BadInput
+from memory_garden.language import tr
+from memory_garden.memory.finding import Finder
+from memory_garden.memory.journal import Journal
+from memory_garden.memory.recall import Reader
+from memory_garden.memory.records import (
+    LAYERS,
+    STATUSES,
+    Actor,
+    Batch,
+    Card,
+    Graph,
+    Health,
+    Layer,
+    Recall,
+    Ruling,
+    Signal,
+    Status,
+    Written,
+)
+from memory_garden.memory.sharing import visible_to
+from memory_garden.memory.shelf import Shelf, no_such_card
+
+if TYPE_CHECKING:
+    from memory_garden.engines.protocol import Engine
+    from memory_garden.memory.deciding import Decider
+    from memory_garden.memory.writing import Writer
+    from memory_garden.privacy import Gate
+    from memory_garden.reporting import Reporter
+    from memory_garden.settings import Settings
+
+
+@dataclass(frozen=True)
+class Desk:
+    actor: Actor
+    shelf: Shelf
+    finder: Finder
+    journal: Journal
+    settings: Settings
+    gate: Gate
+    engine: Callable[[], Engine]
+    reporter: Reporter
+
+    def remember(self, signal: Signal, dry_run: bool) -> Written:
+        if dry_run:
+            self.shelf.refresh()
+            return self.writer().write(signal, dry_run)
+        with self.shelf.writing():
+            return self.writer().write(signal, dry_run)
+
+    def recall(self, query: str, budget: int, conversation: str | None) -> Recall:
+        if budget < 1:
+            raise BadInput(tr("The budget must be at least 1 character.", "预算至少为 1 个字符。"))
+        return self.reader(conversation).recall(checked_text(query), budget, self.settings.memory_identity)
+
+    def ruling(self, action: str, conversation: str | None) -> Ruling:
+        return self.reader(conversation).ruling(checked_text(action), self.settings.memory_gate)
+
+    def cards(self, layer: Layer | None, statuses: Sequence[Status]) -> list[Card]:
+        """Newest first."""
+        for value, choices in ((layer or "memory", Layer), *((status, Status) for status in statuses)):
+            check_choice(value, choices)
+        return list(filter(self.reader().visible, self.shelf.cards(statuses, [layer] if layer else LAYERS)))[::-1]
+
+    def trace(self, card_id: str, shown: Callable[[Card], bool]) -> Graph:
+        """The card first, then all that its links reach in either direction, and what it disputes or gave way to."""
+        if not shown(first := self.shelf.get(card_id)):
+            raise no_such_card(card_id)
+        found, waiting = {first.id: first}, [first]
+        while waiting:
+            card = waiting.pop(0)
+            ends = [end for link in self.shelf.links(card.id) for end in (link.source, link.target)]
+            for id_ in filter(None, (*ends, *card.conflicts_with, card.superseded_by)):
+                if (other := self.shelf.find(id_)) and other.id not in found and shown(other):
+                    found[other.id] = other
+                    waiting.append(other)
+        return graph_of(list(found.values()))
+
+    def health(self) -> Health:
+        self.shelf.refresh()
+        layers, statuses = Counter[str](), Counter[str]()
+        for status, layer, count in self.shelf.index.counts():
+            statuses[status] += count
+            layers[layer] += count if status == "active" else 0
+        return Health(
+            {name: layers[name] for name in LAYERS},
+            {name: statuses[name] for name in STATUSES},
+            tuple(self.shelf.broken()),
+        )
+
+    def govern(self, apply: bool) -> Batch:
+        from memory_garden.memory.governance import Governor
+
+        self.shelf.refresh()
+        return Governor(self.writer(), self.reporter).run(apply)
+
+    @contextmanager
+    def deciding(self) -> Iterator[Decider]:
+        from memory_garden.memory.deciding import Decider
+
+        with self.shelf.writing():
+            yield Decider(self.writer())
+
+    def reader(self, conversation: str | None = None) -> Reader:
+        self.shelf.refresh()
+        return Reader(self.shelf, self.finder, visible_to(self.actor, self.shelf, self.gate), conversation)
+
+    def writer(self) -> Writer:
+        from memory_garden.memory.writing import Writer
+
+        visible = visible_to(self.actor, self.shelf, self.gate)
+        return Writer(self.shelf, self.finder, self.journal, self.engine, self.actor, visible)
+
+
+def graph_of(cards: Sequence[Card]) -> Graph:
+    ids = {card.id for card in cards}
+    links = tuple(link for card in cards for link in card.links if link.target in ids)
+    conflicts = tuple(
+        (card.id, other) for card in cards if card.status == "pending" for other in card.conflicts_with if other in ids
+    )
+    return Graph(tuple(cards), links, conflicts)

@@ -1,0 +1,68 @@
+"""Cards near a text: the garden's keyword search and, where there is a dense encoder, its vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from memory_garden.memory.records import Card, Layer, Status
+from memory_garden.memory.shelf import Shelf, decode, searchable
+from memory_garden.models.protocol import TextEncoder
+from memory_garden.search import keywords
+from memory_garden.store.cards import Among
+from memory_garden.store.passages import Scope
+
+_BATCH = 512
+_NEAREST_IN_MEANING = 20
+
+
+class Near(NamedTuple):
+    card: Card
+    words: float  # BM25, with the best card at 1.
+    meaning: float  # The cosine of dense vectors, or 0 without them.
+
+
+class Finder:
+    def __init__(self, shelf: Shelf, encoder: Callable[[], TextEncoder]) -> None:
+        self._index, self._encoder = shelf.index, encoder
+
+    def by_words(self, text: str, layers: Sequence[Layer], limit: int, statuses: Sequence[Status]) -> list[Card]:
+        best = list(self._keywords(text, Among(statuses, layers)))[:limit]
+        saved = self._index.by_numbers(best)
+        return [decode(saved[number]) for number in best if number in saved]
+
+    def near(self, text: str, layers: Sequence[Layer], limit: int) -> list[Near]:
+        """Active cards, by words and by meaning."""
+        among = Among(("active",), layers)
+        words, meaning = self._keywords(text, among), self._cosines(text, among)
+        chosen = {*list(words)[:limit], *sorted(meaning, key=meaning.__getitem__)[-_NEAREST_IN_MEANING:]}
+        best = max(words.values(), default=0) or 1
+        return [
+            Near(decode(saved), words.get(number, 0) / best, meaning.get(number, 0))
+            for number, saved in self._index.by_numbers(chosen).items()
+        ]
+
+    def _keywords(self, text: str, among: Among) -> keywords.Scores:
+        """Best first."""
+        index = self._index.words(among)
+        return keywords.by_words(index, text, Scope()) or keywords.by_characters(index, text, Scope())
+
+    def _cosines(self, text: str, among: Among) -> dict[int, float]:
+        encoder = self._encoder()
+        if encoder.space.startswith("hashed"):  # Likeness of spelling finds nothing that the words do not.
+            return {}
+        import numpy as np
+
+        self._encode_new(encoder, among)
+        if not (rows := self._index.vectors(encoder.space, among)):
+            return {}
+        matrix = np.frombuffer(b"".join(vector for _, vector in rows), np.float16).reshape(len(rows), -1)
+        cosines = matrix.astype(np.float32) @ encoder.encode_query(text).reshape(-1)
+        return dict(zip((number for number, _ in rows), cosines.tolist(), strict=True))
+
+    def _encode_new(self, encoder: TextEncoder, among: Among) -> None:
+        pending = self._index.without_vectors(encoder.space, among)
+        for start in range(0, len(pending), _BATCH):
+            saved = self._index.by_numbers(pending[start : start + _BATCH])
+            vectors = encoder.encode([searchable(decode(card)) for card in saved.values()]).astype("float16")
+            self._index.add_vectors(encoder.space, zip(saved, saved.values(), map(bytes, vectors), strict=True))

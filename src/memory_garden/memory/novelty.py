@@ -1,0 +1,87 @@
+"""The last gate: is a card new, a duplicate, or in conflict with one that stands?"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+
+from memory_garden import clock
+from memory_garden.engines.protocol import Engine
+from memory_garden.memory import cues, wording
+from memory_garden.memory.records import Card, Layer
+from memory_garden.text.stopwords import STOPWORDS
+
+_FACTS: tuple[Layer, ...] = ("memory", "knowledge")
+_SAME_SUBJECT = 0.6  # Of each card's terms, the share that the other must hold.
+_OPPOSED = -0.7
+_MOST_JUDGED = 4
+_VALUE = re.compile(
+    r"-?\d.*|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|may|june|july|august|september"
+    r"|october|november|december|one|two|three|four|five|six|seven|eight|nine|ten|[一二两三四五六七八九十百千万日]+"
+)
+_NAMES_ONE_THING = re.compile(
+    r"(?:\b(?:is|are|lives?|kept|stored|based) (?:in|at|with|on|called|named)|[放住存设] 在|叫)$"
+)
+_EQUATES = re.compile(r"^(?:our|my)\b.* (?:is|are)$|[^不] [是为]$")
+_PREDICATE = re.compile(r"\b(?:is|are|was|were|has|have|\w{3,}ed)\b|[是在有要]")
+_LONGEST_COMPARED, _LONGEST_VALUE = 80, 4
+
+
+def rivals_of(layer: Layer) -> tuple[Layer, ...]:
+    """The layers that can contradict this one. Two runs may differ, and so may two ways to do a thing."""
+    return _FACTS if layer in _FACTS else ("rule",) if layer == "rule" else ()
+
+
+def repeats(new: Card, old: Card) -> bool:
+    """For two cards with the same wording: whether the new one adds no other layer, time or setting."""
+    dates = (new.valid_from, new.valid_until)
+    same_time = dates == (old.valid_from, old.valid_until) or not (any(dates) or old.expired(clock.today()))
+    same_setting = old.conversation in (None, new.conversation) and new.applies_when in (None, old.applies_when)
+    return new.layer == old.layer and same_time and same_setting
+
+
+def conflicts(card: Card, others: Sequence[Card], engine: Callable[[], Engine]) -> list[Card]:
+    close = [other for other in others if _hold_together(card, other)]
+    found = [other for other in close if _gives_another_value(card.text, other.text)]
+    judged = [other for other in close if other not in found and _comparable(card.text, other.text)][:_MOST_JUDGED]
+    if judged:
+        scores = engine().agreement(card.text, [other.text for other in judged])
+        found += [other for other, score in zip(judged, scores, strict=True) if score <= _OPPOSED]
+    return found
+
+
+def _hold_together(one: Card, other: Card) -> bool:
+    """Whether both claim to be true at one time and in one setting. A confirmed change quotes both views itself."""
+    starts, ends = max(one.valid_from or "", other.valid_from or ""), [one.valid_until, other.valid_until]
+    at_once = all(end is None or end >= max(starts, clock.today()) for end in ends)
+    alike = one.conversation == other.conversation and one.applies_when == other.applies_when
+    return one.id != other.id and at_once and alike and not (one.verdict or other.verdict)
+
+
+def _comparable(one: str, other: str) -> bool:
+    # "Never deploy without a backup" agrees with "always deploy with a backup", though only one says no.
+    if bool(cues.EXCEPTION.search(one)) != bool(cues.EXCEPTION.search(other)):
+        return False
+    first, second = wording.weighed(one), wording.weighed(other)
+    if {term for term in first if term[0].isdigit()} != {term for term in second if term[0].isdigit()}:
+        return False
+    return min(wording.coverage(first, other), wording.coverage(second, one)) >= _SAME_SUBJECT
+
+
+def _gives_another_value(one: str, other: str) -> bool:
+    """The same sentence but for what it says of its subject: "room 214" and "room 908"."""
+    first, second = ([token for token in wording.tokens(text) if token != "now"] for text in (one, other))
+    if first[:1] != second[:1] or max(len(first), len(second)) > _LONGEST_COMPARED:
+        return False
+    edits = [edit for edit in SequenceMatcher(None, first, second, False).get_opcodes() if edit[0] != "equal"]
+    if len(edits) != 1 or edits[0][0] != "replace":
+        return False
+    _, start, end, _, other_end = edits[0]
+    before, after, values = " ".join(first[:start]), " ".join(first[end:]), first[start:end] + second[start:other_end]
+    if STOPWORDS.issuperset(first[:start]) or max(end, other_end) - start > _LONGEST_VALUE:
+        return False
+    if all(map(_VALUE.fullmatch, values)):
+        # In "invoice 12 was paid" the number picks the subject, and another number is another subject.
+        return start >= 2 and not _PREDICATE.search(after) and len(first) - end <= max(start, 3)
+    return not after and bool(_NAMES_ONE_THING.search(before) or _EQUATES.search(before))

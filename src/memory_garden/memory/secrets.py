@@ -1,0 +1,49 @@
+"""The safe gate: text that holds a credential never becomes a card."""
+
+import re
+import unicodedata
+
+from memory_garden.language import tr
+
+_KEY = re.compile(
+    r"(?<![A-Za-z0-9])(?:(?:sk|pk|rk)[-_](?=[\w-]*\d)[\w-]{20,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
+    r"|(?:AKIA|ASIA)[0-9A-Z]{16}|LTAI\w{12,}|AIza[\w-]{30,}|xox[abeprs]-[\w-]{10,}|(?:hf|npm|mgm)_[A-Za-z0-9]{30,}"
+    r"|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}|Bearer\s+(?=[\w.~+/-]*\d)[\w.~+/-]{20,})",
+    re.ASCII,
+)
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY")
+_IN_ADDRESS = re.compile(r"://[^\s:/@]*:(?![$<{*])[^\s/@]{3,}@")
+_ASSIGNED = re.compile(
+    r"(?P<name>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd|pin)|secret|token|(?:api|access|secret|private)[ _-]?key"
+    r"|密码|口令|密钥|秘钥|令牌)(?: (?:for|to|of|on)(?: [\w.-]+){1,4}?)?[\"']?"
+    r"\s*(?P<sign>[:=]|\b(?:is|was)\b(?: now)?:?|(?:是|为|改成了?|改为|设成):?)\s*[\"'`“]?(?P<value>[!-~]{4,})",
+    re.IGNORECASE,
+)
+_PASSWORD = re.compile("pass|pwd|pin|密码|口令", re.IGNORECASE)
+# A variable, a path or a placeholder says where a secret is kept, which is worth remembering.
+_REFERENCE = re.compile(r"[$<{%*~/]|\./|[A-Z]+(?:_[A-Z]+)+$|\w+://|os\.|process\.env|x{4,}$|\d{1,3}-[a-z]+$")
+_SHORTEST_KEY = 12
+
+
+def find_secret(text: str) -> str | None:
+    """What kind of secret the text holds, in words that do not repeat it."""
+    text = unicodedata.normalize("NFKC", text)
+    if _PRIVATE_KEY.search(text):
+        return tr("a private key", "私钥")
+    if _KEY.search(text):
+        return tr("an API key or token", "API 密钥或令牌")
+    if _IN_ADDRESS.search(text) or any(map(_is_credential, _ASSIGNED.finditer(text))):
+        return tr("a password or key", "密码或密钥")
+    return None
+
+
+def _is_credential(assigned: re.Match[str]) -> bool:
+    value = assigned["value"].rstrip(".,;:)\"'`")
+    if _REFERENCE.match(value):
+        return False
+    wordlike = bool(re.fullmatch(r"[A-Za-z][a-z]*(?:-[a-z]+)*", value))
+    if not _PASSWORD.match(assigned["name"]):
+        return len(value) >= _SHORTEST_KEY and not wordlike
+    # "The password is stored in the safe" goes on; "the password is swordfish" ends there.
+    ends_here = value != assigned["value"] or not re.match(r" +\w", assigned.string[assigned.end() :])
+    return not wordlike or assigned["sign"] == "=" or (ends_here and not re.search("(?:ed|ory|al|ong|eak)$", value))

@@ -1,0 +1,191 @@
+"""The card files, and the index that follows them."""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from memory_garden.errors import BadInput, NotFound
+from memory_garden.files import write_atomically
+from memory_garden.language import tr
+from memory_garden.memory.edits import Edits, stamp
+from memory_garden.memory.records import LAYERS, STATUSES, Card, Layer, Link, Status
+from memory_garden.memory.wording import fingerprint
+from memory_garden.records import Evidence, Skipped, to_json
+from memory_garden.reporting import Reporter
+from memory_garden.store.cards import Among, CardIndex, CardRow
+from memory_garden.store.database import Database
+from memory_garden.text.normal import fold
+
+FOLDER = "memory"
+
+
+class Shelf:
+    """Reads answer from the index, so a request starts with `refresh` or runs inside `writing`."""
+
+    def __init__(self, home: Path, db: Database, reporter: Reporter) -> None:
+        self._home, self._db, self._reporter = home, db, reporter
+        self.index = CardIndex(db)
+        self._edits, self._looking = Edits(home / FOLDER), threading.Lock()
+        self._stale: set[str] = set()
+        self._reported: set[Skipped] = set()
+
+    def refresh(self) -> None:
+        """Pick up whatever was added, edited or removed by hand."""
+        with self._looking:
+            touched = self._edits.touched()
+            on_disk = self._edits.scan() if touched is None else {file: self._stamp(file) for file in touched}
+            known = self.index.stamps(touched)
+            self._stale |= {file for file in on_disk.keys() | known.keys() if on_disk.get(file) != known.get(file)}
+        if self._stale:
+            with self._transaction():
+                with self._looking:
+                    stale, self._stale = self._stale, set()
+                self._read(stale)
+        self._report_broken()
+
+    def rebuild(self) -> None:
+        with self._transaction():
+            self.index.clear()
+            self._edits.distrust()
+            self.refresh()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One writer at a time, across threads and processes, who sees all that the others wrote."""
+        with self._transaction():
+            self.refresh()
+            yield
+
+    def save(self, card: Card) -> Card:
+        from memory_garden.memory import cardfile
+
+        card = placed(card)
+        path = self._home / card.file
+        if not (exists := path.is_file()):
+            self._edits.saw_new_file()
+        write_atomically(path, cardfile.render(card, path.read_bytes() if exists else None))
+        self._put(card, stamp(path.stat()))
+        return card
+
+    def erase(self, cards: Iterable[Card]) -> None:
+        for card in cards:
+            (self._home / card.file).unlink(missing_ok=True)
+            self.index.drop(card.file)
+        self.index.scrub()
+
+    def find(self, card_id: str) -> Card | None:
+        return next(map(decode, self.index.by_id(card_id.strip())), None)
+
+    def get(self, card_id: str) -> Card:
+        if card := self.find(card_id):
+            return card
+        raise no_such_card(card_id)
+
+    def cards(self, statuses: Sequence[Status] = STATUSES, layers: Sequence[Layer] = LAYERS) -> list[Card]:
+        """Oldest first."""
+        return _oldest_first(self.index.among(Among(statuses, layers)))
+
+    def worded_like(self, text: str) -> list[Card]:
+        return _oldest_first(self.index.by_wording(fingerprint(text)))
+
+    def of_identity(self) -> list[Card]:
+        return _oldest_first(self.index.of_identity())
+
+    def of_verdicts(self) -> list[Card]:
+        return _oldest_first(self.index.of_verdicts())
+
+    def links(self, card_id: str) -> list[Link]:
+        return [Link(*row) for row in self.index.links(card_id)]  # type: ignore[arg-type]
+
+    def broken(self) -> list[Skipped]:
+        return [Skipped(*row) for row in self.index.problems()]
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            with self._db.transaction():
+                yield
+        except BaseException:
+            self._edits.distrust()  # The index rolls back, and the files do not.
+            raise
+
+    def _read(self, files: set[str]) -> None:
+        # A file that lost its id to another gets a new chance, after the files that held one.
+        waiting = {problem.path for problem in self.broken()}
+        ordered = sorted(files | waiting, key=lambda file: (file in waiting, len(file), file))
+        for file in ordered:
+            self.index.drop(file)
+        for done, file in enumerate(ordered, 1):
+            self._read_one(file)
+            self._reporter.progress(tr("Reading memory cards", "正在读取记忆卡片"), done, len(ordered))
+
+    def _read_one(self, file: str) -> None:
+        from memory_garden.memory import cardfile
+
+        if not (stamped := self._stamp(file)):
+            return
+        try:
+            card = cardfile.read(self._home, file)
+            if twin := self.find(card.id):
+                raise BadInput(tr(f"{twin.file} has the same id.", f"{twin.file} 使用了相同的 id。"))
+            self._put(card, stamped)
+        except (BadInput, OSError) as error:
+            self.index.put_problem(file, stamped, getattr(error, "strerror", None) or str(error))
+
+    def _put(self, card: Card, stamped: str) -> None:
+        saved = json.dumps(to_json(card), ensure_ascii=False)
+        row = CardRow(card.id, card.layer, card.status, fingerprint(card.text), card.identity, card.verdict, saved)
+        links = [(link.source, link.target, link.type) for link in card.links]
+        self.index.put(card.file, stamped, row, fold(searchable(card)), links)
+
+    def _stamp(self, file: str) -> str | None:
+        try:
+            return stamp((self._home / file).stat())
+        except FileNotFoundError:
+            return None
+
+    def _report_broken(self) -> None:
+        for problem in self.broken():
+            if problem not in self._reported:
+                self._reported.add(problem)
+                self._reporter.notice(
+                    tr(
+                        f"{problem.path} is left out until it is fixed: {problem.reason}",
+                        f"{problem.path} 修好之前不会被使用：{problem.reason}",
+                    )
+                )
+
+
+def placed(card: Card) -> Card:
+    return card if card.file else replace(card, file=f"{FOLDER}/{card.layer}/{card.id}.md")
+
+
+def searchable(card: Card) -> str:
+    return f"{card.text}\n{card.applies_when}" if card.applies_when else card.text
+
+
+def no_such_card(card_id: str) -> NotFound:
+    return NotFound(
+        tr(
+            f"There is no card {card_id}. `memory list --all` shows the ids.",
+            f"没有卡片 {card_id}，可用 `memory list --all` 查看编号。",
+        )
+    )
+
+
+def decode(saved: str) -> Card:
+    fields = json.loads(saved)
+    del fields["protected"]
+    fields["conflicts_with"] = tuple(fields["conflicts_with"])
+    fields["evidence"] = tuple(Evidence(**quote) for quote in fields["evidence"])
+    fields["links"] = tuple(Link(**link) for link in fields["links"])
+    return Card(**fields)
+
+
+def _oldest_first(saved: Iterable[str]) -> list[Card]:
+    return sorted(map(decode, saved), key=lambda card: card.recorded_at)

@@ -1,0 +1,145 @@
+"""The index of the memory's card files. It holds cards as JSON, and knows only the columns that it searches by."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from memory_garden.store.database import EACH, Database, listed
+from memory_garden.store.fulltext import FullText, spaced
+from memory_garden.store.passages import Scope
+
+LinkRow = tuple[str, str, str]  # Source, target, type.
+
+
+class CardRow(NamedTuple):
+    id: str
+    layer: str
+    status: str
+    wording: str
+    identity: bool
+    verdict: str | None
+    card: str
+
+
+class Among(NamedTuple):
+    """Which cards a query may return."""
+
+    statuses: Sequence[str]
+    layers: Sequence[str]
+
+    def parameters(self) -> tuple[str, str]:
+        return listed(self.statuses), listed(self.layers)
+
+
+_AMONG = f"status IN {EACH} AND layer IN {EACH}"
+
+
+class CardIndex:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def stamps(self, files: Iterable[str] | None = None) -> dict[str, str]:
+        if files is None:
+            return dict(self._db.rows("SELECT file, stamp FROM card_files"))
+        return dict(self._db.rows(f"SELECT file, stamp FROM card_files WHERE file IN {EACH}", listed(files)))
+
+    def put(self, file: str, stamp: str, row: CardRow, folded: str, links: Iterable[LinkRow]) -> None:
+        with self._db.transaction() as connection:
+            self.drop(file)
+            insert = "INSERT INTO card_files VALUES (NULL, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?)"
+            number = connection.execute(insert, (file, stamp, *row)).lastrowid
+            connection.execute("INSERT INTO card_words (rowid, words) VALUES (?, ?)", (number, spaced(folded)))
+            connection.executemany("INSERT OR IGNORE INTO card_links VALUES (?, ?, ?)", links)
+
+    def put_problem(self, file: str, stamp: str, problem: str) -> None:
+        self.drop(file)
+        self._db.write("INSERT INTO card_files (file, stamp, problem) VALUES (?, ?, ?)", file, stamp, problem)
+
+    def drop(self, file: str) -> None:
+        for number, id_ in self._db.rows("SELECT number, id FROM card_files WHERE file = ?", file):
+            self._db.write("DELETE FROM card_words WHERE rowid = ?", number)
+            self._db.write("DELETE FROM card_vectors WHERE number = ?", number)
+            self._db.write("DELETE FROM card_links WHERE source = ?", id_)
+            self._db.write("DELETE FROM card_files WHERE number = ?", number)
+
+    def clear(self) -> None:
+        for table in ("card_words", "card_vectors", "card_links", "card_files"):
+            self._db.write(f"DELETE FROM {table}")
+
+    def scrub(self) -> None:
+        """FTS5 keeps a deleted row's words until its segments are merged."""
+        self._db.write("INSERT INTO card_words (card_words) VALUES ('rebuild')")
+
+    def problems(self) -> list[tuple[str, str]]:
+        return sorted(self._db.rows("SELECT file, problem FROM card_files WHERE problem IS NOT NULL"))
+
+    def counts(self) -> list[tuple[str, str, int]]:
+        """(status, layer, how many)."""
+        return self._db.rows("SELECT status, layer, count(*) FROM card_files WHERE status NOT NULL GROUP BY 1, 2")
+
+    def by_id(self, card_id: str) -> list[str]:
+        return self._cards("id = ?", card_id)
+
+    def by_numbers(self, numbers: Iterable[int]) -> dict[int, str]:
+        return dict(self._db.rows(f"SELECT number, card FROM card_files WHERE number IN {EACH}", listed(numbers)))
+
+    def by_wording(self, wording: str) -> list[str]:
+        return self._cards("wording = ?", wording)
+
+    def among(self, among: Among) -> list[str]:
+        return self._cards(_AMONG, *among.parameters())
+
+    def of_identity(self) -> list[str]:
+        return self._cards("identity")
+
+    def of_verdicts(self) -> list[str]:
+        return self._cards("verdict IS NOT NULL")
+
+    def links(self, card_id: str) -> list[LinkRow]:
+        """From both ends."""
+        return self._db.rows("SELECT * FROM card_links WHERE source = ?1 OR target = ?1 ORDER BY 1, 2, 3", card_id)
+
+    def words(self, among: Among) -> FullText:
+        return _CardWords(self._db, among)
+
+    def without_vectors(self, space: str, among: Among) -> list[int]:
+        return self._db.column(
+            f"SELECT number FROM card_files WHERE {_AMONG} EXCEPT SELECT number FROM card_vectors WHERE space = ?",
+            *(*among.parameters(), space),
+        )
+
+    def add_vectors(self, space: str, vectors: Iterable[tuple[int, str, bytes]]) -> None:
+        """Takes (number, card, vector), and skips a card that another writer has replaced meanwhile."""
+        self._db.write_many(
+            "INSERT OR REPLACE INTO card_vectors SELECT number, ?, ? FROM card_files WHERE number = ? AND card = ?",
+            ((space, vector, number, card) for number, card, vector in vectors),
+        )
+
+    def vectors(self, space: str, among: Among) -> list[tuple[int, bytes]]:
+        return self._db.rows(
+            f"SELECT number, vector FROM card_files JOIN card_vectors USING (number) WHERE {_AMONG} AND space = ?",
+            *(*among.parameters(), space),
+        )
+
+    def _cards(self, clause: str, *parameters: str) -> list[str]:
+        return self._db.column(f"SELECT card FROM card_files WHERE {clause}", *parameters)
+
+
+class _CardWords(FullText):
+    """Lets the garden's keyword search run over cards."""
+
+    def __init__(self, db: Database, among: Among) -> None:
+        super().__init__(db)
+        self._among = among
+
+    def by_words(self, terms: Iterable[str], scope: Scope, limit: int) -> dict[int, float]:
+        if not (phrases := ['"{}"'.format(spaced(term).replace('"', '""')) for term in terms]):
+            return {}
+        return dict(
+            self._db.rows(
+                "SELECT number, -bm25(card_words) AS score FROM card_words CROSS JOIN card_files"
+                f" ON number = card_words.rowid WHERE card_words MATCH ? AND {_AMONG} ORDER BY score DESC LIMIT ?",
+                *(" OR ".join(phrases), *self._among.parameters(), limit),
+            )
+        )

@@ -1,0 +1,47 @@
+"""What the memory keeps about the programs that use it: their tokens, and how far each conversation has got."""
+
+from memory_garden import clock
+from memory_garden.store.database import Database
+
+TokenRow = tuple[str, str, str, str | None]  # Name, role, created at, revoked at.
+
+_SELECT = "SELECT name, role, created_at, revoked_at FROM memory_tokens"
+
+
+class MemoryHosts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def tokens(self) -> list[TokenRow]:
+        return self._db.rows(f"{_SELECT} ORDER BY created_at, name")
+
+    def token(self, hashed: str) -> TokenRow | None:
+        return next(iter(self._db.rows(f"{_SELECT} WHERE hash = ?", hashed)), None)
+
+    def add_token(self, name: str, role: str, hashed: str) -> bool:
+        """False when a token of that name is still in use."""
+        return bool(
+            self._db.write(
+                "INSERT INTO memory_tokens VALUES (?1, ?2, ?3, ?4, NULL) ON CONFLICT (name) DO UPDATE"
+                " SET role = ?2, hash = ?3, created_at = ?4, revoked_at = NULL WHERE revoked_at IS NOT NULL",
+                *(name, role, hashed, clock.now()),
+            )
+        )
+
+    def revoke_token(self, name: str) -> bool:
+        return bool(
+            self._db.write(
+                "UPDATE memory_tokens SET revoked_at = ? WHERE name = ? AND revoked_at IS NULL", clock.now(), name
+            )
+        )
+
+    def count_turn(self, conversation: str) -> int:
+        with self._db.transaction():
+            self._db.write(
+                "INSERT INTO hook_turns VALUES (?, 1) ON CONFLICT (conversation) DO UPDATE SET turns = turns + 1",
+                conversation,
+            )
+            return int(self._db.value("SELECT turns FROM hook_turns WHERE conversation = ?", conversation))
+
+    def end_conversation(self, conversation: str) -> None:
+        self._db.write("DELETE FROM hook_turns WHERE conversation = ?", conversation)
