@@ -8,6 +8,9 @@ from memory_garden.errors import ModelError
 from memory_garden.language import tr
 
 _OVERFLOW = re.compile(r"context.{0,20}(length|size|window|limit)|too (long|large|many tokens)|n_ctx|超长|过长", re.I)
+_THIS_TEXT = re.compile(
+    r"content.{0,20}(filter|polic|risk)|inappropriate|敏感|failed to (generate|validate) json", re.I
+)
 _LONGEST_COMPLAINT = 200
 
 
@@ -31,11 +34,13 @@ class Rejected(ModelError):
         self.status, self.complaint = status, complaint
 
 
-def refusal(host: str, status: int, complaint: str) -> Rejected | TooLarge:
+def refusal(host: str, status: int, complaint: str) -> ModelError:
     said = f" ({complaint[:_LONGEST_COMPLAINT]})" if complaint else ""
     cause = tr(f"{host} answered HTTP {status}{said}. ", f"{host} 返回了 HTTP {status}{said}。")
     if status == 413 or (status in (200, 400, 422, 500) and _OVERFLOW.search(complaint)):
         return TooLarge(cause + larger_context())
+    if status == 400 and _THIS_TEXT.search(complaint):
+        return BadReply(cause + tr("Another model may take this text.", "其他模型或许能处理这段文字。"))
     return Rejected(cause + _remedy(status), status, complaint)
 
 

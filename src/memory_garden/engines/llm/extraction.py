@@ -1,0 +1,88 @@
+"""Have the model point out the views in passages, and keep only quotes that the passage really holds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from pydantic import BaseModel, Field
+
+from memory_garden.engines.llm import prompts
+from memory_garden.engines.llm.asking import Asker, Task, numbered, tokens_in
+from memory_garden.engines.protocol import Stance
+from memory_garden.errors import ModelError, Refused
+from memory_garden.records import LONGEST_QUOTE, Passage
+from memory_garden.text.sentences import Span, clause_spans, trimmed
+
+_BUDGET = 3600
+_LONGEST_LABEL = 80
+_DECLARED = 0.9
+_MARKS = {mark: f"[{kind}]" for kind in ("'‘’", '"“”') for mark in kind}
+
+
+class _View(BaseModel):
+    passage: int
+    quote: str
+    former: str | None = None
+    changed: bool | None = None
+    topic: str | None = None
+    stance: str | None = None
+    strength: float = Field(0.7, ge=0, le=1)
+
+
+class _Reply(BaseModel):
+    views: list[_View]
+
+
+def extract(asker: Asker, passages: Sequence[Passage], most: int) -> list[list[Stance] | None]:
+    task = Task[Passage, list[Stance]](partial(_read, asker), lambda passage: tokens_in(passage.text), _BUDGET, most)
+    found: dict[Passage, list[Stance]] = {}
+    try:
+        for results in asker.each(task, passages):
+            found.update(results)
+    except (ModelError, Refused):
+        if not found:  # Otherwise what was paid for is returned to be saved, and the next request raises.
+            raise
+    if asker.gave_up and not found:
+        raise asker.last_failure
+    return [found.get(passage) for passage in passages]
+
+
+def locate(quote: str, text: str) -> Span | None:
+    """Where the text holds the quote. Only line wrapping and the curl of quotation marks may differ."""
+    if not any(map(str.isalnum, quote)):
+        return None
+    words = ("".join(_MARKS.get(letter) or re.escape(letter) for letter in word) for word in quote.split())
+    if not (found := re.search(re.escape(quote.strip()), text) or re.search(r"\s+".join(words), text)):
+        return None
+    start, end = found.span()
+    if end - start > LONGEST_QUOTE:
+        ends = (stop for _, stop in clause_spans(text, (start, end)) if stop - start <= LONGEST_QUOTE)
+        end = max(ends, default=start + LONGEST_QUOTE)
+    return trimmed(text, (start, end))
+
+
+def label(written: str | None) -> str:
+    """A model's few words, as one short printable line."""
+    return " ".join("".join(c if c.isprintable() else " " for c in written or "").split())[:_LONGEST_LABEL].strip()
+
+
+def _read(asker: Asker, batch: Sequence[Passage]) -> list[list[Stance] | None]:
+    data = {"passages": numbered({"text": passage.text} for passage in batch)}
+    views = asker.request(prompts.EXTRACT, data, batch, _Reply).views
+    if views and not any(1 <= view.passage <= len(batch) for view in views):
+        return [None] * len(batch)
+    return [_stances([v for v in views if v.passage == n], passage.text) for n, passage in enumerate(batch, 1)]
+
+
+def _stances(views: Sequence[_View], text: str) -> list[Stance] | None:
+    """None when views were seen but all misquoted: the passage is worth another reading."""
+    stances: dict[Span, Stance] = {}
+    for view in views:
+        if span := locate(view.quote, text):
+            former = locate(view.former or "", text)
+            declared = _DECLARED if former or view.changed else 0.0
+            stance = Stance(span, label(view.topic), label(view.stance), view.strength, True, declared, former)
+            stances.setdefault(span, stance)
+    return None if views and not stances else [stances[span] for span in sorted(stances)]
