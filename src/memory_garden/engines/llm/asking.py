@@ -22,7 +22,7 @@ from memory_garden.reporting import Reporter
 from memory_garden.text.normal import estimated_tokens
 
 _PARTS = 4  # A failed batch is retried in this many.
-_LONE_FAILURES = 3  # So many single items failing in a row means that the model cannot do the task.
+_LONE_FAILURES, _SUCCESSES_PER_FAILURE = 3, 10
 _SMALLEST_SCALE = 1 / 16
 _CONTEXT_CHARACTERS = 200
 
@@ -63,7 +63,7 @@ class Asker:
     def each(self, task: Task[Item, Result], items: Sequence[Item]) -> Iterator[list[tuple[Item, Result]]]:
         """Yield each request's results, to be saved before an error ends the rest. Items that keep failing get none."""
         queue, done, lone_failures = deque([list(items)] if items else []), 0, 0
-        while queue and lone_failures < _LONE_FAILURES and not self._down:
+        while queue and not (self._down or _hopeless(lone_failures, done)):
             self._progress(task, done, len(items))
             wave, scale = self._next_wave(task, queue), self.scale
             for batch, future in [(batch, in_background(partial(task.ask, batch))) for batch in wave]:
@@ -83,7 +83,7 @@ class Asker:
             self._timed_out_before |= self.scale < scale and isinstance(self.last_failure, TimedOut)
         if self._down and done < len(items):
             raise self.last_failure
-        self.gave_up = lone_failures >= _LONE_FAILURES
+        self.gave_up = _hopeless(lone_failures, done)
         self._progress(task, len(items), len(items))
 
     def _next_wave(self, task: Task[Item, Result], queue: deque[list[Item]]) -> list[list[Item]]:
@@ -152,6 +152,11 @@ def shown(view: Snapshot) -> dict[str, Any]:
     context = view.passage.text[max(start - _CONTEXT_CHARACTERS, 0) : end + _CONTEXT_CHARACTERS]
     row = {"quote": view.quote, "former": view.former_quote, "context": len(context) > end - start + 1 and context}
     return {name: value for name, value in row.items() if value}
+
+
+def _hopeless(lone_failures: int, done: int) -> bool:
+    """Single items failing in a row mean that the model cannot do the task. Each success earns it some patience."""
+    return lone_failures >= _LONE_FAILURES + done // _SUCCESSES_PER_FAILURE
 
 
 def _parts(items: list[Item]) -> list[list[Item]]:
