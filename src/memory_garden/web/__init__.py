@@ -1,0 +1,1 @@
+"""The local web garden: a JSON translation of `Garden`, and the static page that reads it."""

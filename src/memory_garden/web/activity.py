@@ -1,0 +1,55 @@
+"""What the garden is doing, kept for the page to read."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from memory_garden.ids import new_id
+from memory_garden.reporting import Reporter
+
+_NOTICES_KEPT = 5
+
+
+@dataclass(frozen=True)
+class Progress:
+    task: str
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Notice:
+    id: str
+    message: str
+
+
+class Activity(Reporter):
+    """Progress belongs to the thread that makes it, so a question's steps never mix with the background's."""
+
+    def __init__(self) -> None:
+        self._notices: deque[Notice] = deque(maxlen=_NOTICES_KEPT)
+        self._thread = threading.local()
+
+    @property
+    def notices(self) -> list[Notice]:
+        return list(self._notices)
+
+    @contextmanager
+    def heard_by(self, listener: Callable[[Progress], None]) -> Iterator[None]:
+        self._thread.listener = listener
+        try:
+            yield
+        finally:
+            del self._thread.listener
+
+    def progress(self, task: str, done: int, total: int) -> None:
+        if listener := getattr(self._thread, "listener", None):
+            listener(Progress(task, done, total))
+
+    def notice(self, message: str) -> None:
+        if message not in (notice.message for notice in self.notices):
+            self._notices.append(Notice(new_id("N"), message))

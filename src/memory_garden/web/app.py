@@ -1,0 +1,45 @@
+"""The routes, the static page and the error replies, behind the guard."""
+
+from __future__ import annotations
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+
+from memory_garden.errors import BadInput, GardenError, ModelError, NotFound, Refused, VaultError
+from memory_garden.language import tr
+from memory_garden.web.guard import Guard
+from memory_garden.web.keeper import Keeper
+from memory_garden.web.replies import refusal
+from memory_garden.web.routes import asking, discovery, notes, setup
+from memory_garden.web.worker import unexpected
+
+STATIC = Path(__file__).with_name("static")
+
+_STATUSES = {BadInput: 400, Refused: 403, NotFound: 404, VaultError: 409, ModelError: 502}
+
+
+def create_app(keeper: Keeper, token: str, port: int) -> Guard:
+    # The Windows registry may call scripts plain text, and browsers then refuse them as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app = FastAPI(openapi_url=None)
+    app.state.keeper = keeper
+    for routes in (setup, discovery, notes, asking):
+        app.include_router(routes.router, prefix="/api")
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    for family in (GardenError, OSError, RequestValidationError, Exception):
+        app.add_exception_handler(family, _explain)
+    return Guard(app, token, port)
+
+
+def _explain(_: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        # Names the field and never its value, which may be a key.
+        first = error.errors()[0]
+        field, problem = first["loc"][-1], first["msg"]
+        return refusal(400, tr(f"Check {field}: {problem}.", f"请检查 {field}：{problem}。"))
+    status = next((status for family, status in _STATUSES.items() if isinstance(error, family)), 500)
+    return refusal(status, str(error) if isinstance(error, GardenError | OSError) else unexpected())

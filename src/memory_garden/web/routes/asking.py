@@ -1,0 +1,58 @@
+"""Conversations. An answer arrives as JSON lines: its steps while they happen, then the answer or an error."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from queue import SimpleQueue
+
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+
+from memory_garden.errors import GardenError
+from memory_garden.web.keeper import Keeper
+from memory_garden.web.replies import encoded, reply
+from memory_garden.web.routes import Body, Kept
+from memory_garden.web.worker import unexpected
+
+router = APIRouter()
+
+
+class Question(Body):
+    question: str
+    conversation: str | None = None
+
+
+@router.get("/conversations")
+def conversations(kept: Kept) -> Response:
+    return reply(kept.garden.conversations())
+
+
+@router.get("/conversations/{conversation}")
+def turns(kept: Kept, conversation: str) -> Response:
+    return reply(kept.garden.turns(conversation))
+
+
+@router.post("/ask")
+def ask(kept: Kept, body: Question) -> Response:
+    return StreamingResponse(_events(kept, body), media_type="application/x-ndjson")
+
+
+def _events(keeper: Keeper, asked: Question) -> Iterator[str]:
+    events: SimpleQueue[dict[str, object] | None] = SimpleQueue()
+
+    def answer() -> None:
+        try:
+            with keeper.activity.heard_by(lambda step: events.put({"step": step})), keeper.garden as garden:
+                events.put({"answer": garden.ask(asked.question, conversation=asked.conversation)})
+        except (GardenError, OSError) as error:
+            events.put({"error": str(error)})
+        except Exception:  # The status line has been sent, so even a bug must be told in the stream.
+            logging.getLogger(__name__).exception("Answering failed")
+            events.put({"error": unexpected()})
+        finally:
+            events.put(None)
+
+    # In its own thread, so that the answer is finished and saved even if the page is closed.
+    threading.Thread(target=answer, name="garden-ask", daemon=True).start()
+    for event in iter(events.get, None):
+        yield encoded(event) + "\n"

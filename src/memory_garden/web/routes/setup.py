@@ -1,0 +1,171 @@
+"""The garden's state, the first run, settings and consent."""
+
+from functools import partial
+from typing import Any, get_args
+from urllib.parse import urlsplit
+
+from fastapi import APIRouter, Response
+
+from memory_garden import language
+from memory_garden.arguments import checked_text
+from memory_garden.errors import Refused
+from memory_garden.language import tr
+from memory_garden.records import Purpose
+from memory_garden.settings import KEY_FILE, SETTINGS_FILE, Settings
+from memory_garden.web.keeper import demo_only
+from memory_garden.web.replies import reply
+from memory_garden.web.routes import Body, Kept
+
+router = APIRouter()
+
+_SENT_SHOWN = 100
+
+
+class Changes(Body):
+    """The settings that the page may change. None of them names a file. An empty value restores the default."""
+
+    language: str = ""
+    assistant_name: str = ""
+    owner_names: str = ""
+    date_order: str = ""
+    private_folders: str = ""
+    quoted_folders: str = ""
+    excluded_folders: str = ""
+    engine: str = ""
+    weekly_limit: str = ""
+    llm_base_url: str = ""
+    llm_model: str = ""
+    llm_api_key: str = ""
+
+
+class VaultChoice(Body):
+    path: str
+    accept_loss: bool = False
+    download_models: bool = False
+
+
+class DemoChoice(Body):
+    demo: bool
+
+
+class Consenting(Body):
+    purpose: Purpose
+    granted: bool
+
+
+@router.get("/state")
+def state(kept: Kept) -> Response:
+    worker = kept.worker
+    busy = worker.busy  # Read first: once it is false, all that follows is final.
+    settings, vault = kept.garden.settings, kept.garden.vault
+    return reply(
+        {
+            "busy": busy,
+            "progress": worker.progress,
+            "error": worker.error,
+            "rounds": worker.rounds,
+            "notices": kept.activity.notices,
+            "vault_name": vault and (vault.name or vault.anchor),
+            "demo": settings.public_demo_mode,
+            "can_leave_demo": kept.can_leave_demo,
+            "language": language.current(),
+            "assistant_name": settings.assistant_name,
+        }
+    )
+
+
+@router.get("/settings")
+def settings(kept: Kept) -> Response:
+    garden = kept.garden
+    shown, origins = garden.settings.shown(), garden.settings.origins
+    return reply(
+        {
+            "values": {name: shown[name] for name in Changes.model_fields},
+            "fixed": {name: origin for name, origin in origins.items() if origin not in (SETTINGS_FILE, KEY_FILE)},
+            "status": garden.status() if garden.vault else None,
+            "skipped": kept.worker.skipped,
+            "models": garden.models(),
+        }
+    )
+
+
+@router.post("/settings")
+def configure(kept: Kept, body: Changes) -> Response:
+    changes = body.model_dump(exclude_unset=True)
+    _keep_outside_key_at_home(kept.garden.settings, changes)
+    kept.garden.configure(changes)
+    kept.worker.catch_up()
+    return reply()
+
+
+@router.post("/vault")
+def read_vault(kept: Kept, body: VaultChoice) -> Response:
+    if kept.garden.settings.public_demo_mode:
+        raise demo_only()
+    path = checked_text(body.path.strip().strip("\"'"))  # "Copy as path" adds quotes.
+    garden = kept.garden
+
+    def read() -> None:
+        garden.init(path, vectors=False, accept_loss=body.accept_loss)
+        # Before any analysis, so that the rules engine does not fill this week's few places.
+        garden.models(download=body.download_models)
+
+    kept.worker.catch_up(read)
+    return reply(status=202)
+
+
+@router.post("/sync")
+def sync(kept: Kept) -> Response:
+    kept.worker.catch_up()
+    return reply(status=202)
+
+
+@router.post("/models")
+def download_models(kept: Kept) -> Response:
+    kept.worker.catch_up(partial(kept.garden.models, download=True))
+    return reply(status=202)
+
+
+@router.post("/demo")
+def show_demo(kept: Kept, body: DemoChoice) -> Response:
+    kept.show_demo(body.demo)
+    return reply()
+
+
+@router.get("/privacy")
+def privacy(kept: Kept) -> Response:
+    garden = kept.garden
+    host = urlsplit(garden.settings.llm_base_url or "").netloc
+    granted = {consent.purpose for consent in garden.consents() if consent.host == host}
+    purposes = [
+        {"purpose": purpose, "granted": purpose in granted, "description": garden.describe_consent(purpose)}
+        for purpose in (get_args(Purpose) if host else ())
+    ]
+    sent = sorted(garden.sent(), key=lambda entry: entry.at, reverse=True)
+    return reply({"purposes": purposes, "sent": sent[:_SENT_SHOWN], "sent_total": len(sent)})
+
+
+@router.post("/consent")
+def consent(kept: Kept, body: Consenting) -> Response:
+    if body.granted:
+        kept.garden.grant_consent(body.purpose)
+    else:
+        kept.garden.withdraw_consent(body.purpose)
+    kept.worker.catch_up()
+    return reply()
+
+
+def _keep_outside_key_at_home(current: Settings, changes: dict[str, Any]) -> None:
+    """A saved key is bound to its endpoint. One from anywhere else is not, and would follow a new address."""
+    endpoint = changes.get("llm_base_url", "").strip().rstrip("/")
+    if not endpoint or endpoint == current.llm_base_url:
+        return
+    for name in ("llm_api_key", "llm_api_key_file"):
+        if (origin := current.origins.get(name, KEY_FILE)) != KEY_FILE:
+            raise Refused(
+                tr(
+                    f"The key set by MG_{name.upper()} ({origin}) would go to this new endpoint. "
+                    "Remove that setting and restart, or set MG_LLM_BASE_URL beside it.",
+                    f"MG_{name.upper()}（{origin}）设置的密钥会被发往这个新地址。请删除该设置后重启，或在同一处设置 MG_LLM_BASE_URL。",
+                )
+            )

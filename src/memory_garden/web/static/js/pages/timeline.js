@@ -1,0 +1,100 @@
+// One topic through time, beside the overview of all of them.
+
+import { get, post } from "../api.js";
+import { h } from "../dom.js";
+import { day, languageOf, month, t, timeBetween } from "../i18n.js";
+import { opener, quote, words } from "../quotes.js";
+import { go, href, redraw } from "../route.js";
+import { refreshState } from "../state.js";
+import { chart } from "../timeline/chart.js";
+import { marks, whenOf } from "../timeline/marks.js";
+import { overview } from "../timeline/overview.js";
+import { verdictBar } from "../verdict.js";
+import { button, disclosure, empty, field, form, heading, input, section, select } from "../widgets.js";
+
+export const live = true;
+
+const TOPICS_BESIDE = 14;
+
+export async function render({ topic }, signal) {
+  const [timeline, topics, { verdicts }] = await Promise.all([get("timeline", { topic }), get("topics"), get("verdicts")]);
+  const known = topics.find(({ name }) => name === timeline.topic); // A subject in the user's own words has no entry.
+  const story = marks(timeline);
+  const title = h("span.subject", { lang: languageOf(timeline.topic) }, timeline.topic);
+  const search = h("a", { href: href("search", { query: topic }) }, t("timeline.search"));
+  const body = story.views.length
+    ? [
+        heading(title, extent(story.views), known && editing(known, topics)),
+        figure(timeline, story, signal),
+        known && timeline.change && verdictBar(timeline.change.id, verdicts),
+        section(t("timeline.every"), null, h("ol.story", story.views.map(entry))),
+      ]
+    : [heading(title), empty(t("timeline.empty"), t("timeline.empty.text"), search)];
+  return [h("div", body), topics.length > 0 && beside(topics, timeline.topic)];
+}
+
+function extent(views) {
+  const [first, last] = [views[0].date, views.at(-1).date];
+  const period = first === last ? [day(first)] : [`${month(first)} – ${month(last)}`, timeBetween(first, last)];
+  return [t("views", { n: views.length }), ...period].join(" · ");
+}
+
+function figure({ change, silent_since: silentSince }, story, signal) {
+  const confirmed = change?.verdict === "accurate" || change?.reaction === "true";
+  const steady = silentSince ? t("timeline.silent", { date: day(silentSince) }) : t("timeline.steady");
+  return h(
+    "figure.card.timeline",
+    chart({ ...story, confirmed, silentSince }, signal),
+    story.events.length > 0 && events(story.events),
+    h("figcaption", change ? legend(story.views) : steady),
+  );
+}
+
+function events(list) {
+  const item = (event, index) =>
+    h("li", h("span.number", String(index + 1)), opener("brief", event, h("span.when", day(event.date)), words(event.quote)));
+  return h("div.events", h("h2", t("between"), h("span.hint", t("between.hint"))), h("ol", list.map(item)));
+}
+
+function legend(views) {
+  const keys = [
+    ["earlier", t("side.earlier")],
+    ["later", t("side.later")],
+    views.some(({ side }) => side === "neutral") && ["neutral", t("side.neutral")],
+    views.some(({ counter }) => counter) && ["counter", t("timeline.counter")],
+    ["unknown", t("timeline.thread")],
+  ];
+  return keys.filter(Boolean).map(([look, text]) => h(`span.key.${look}`, text));
+}
+
+function entry(view) {
+  const tag = view.counter ? t("timeline.counter") : view.side !== "neutral" && t(`side.${view.side}`);
+  return h(`li.${view.side}.${view.turn ? "turned" : ""}`, quote(view.evidence, { when: whenOf(view), tag }));
+}
+
+function beside(topics, current) {
+  const near = topics.filter(({ name }, index) => index < TOPICS_BESIDE || name === current);
+  const all = h("a", { href: href("topics") }, t("topics.all", { n: topics.length }));
+  return h("aside", h("h2", all), overview(topics, near, current));
+}
+
+function editing({ name: topic, muted }, topics) {
+  const others = topics.filter(({ name }) => name !== topic).map(({ name }) => [name, name]);
+  async function rename({ name }) {
+    await post("topics/rename", { topic, name });
+    go("timeline", { topic: name.trim() });
+  }
+  async function merge({ other }) {
+    await post("topics/merge", { topics: [topic, other] });
+    await refreshState();
+    redraw();
+  }
+  const mute = () => post("topics/mute", { topic, muted: !muted }).then(redraw);
+  const menu = h(
+    "div.card.stack",
+    form("bar", rename, field(t("edit.name"), input("name", { value: topic })), h("button", t("edit.rename"))),
+    others.length > 0 && form("bar", merge, field(t("edit.other"), select("other", others)), h("button", t("edit.merge"))),
+    h("div.row", button(t(muted ? "edit.unmute" : "edit.mute"), mute), h("span.hint", t("edit.mute.hint"))),
+  );
+  return h("div.menu", muted && h("span.tag", t("topics.muted")), disclosure(t("edit.title"), menu));
+}

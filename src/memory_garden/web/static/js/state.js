@@ -1,0 +1,36 @@
+// What the server is doing, polled while the tab is visible.
+
+import { get } from "./api.js";
+
+const BUSY_MS = 500;
+const IDLE_MS = 2500;
+
+/** The last reply of `/api/state`, and `failure` while there is none to be had. */
+export const state = {};
+
+const changes = new EventTarget();
+let timer;
+let asked = 0;
+
+export const onState = (listener, signal) => changes.addEventListener("change", listener, { signal });
+
+export async function refreshState() {
+  const turn = ++asked;
+  const news = await get("state").catch((failure) => ({ failure }));
+  if (turn !== asked) return; // A later call has fresher news.
+  Object.assign(state, { failure: null }, news);
+  changes.dispatchEvent(new Event("change"));
+  clearTimeout(timer);
+  timer = setTimeout(() => document.hidden || refreshState(), state.busy ? BUSY_MS : IDLE_MS);
+}
+
+/** Resolves at the first fresh state for which `test` holds. */
+export function stateWhen(test) {
+  return new Promise((resolve) => {
+    const listening = new AbortController();
+    onState(() => test() && (listening.abort(), resolve()), listening.signal);
+    refreshState();
+  });
+}
+
+document.addEventListener("visibilitychange", () => document.hidden || refreshState());

@@ -1,0 +1,78 @@
+// Small controls that every page uses. Each one that calls the server shows its own failure.
+
+import { fill, h } from "./dom.js";
+import { t } from "./i18n.js";
+
+const TOAST_MS = 12_000;
+
+/** A message from the server, whose `commands` are set as code. */
+export const message = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+
+export function toast(text) {
+  const dismiss = h("button.close", { "aria-label": t("close"), onclick: () => note.remove() }, "×");
+  const note = h("div.toast", h("span", message(text)), dismiss);
+  document.querySelector("#toasts").append(note);
+  setTimeout(() => note.remove(), TOAST_MS);
+}
+
+/** Runs `action` unless `element` is still busy with the last one. Unlike `disabled`, this keeps the focus. */
+async function once(element, action, onFailure) {
+  if (element.hasAttribute("aria-busy")) return;
+  element.setAttribute("aria-busy", "true");
+  try {
+    await action();
+  } catch (error) {
+    onFailure(error.message);
+  } finally {
+    element.removeAttribute("aria-busy");
+  }
+}
+
+export function button(label, action, look = "", attributes = {}) {
+  const onclick = () => once(element, action, toast);
+  const element = h(`button.${look}`, { type: "button", onclick, ...attributes }, label);
+  return element;
+}
+
+/** `submit` gets the fields by name, with the name and value of the button that was pressed. */
+export function form(look, submit, ...children) {
+  const failure = h("p.failure", { role: "alert" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const values = Object.fromEntries(new FormData(element, event.submitter));
+    fill(failure);
+    once(element, () => submit(values), (text) => fill(failure, message(text)));
+  };
+  const element = h(`form.${look}`, { onsubmit, autocomplete: "off" }, children, failure);
+  return element;
+}
+
+export const field = (label, control, hint) =>
+  h("label.field", h("span.label", label), control, hint && h("span.hint", message(hint)));
+
+// No spellcheck, because some browsers send what is typed to their makers for it.
+export const input = (name, attributes = {}) => h("input", { name, spellcheck: "false", ...attributes });
+
+export const checkbox = (name, label, checked) => h("label.check", input(name, { type: "checkbox", checked }), label);
+
+/** `choices` are `[value, label]`. */
+export const select = (name, choices, chosen, attributes = {}) =>
+  h(
+    "select",
+    { name, ...attributes },
+    choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
+
+export const heading = (title, lead, ...aside) =>
+  h("header.heading", h("div", h("h1", title), lead && h("p.lead", lead)), aside);
+
+export const section = (title, hint, ...children) =>
+  h("section.section", h("h2", title), hint && h("p.hint", hint), children);
+
+export const disclosure = (summary, ...children) => h("details", h("summary", summary), children);
+
+export const empty = (title, text, ...actions) =>
+  h("div.empty", h("img", { src: "icon.svg", alt: "" }), h("h2", title), h("p", message(text)), h("div.row", actions));
+
+export const facts = (pairs) =>
+  h("dl.facts", pairs.filter(Boolean).map(([term, detail]) => h("div", h("dt", term), h("dd", detail))));
