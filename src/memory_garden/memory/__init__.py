@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_garden.memory.records import (
@@ -56,6 +57,12 @@ class Memory:
     def remember(self, signal: Signal | str, *, dry_run: bool = False) -> Written:
         """Derive cards and pass them through the gates. A refusal is a result, with its `reasons`."""
         return self._desk.remember(Signal(signal) if isinstance(signal, str) else signal, dry_run)
+
+    def capture(self, transcript: Path | str, *, apply: bool = False) -> Written:
+        """The cards that a conversation log yields. They are only a preview, unless `apply`."""
+        from memory_garden.memory.capture import capture
+
+        return capture(self._desk, Path(transcript).expanduser(), "capture", apply)
 
     def approve(self, card_id: str, *, keep_both: bool = False, override: bool = False) -> Written:
         """The card supersedes those that it conflicts with, unless `keep_both`. Protected ones need `override`."""
@@ -110,6 +117,9 @@ class Memory:
         """Newest first."""
         return self._desk.journal.batches()
 
+    def batch(self, batch_id: str) -> Batch:
+        return self._desk.journal.batch(batch_id)
+
     def audit(self) -> list[AuditEntry]:
         """Newest first."""
         return self._desk.journal.entries()
@@ -123,10 +133,24 @@ class Memory:
 
         return Tokens(MemoryHosts(self._store.db), self._desk.journal)
 
-    def for_agent(self, client: str, token: str | None = None) -> AgentMemory:
+    def for_agent(self, client: str, token: str | None = None, *, sync: Callable[[], object]) -> AgentMemory:
+        """`sync` brings the garden level with the vault. It is called before any quote could leave."""
         from memory_garden.memory.agents import AgentMemory
 
-        return AgentMemory(self._desk, self.tokens, client, token)
+        return AgentMemory(self._desk, self.tokens, client, token, sync)
+
+    def answer_hook(self, host: str, payload: str, *, sync: Callable[[], object]) -> str:
+        """What to print for a host's hook event."""
+        from memory_garden.memory.hooks import Hook
+        from memory_garden.store.memory_hosts import MemoryHosts
+
+        agent = self.for_agent(f"{host} hook", sync=sync)
+        return Hook(host, self._desk, agent, MemoryHosts(self._store.db)).answer(payload)
+
+    def install_starters(self) -> Written:
+        from memory_garden.memory.starters import install
+
+        return install(self._desk)
 
     # The vault and upkeep
 

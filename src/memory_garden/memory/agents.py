@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
 from memory_garden.arguments import check_choice, checked_text
-from memory_garden.errors import Refused
+from memory_garden.errors import Refused, VaultError
 from memory_garden.language import tr
 from memory_garden.memory.desk import Desk
 from memory_garden.memory.records import (
@@ -24,7 +24,6 @@ from memory_garden.memory.records import (
     Role,
     Ruling,
     Signal,
-    Status,
     Written,
 )
 from memory_garden.memory.tokens import Tokens
@@ -35,12 +34,12 @@ T = TypeVar("T")
 class AgentMemory:
     """It only reads, unless its token grants more. The token is looked up at every call, so revoking acts at once."""
 
-    def __init__(self, desk: Desk, tokens: Tokens, client: str, secret: str | None) -> None:
-        self._base, self._tokens, self._client, self._secret = desk, tokens, client, secret
+    def __init__(self, desk: Desk, tokens: Tokens, client: str, secret: str | None, sync: Callable[[], object]) -> None:
+        self._base, self._tokens, self._client, self._secret, self._sync = desk, tokens, client, secret, sync
 
     @property
     def role(self) -> Role:
-        return self._desk().actor.role
+        return self._actor().role
 
     def health(self) -> Health:
         """Without the names of broken files, which may be private."""
@@ -86,8 +85,8 @@ class AgentMemory:
         desk = self._granted("review") if apply else self._desk()
         return self._sent("govern", desk.govern(apply), ())
 
-    def queue(self, statuses: Sequence[Status], limit: int) -> list[Card]:
-        cards = self._granted("review").cards(None, statuses)[:limit]
+    def review_queue(self, limit: int) -> list[Card]:
+        cards = self._granted("review").cards(None, ("pending",))[::-1][:limit]
         return self._sent("review", cards, cards)
 
     def approve(self, card_id: str, *, keep_both: bool = False) -> Written:
@@ -106,9 +105,22 @@ class AgentMemory:
         with self._granted("review").deciding() as decider:
             return self._written(decider.restore(card_id))
 
-    def _desk(self) -> Desk:
+    def _actor(self) -> Actor:
         token = self._tokens.find(self._secret) if self._secret else None
-        return replace(self._base, actor=Actor(token.name, token.role) if token else Actor(self._client, "read"))
+        return Actor(token.name, token.role) if token else Actor(self._client, "read")
+
+    def _desk(self) -> Desk:
+        return replace(self._base, actor=self._actor(), marks_known=self._read_marks())
+
+    def _read_marks(self) -> bool:
+        """A quoted note may just have been marked private. A memory that quotes no note never waits for the vault."""
+        if not self._base.shelf.index.any_quote():
+            return False
+        try:
+            self._sync()
+        except VaultError:
+            return False
+        return True
 
     def _granted(self, needed: Grant) -> Desk:
         desk = self._desk()

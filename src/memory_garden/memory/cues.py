@@ -95,3 +95,36 @@ TRIGGER = _any(
 )
 EXCEPTION = _any(r"\b(?:without|unless|until|except)\b.*", "除非.*|否则.*")
 NEW_LINE = re.compile(r"(?<=\S)[ \t]*\n\s*(?=[^\sa-z])")
+
+# In conversations.
+TASK = _any(
+    r"^(?:(?:ok(?:ay)?|now|please|and|also),? )*(?:can you|could you|let['’]s|I (?:want|need) you|help me|fix|implement"
+    r"|show|explain|look|find|refactor|rename|investigate|try|continue)\b",
+    "^(?:请你?|麻烦你?|你)?(?:帮我|帮忙|看看|看一下|修复|修一下|解释|实现|继续)",
+)
+FOR_NOW = _any(
+    r"\b(?:for now|this time|right now|just yet|for the moment|in this (?:pr|change|task))\b", "这次|暂时|先别|先不"
+)
+LASTING = _any(
+    r"\b(?:never|always|must|ever|from now on|going forward|whenever|every time|each time|before)\b",
+    "以后|今后|每次|每当|一律|永远|必须|务必|禁止|严禁|凡是|千万",
+)
+STANDING_FACT = _any(
+    r"^(?:(?:by the way|btw|fyi),? )?(?:I (?:prefer|live|work (?:at|for|as|in)|use|am allergic)|we (?:use|keep|deploy|host)"
+    r"|(?:our|my)(?: [\w'-]+){1,4} (?:is|are|lives?|runs?|uses?) (?!not\b|still\b|\w+ing\b|broken|down|slow))",
+    "^(?:对了，|顺便说一下，)?(?:我(?:更|比较|一直)?(?:喜欢|习惯|偏好|住在|对.+过敏)|(?:我们|我的).{0,14}(?:用的是|使用|放在|部署在|是))",
+)
+SUMMARY = _any(
+    r"(?:^|(?<=\n)|(?<=[.!] ))[#* ]*(?:in summary|to sum(?:marise|marize| up)|in short|summary|takeaways?|lessons?(?: learned)?"
+    r"|conclusion|tl;dr)\**(?:[:,]\**|[ \t]*\n)",
+    r"(?:总结(?:一下)?|小结|结论是?|总之|综上(?:所述)?|经验是)\**(?:[：:，]\**|[ \t]*\n)",
+)
+TOLD_STEP = {
+    "search": _any(r"\b(?:search(?:ed|ing)?|look(?:ed|ing)? (?:it )?up)\b", "搜索|搜了|查了|查一下|查找|检索"),
+    "learn": _any(
+        r"\b(?:found|read|learn(?:ed|t)|says?|according to|turns out)\b", "发现|了解到|读了|文档[说里写]|得知"
+    ),
+    "apply": _any(
+        r"\b(?:appl(?:ied|ying)|changed|fixed|updated|added|set|switched)\b", "应用|修改|改成|改了|修复|加上|换成"
+    ),
+}

@@ -29,7 +29,7 @@ from memory_garden.memory.records import (
     Status,
     Written,
 )
-from memory_garden.memory.sharing import visible_to
+from memory_garden.memory.sharing import Visible, visible_to
 from memory_garden.memory.shelf import Shelf, no_such_card
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ class Desk:
     gate: Gate
     engine: Callable[[], Engine]
     reporter: Reporter
+    marks_known: bool = True  # False while the vault cannot be read for its privacy marks.
 
     def remember(self, signal: Signal, dry_run: bool) -> Written:
         if dry_run:
@@ -114,13 +115,15 @@ class Desk:
 
     def reader(self, conversation: str | None = None) -> Reader:
         self.shelf.refresh()
-        return Reader(self.shelf, self.finder, visible_to(self.actor, self.shelf, self.gate), conversation)
+        return Reader(self.shelf, self.finder, self._visible(), conversation)
 
     def writer(self) -> Writer:
         from memory_garden.memory.writing import Writer
 
-        visible = visible_to(self.actor, self.shelf, self.gate)
-        return Writer(self.shelf, self.finder, self.journal, self.engine, self.actor, visible)
+        return Writer(self.shelf, self.finder, self.journal, self.engine, self.actor, self._visible())
+
+    def _visible(self) -> Visible:
+        return visible_to(self.actor, self.shelf, self.gate if self.marks_known else None)
 
 
 def graph_of(cards: Sequence[Card]) -> Graph:

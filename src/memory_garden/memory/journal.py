@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from memory_garden import clock
+from memory_garden.errors import NotFound
 from memory_garden.files import cannot_write, make_private_folder, write_atomically
 from memory_garden.language import tr
 from memory_garden.memory.records import Actor, AuditEntry, Batch, Suggestion
@@ -62,6 +63,16 @@ class Journal:
             except _UNREADABLE:
                 self._unreadable(path)
         return sorted(batches, key=lambda batch: batch.at)[::-1]
+
+    def batch(self, batch_id: str) -> Batch:
+        if batch := next((batch for batch in self.batches() if batch.id == batch_id.strip().capitalize()), None):
+            return batch
+        raise NotFound(
+            tr(
+                f"There is no batch {batch_id}. `memory batches` lists them.",
+                f"没有批次 {batch_id}，可用 `memory batches` 查看。",
+            )
+        )
 
     def _unreadable(self, place: object) -> None:
         self._reporter.notice(tr(f"{place} cannot be read, and was skipped.", f"{place} 无法读取，已跳过。"))

@@ -9,7 +9,7 @@ from memory_garden import clock
 from memory_garden.memory import wording
 from memory_garden.memory.derivation import trigger
 from memory_garden.memory.finding import Finder, Near
-from memory_garden.memory.records import LAYERS, Card, Layer, Recall, Ruling
+from memory_garden.memory.records import LAYERS, STARTER, Card, Layer, Recall, Ruling
 from memory_garden.memory.sharing import INHERITING, Visible
 from memory_garden.memory.shelf import Shelf, searchable
 
@@ -38,8 +38,8 @@ class Reader:
         today = clock.today()
         own = self._identity() if identity else []
         rules = self._rules(query)
-        fitting = _unique([*rules, *self.matching(query, [layer for layer in LAYERS if layer != "rule"])])
-        fitting = _unique([*rules, *self.matching(query, ["rule"]), *fitting, *self._behind(rules)])
+        matching = sorted(self.matching(query, LAYERS), key=lambda card: card.layer != "rule")
+        fitting = _unique([*rules, *matching, *self._behind(rules)])
         lines: dict[str, str] = {}
         room = budget - len(_OPENING + _CLOSING)
         for card in _unique([*own, *fitting]):
@@ -56,7 +56,9 @@ class Reader:
         )
 
     def ruling(self, action: str, mode: str) -> Ruling:
-        rules = [] if mode == "off" else [rule for rule in self._rules(action) if not rule.upcoming(clock.today())]
+        bearing = [] if mode == "off" else self._rules(action)
+        # The starters are advice on using the memory, and no reason to stop an action.
+        rules = [rule for rule in bearing if not rule.upcoming(clock.today()) and rule.author != STARTER]
         if not rules:
             return Ruling("allow")
         return Ruling("block" if mode == "enforce" else "warn", tuple(rules), tuple(self._behind(rules)))

@@ -36,6 +36,7 @@ class Actor:
 
 
 PERSON = Actor("user", "person")
+STARTER = "built-in starter"  # The author of the starter cards. No token can have this name.
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,12 +16,13 @@ Visible = Callable[[Card], bool]
 INHERITING = ("derived_from", "provenance")
 
 
-def visible_to(actor: Actor, shelf: Shelf, gate: Gate) -> Visible:
+def visible_to(actor: Actor, shelf: Shelf, gate: Gate | None) -> Visible:
+    """Without a `gate`, today's marks are unknown, and no quote may leave."""
     return (lambda _: True) if actor.is_person else _Shareable(shelf, gate)
 
 
 class _Shareable:
-    def __init__(self, shelf: Shelf, gate: Gate) -> None:
+    def __init__(self, shelf: Shelf, gate: Gate | None) -> None:
         self._shelf, self._gate = shelf, gate
 
     def __call__(self, card: Card) -> bool:
@@ -42,7 +43,7 @@ class _Shareable:
 
     @cached_property
     def _may_quote(self) -> Callable[[Evidence], bool]:
-        return self._gate.shareable()
+        return self._gate.shareable() if self._gate else lambda _: False
 
     @cached_property
     def _broken(self) -> set[str]:

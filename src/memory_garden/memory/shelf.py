@@ -139,7 +139,8 @@ class Shelf:
 
     def _put(self, card: Card, stamped: str) -> None:
         saved = json.dumps(to_json(card), ensure_ascii=False)
-        row = CardRow(card.id, card.layer, card.status, fingerprint(card.text), card.identity, card.verdict, saved)
+        marks = card.identity, card.verdict, bool(card.evidence)
+        row = CardRow(card.id, card.layer, card.status, fingerprint(card.text), *marks, saved)
         links = [(link.source, link.target, link.type) for link in card.links]
         self.index.put(card.file, stamped, row, fold(searchable(card)), links)
 

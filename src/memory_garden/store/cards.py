@@ -19,6 +19,7 @@ class CardRow(NamedTuple):
     wording: str
     identity: bool
     verdict: str | None
+    quotes: bool
     card: str
 
 
@@ -47,7 +48,7 @@ class CardIndex:
     def put(self, file: str, stamp: str, row: CardRow, folded: str, links: Iterable[LinkRow]) -> None:
         with self._db.transaction() as connection:
             self.drop(file)
-            insert = "INSERT INTO card_files VALUES (NULL, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?)"
+            insert = "INSERT INTO card_files VALUES (NULL, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
             number = connection.execute(insert, (file, stamp, *row)).lastrowid
             connection.execute("INSERT INTO card_words (rowid, words) VALUES (?, ?)", (number, spaced(folded)))
             connection.executemany("INSERT OR IGNORE INTO card_links VALUES (?, ?, ?)", links)
@@ -95,6 +96,9 @@ class CardIndex:
 
     def of_verdicts(self) -> list[str]:
         return self._cards("verdict IS NOT NULL")
+
+    def any_quote(self) -> bool:
+        return bool(self._db.value("SELECT 1 FROM card_files WHERE quotes LIMIT 1"))
 
     def links(self, card_id: str) -> list[LinkRow]:
         """From both ends."""

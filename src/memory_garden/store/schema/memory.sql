@@ -11,12 +11,14 @@ CREATE TABLE card_files (
     wording TEXT, -- Equal for cards that say the same thing.
     identity INTEGER,
     verdict TEXT,
+    quotes INTEGER, -- Whether it quotes the vault.
     card TEXT -- The whole card, as JSON.
 );
 CREATE INDEX cards_by_wording ON card_files (wording);
 CREATE INDEX cards_by_status ON card_files (status, layer);
 CREATE INDEX cards_of_identity ON card_files (identity) WHERE identity;
 CREATE INDEX cards_by_verdict ON card_files (verdict) WHERE verdict IS NOT NULL;
+CREATE INDEX cards_with_quotes ON card_files (quotes) WHERE quotes;
 CREATE INDEX card_problems ON card_files (problem) WHERE problem IS NOT NULL;
 
 CREATE VIRTUAL TABLE card_words USING fts5 (words, tokenize = 'porter unicode61');

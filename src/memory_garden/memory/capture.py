@@ -1,0 +1,28 @@
+"""Learning from a transcript. Whoever starts it, the cards count as an agent's, so rules and knowledge await review."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from memory_garden.memory.desk import Desk
+from memory_garden.memory.lessons import lessons
+from memory_garden.memory.records import Actor, Signal, Written
+from memory_garden.memory.transcripts import read_transcript
+
+
+def capture(desk: Desk, path: Path, author: str, apply: bool) -> Written:
+    """A second run over the same log writes nothing, so a hook may run it after every reply."""
+    found, desk = lessons(read_transcript(path)), replace(desk, actor=Actor(author, "write"))
+    results = []
+    with desk.shelf.writing():
+        writer = desk.writer()
+        for pieces in found:
+            if not all(desk.shelf.worded_like(piece.text) for piece in pieces):
+                results.append(writer.write(Signal("\n".join(piece.text for piece in pieces)), not apply, pieces))
+    return Written(
+        any(result.committed for result in results),
+        tuple(card for result in results for card in result.cards),
+        tuple(link for result in results for link in result.links),
+        tuple(reason for result in results for reason in result.reasons),
+    )
