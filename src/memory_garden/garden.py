@@ -195,7 +195,7 @@ class Garden:
         until: str | None = None,
     ) -> list[Evidence]:
         check_choice(mode, SearchMode)
-        found = self._planted().search.find(checked_text(query), limit, Scope(*checked_period(since, until)), mode)
+        found = self._planted().find(checked_text(query), limit, Scope(*checked_period(since, until)), mode)
         return [passage.evidence() for passage in found]
 
     # Discovery
@@ -264,7 +264,7 @@ class Garden:
         `use_verdicts=False` answers as if the user had never confirmed or denied anything, to measure what that adds.
         """
         question = checked_text(question)
-        return self._current("ask").agent(use_verdicts).ask(question, conversation)
+        return self._current("ask", vectors=True).agent(use_verdicts).ask(question, conversation)
 
     def conversations(self) -> list[Conversation]:
         return self._parts.store.conversations.recent()
@@ -339,7 +339,7 @@ class Garden:
             self._parts.sync(vectors=False)
         return self._parts
 
-    def _current(self, purpose: Purpose) -> Parts:
-        self._parts.sync(vectors=False)
+    def _current(self, purpose: Purpose, vectors: bool = False) -> Parts:
+        self._parts.sync(vectors=vectors)
         self._parts.prepare_engines(purpose)
         return self._parts

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from memory_garden.errors import BadInput, ModelError, VaultError
+from memory_garden.errors import BadInput, ModelError, Refused, VaultError
 from memory_garden.language import tr
-from memory_garden.records import Purpose, SyncReport
+from memory_garden.records import Passage, Purpose, SearchMode, SyncReport
 from memory_garden.reporting import Reporter
 from memory_garden.resources import DEMO_VAULT
 from memory_garden.search.ranking import Search
@@ -28,9 +29,11 @@ if TYPE_CHECKING:
     from memory_garden.models.local import LocalModels
     from memory_garden.models.protocol import TextEncoder
     from memory_garden.privacy import Gate
+    from memory_garden.search.vectors import VectorIndex
     from memory_garden.sync.library import Library
     from memory_garden.vault import Vault
 
+_T = TypeVar("_T")
 _DECLINED_DOWNLOAD = "declined download"
 
 
@@ -75,7 +78,15 @@ class Parts:
 
     def index_vectors(self) -> None:
         self.prepare_models()
-        self.indexed_encoder()
+        self._vectors().catch_up()
+        self._with_remote_vectors(lambda vectors: vectors.catch_up())
+
+    def find(self, query: str, limit: int, scope: Scope, mode: SearchMode) -> list[Passage]:
+        """The user's own search. Only it may use remote embeddings: other queries can derive from private notes."""
+        found = self._with_remote_vectors(
+            lambda vectors: Search(self.store, lambda: vectors).find(query, limit, scope, mode)
+        )
+        return self.search.find(query, limit, scope, mode) if found is None else found
 
     def library(self) -> Library:
         from memory_garden.sync.library import Library
@@ -90,7 +101,7 @@ class Parts:
 
     @cached_property
     def search(self) -> Search:
-        return Search(self.store, self.indexed_encoder)
+        return Search(self.store, self._vectors)
 
     @cached_property
     def finder(self) -> Finder:
@@ -192,13 +203,27 @@ class Parts:
 
         return HashedEncoder()
 
-    def indexed_encoder(self) -> TextEncoder:
-        """The encoder for search, once every passage has its vector."""
-        from memory_garden.search.vectors import catch_up
+    def _vectors(self) -> VectorIndex:
+        from memory_garden.search.vectors import VectorIndex
 
-        encoder = self.encoder()
-        catch_up(self.store, encoder, self.reporter, Scope())
-        return encoder
+        return VectorIndex(self.store, self.encoder(), self.reporter)
+
+    def _with_remote_vectors(self, work: Callable[[VectorIndex], _T]) -> _T | None:
+        """None unless remote embeddings are set, consented to, and answering."""
+        wanted = (
+            self.settings.llm_embedding_model and self.settings.llm_base_url and self.settings.engine in ("auto", "llm")
+        )
+        if not wanted or "no embeddings" in self._said:
+            return None
+        from memory_garden.models.remote_encoder import RemoteEncoder
+        from memory_garden.search.vectors import VectorIndex
+
+        clear = partial(self.gate.to_model, "extract") if self.gate.remote else None
+        try:
+            return work(VectorIndex(self.store, RemoteEncoder(self.settings), self.reporter, clear))
+        except (ModelError, Refused) as error:
+            self._say_once("no embeddings", f"{error} " + tr("Searching on this machine instead.", "改在本机搜索。"))
+            return None
 
     @property
     def _has_endpoint(self) -> bool:

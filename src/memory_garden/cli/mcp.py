@@ -54,7 +54,8 @@ def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) ->
         tr(
             f"Add this to {_FILES[host]}. A host that uses a cloud model sends it whatever these tools return. "
             "Private notes are never returned, and `sent` lists what was.",
-            f"把下面的内容加入 {_FILES[host]}。使用云端模型的宿主会把这些工具的结果发给云端；私密笔记绝不会返回，`sent` 可查看已返回的内容。",
+            f"把下面的内容加入 {_FILES[host]}。使用云端模型的宿主会把这些工具的结果发给云端；"
+            "私密笔记绝不会返回，`sent` 可查看已返回的内容。",
         )
     )
     data = {"host": host, "file": _FILES[host], "configuration": configuration, "memory_setup": extra}

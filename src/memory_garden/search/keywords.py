@@ -21,6 +21,11 @@ def by_words(index: FullText, query: str, scope: Scope) -> Scores:
     return index.by_words(_terms(query, 2), scope, POOL)
 
 
+def full_score(index: FullText, query: str) -> float:
+    """About what `by_words` gives a passage that holds the whole query."""
+    return index.rarity(_terms(query, 2))
+
+
 def by_characters(index: FullText, query: str, scope: Scope) -> Scores:
     """BM25 over single Chinese characters, which often carry over between synonyms."""
     characters = [term for term in _terms(query, 1) if len(term) == 1 and not term.isascii()]

@@ -4,25 +4,29 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
-from memory_garden.models.protocol import TextEncoder
 from memory_garden.records import Passage, SearchMode
 from memory_garden.search import keywords
 from memory_garden.search.keywords import Scores
 from memory_garden.store import Store
 from memory_garden.store.passages import Place, Scope
 
+if TYPE_CHECKING:
+    from memory_garden.search.vectors import VectorIndex
+
 _RRF_DAMPING = 60
-_WORDS, _CHARACTERS, _PHRASE = 1.0, 0.4, 0.8
-_DENSE, _HASHED = 1.0, 0.3
+_CHARACTERS, _PHRASE = 0.4, 0.8  # Beside the stemmed words, which weigh 1.
+_DENSE, _HASHED = 0.25, 0.02  # For each standard deviation above the average passage.
+_NO_WHOLE_WORD = 0.1
 _NEIGHBOUR_SHARE, _NOTE_SHARE = 0.3, 0.4
 
 
 class Search:
-    """`encoder` is called only by the routes that need vectors, so keyword search loads no model and no NumPy."""
+    """`vectors` is called only by the routes that need them, so keyword search loads no model and no NumPy."""
 
-    def __init__(self, store: Store, encoder: Callable[[], TextEncoder]) -> None:
-        self._store, self._encoder = store, encoder
+    def __init__(self, store: Store, vectors: Callable[[], VectorIndex]) -> None:
+        self._store, self._vectors = store, vectors
 
     def find(self, query: str, limit: int, scope: Scope, route: SearchMode = "hybrid") -> list[Passage]:
         scores = self._scores(query, scope, route)
@@ -38,45 +42,47 @@ class Search:
             case "stemmed":
                 return keywords.by_words(index, query, scope)
             case "vector":
-                return self._by_vector(query, scope)
+                return self._vectors().scores(query, scope)
             case "rrf":
-                return _fused_by_rank(keywords.by_trigrams(index, query, scope), self._by_vector(query, scope))
+                return _fused_by_rank(keywords.by_trigrams(index, query, scope), self._vectors().scores(query, scope))
             case "keyword":
                 return self._by_keywords(query, scope)
             case "hybrid":
                 return self._hybrid(query, scope)
 
     def _by_keywords(self, query: str, scope: Scope) -> Scores:
+        """Words count for as much of the query as their best passage covers: one stray word must not beat meaning."""
         index = self._store.fulltext
         words = keywords.by_words(index, query, scope)
+        covered = min(1.0, max(words.values()) / keywords.full_score(index, query)) if words else _NO_WHOLE_WORD
         return _summed(
-            (_WORDS, words or keywords.by_trigrams(index, query, scope)),
-            (_CHARACTERS, keywords.by_characters(index, query, scope)),
-            (_PHRASE, keywords.by_phrase(index, query, scope)),
+            _scaled(words or keywords.by_trigrams(index, query, scope), covered),
+            _scaled(keywords.by_characters(index, query, scope), covered * _CHARACTERS),
+            _scaled(keywords.by_phrase(index, query, scope), _PHRASE),
         )
 
-    def _by_vector(self, query: str, scope: Scope) -> Scores:
-        from memory_garden.search.vectors import by_vector
-
-        return by_vector(self._store, self._encoder(), query, scope)
-
     def _hybrid(self, query: str, scope: Scope) -> Scores:
-        by_keywords, by_vector = self._by_keywords(query, scope), self._by_vector(query, scope)
-        if self._encoder().space.startswith("hashed"):
-            # Spelling alone may reorder what the keywords found, but it is too noisy to add results.
-            scores = _summed((1.0, by_keywords), (_HASHED, {i: s for i, s in by_vector.items() if i in by_keywords}))
-        else:
-            scores = _summed((1.0, by_keywords), (_DENSE, by_vector))
-        return _with_context(scores, self._store.passages.places(scores, scope))
+        vectors, by_keywords = self._vectors(), self._by_keywords(query, scope)
+        near = vectors.scores(query, scope)
+        if vectors.knows_meaning:
+            scores = _summed(by_keywords, {id_: _DENSE * score for id_, score in near.items()})
+            return _with_context(scores, self._store.passages.places(scores, scope))
+        # Spelling alone may reorder what the keywords found, but it is too noisy to add results.
+        scores = _summed(by_keywords, {id_: _HASHED * near[id_] for id_ in near.keys() & by_keywords.keys()})
+        places = self._store.passages.places(scores, scope)
+        return _with_context(scores, {id_: places[id_] for id_ in scores.keys() & places.keys()})
 
 
-def _summed(*routes: tuple[float, Scores]) -> Scores:
-    """Each route is scaled so that its best passage scores its weight."""
+def _scaled(scores: Scores, best: float) -> Scores:
+    scale = best / (max(scores.values(), default=0) or 1)
+    return {id_: score * scale for id_, score in scores.items()}
+
+
+def _summed(*routes: Scores) -> Scores:
     total: Scores = defaultdict(float)
-    for weight, scores in routes:
-        scale = weight / (max(scores.values(), default=0) or 1)
+    for scores in routes:
         for id_, score in scores.items():
-            total[id_] += score * scale
+            total[id_] += score
     return total
 
 

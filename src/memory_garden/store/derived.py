@@ -33,10 +33,12 @@ class Derived:
     def add_vectors(self, space: str, vectors: Iterable[tuple[str, bytes]]) -> None:
         self._db.write_many("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", ((space, *row) for row in vectors))
 
-    def vectors(self, space: str, scope: Scope) -> list[tuple[int, bytes]]:
+    def vectors(self, space: str, scope: Scope) -> list[tuple[int, int, bytes]]:
+        """Each passage's id, size in bytes, and vector."""
         clause, parameters = scope.sql()
         return self._db.rows(
-            f"SELECT p.id, vector FROM passages p CROSS JOIN vectors v ON space = ? AND v.digest = p.digest WHERE {clause}",
+            "SELECT p.id, length(CAST(text AS BLOB)), vector"
+            f" FROM passages p CROSS JOIN vectors v ON space = ? AND v.digest = p.digest WHERE {clause}",
             space,
             *parameters,
         )

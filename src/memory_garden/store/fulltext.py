@@ -28,6 +28,15 @@ class FullText:
     def by_words(self, terms: Iterable[str], scope: Scope, limit: int) -> dict[int, float]:
         return self._bm25("passage_words", f", 1.0, {_CONTEXT_WEIGHT}", map(spaced, terms), scope, limit)
 
+    def rarity(self, terms: Iterable[str]) -> float:
+        """The sum of the terms' weights in BM25, as FTS5 computes them."""
+        total = self._db.value("SELECT count(*) FROM passages")
+        sql = "SELECT count(*) FROM passage_words WHERE passage_words MATCH ?"
+        counts = (self._db.value(sql, _phrase(spaced(term))) for term in terms)
+        return (
+            sum(max(math.log((total - count + 0.5) / (count + 0.5)), 1e-6) for count in counts if count <= total) or 1
+        )
+
     def by_trigrams(self, terms: Iterable[str], scope: Scope, limit: int) -> dict[int, float]:
         return self._bm25("passage_trigrams", "", terms, scope, limit)
 
@@ -43,7 +52,7 @@ class FullText:
         return dict.fromkeys(ids[:limit], rarity)
 
     def _bm25(self, table: str, weights: str, terms: Iterable[str], scope: Scope, limit: int) -> dict[int, float]:
-        query = " OR ".join('"{}"'.format(term.replace('"', '""')) for term in terms)
+        query = " OR ".join(map(_phrase, terms))
         if not query:
             return {}
         clause, parameters = scope.sql()
@@ -55,3 +64,7 @@ class FullText:
                 *(query, *parameters, limit),
             )
         )
+
+
+def _phrase(term: str) -> str:
+    return '"' + term.replace('"', '""') + '"'
