@@ -172,30 +172,29 @@ def reindex(as_json: Json = False) -> None:
 
 @commands.command("eval")
 def evaluate(
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the figures here.")] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the figures are written.")] = Path("artifacts/evals"),
     as_json: Json = False,
 ) -> None:
     """Measure derivation on the labelled signals.
 
     Example: memory-garden memory eval
     """
-    import json
-
     from memory_garden.evaluation import derivation
+    from memory_garden.evaluation.sets import save
 
     session.open(as_json)
     figures = derivation.evaluate()
-    if out:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_text(json.dumps(figures, ensure_ascii=False, indent=2) + "\n", "utf-8", newline="\n")
+    file = save(figures, out, "derivation")
 
     def show() -> None:
         from memory_garden.cli import render
 
         for name, part in figures["parts"].items():
-            render.line(f"{name}: {part['exact']}/{part['signals']}", "bold")
+            right = f"{part['exact']}/{part['signals']}"
+            render.line(tr(f"{name}: {right} exactly right", f"{name}：{right} 完全正确"), "bold")
             rows = ((layer, row["signals"], row["precision"], row["recall"]) for layer, row in part["layers"].items())
             render.table(tr("Layer,Signals,Precision,Recall", "层,信号数,精确率,召回率").split(","), rows)
+        say(tr(f"Written to {file}", f"已写入 {file}"))
 
     session.emit(figures, show)
 

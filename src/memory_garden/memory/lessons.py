@@ -30,7 +30,8 @@ _BOOKKEEPING = re.compile(r"todo|plan|memory_|rule_gate", re.I)
 def lessons(events: Sequence[Event]) -> list[Lesson]:
     found: list[Lesson] = []
     for from_user, run in groupby(events, lambda event: event.kind == "user"):
-        found += [_laid_down(event.text) for event in run] if from_user else [_found_out(list(run))]
+        turn = list(run)
+        found += [_laid_down(event.text) for event in turn] if from_user else [_found_out(turn)]
     return list(dict.fromkeys(filter(None, found)))
 
 
