@@ -214,6 +214,14 @@ def test_a_pair_that_points_at_no_view_is_not_believed(notes, connect, reader, l
     assert not changes(connect()) and "unjudged" in listener.notices[0]
 
 
+@pytest.mark.parametrize(("confidence", "shown"), [(0.58, 0), (0.6, 1)])
+def test_a_change_that_the_model_doubts_is_not_shown(notes, connect, reader, confidence, shown):
+    reversals(notes, ["tea"])
+    pair = {"earlier": 1, "later": 2, "relation": "true_change", "confidence": confidence}
+    reader.before["timelines"] = lambda _: text({"timelines": [{"id": 1, "pairs": [pair]}]})
+    assert len(changes(connect())) == shown
+
+
 def test_requests_shrink_to_fit_a_small_context(notes, connect, reader, endpoint, listener):
     expected, refused = reversals(notes, WORDS[:90]), []
 

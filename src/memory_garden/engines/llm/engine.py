@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -16,26 +15,28 @@ if TYPE_CHECKING:
     from memory_garden.engines.llm.asking import Asker
     from memory_garden.models.chat import ChatClient
 
-PASSAGES_PER_REQUEST = 80
+_PASSAGES_PER_REQUEST = 80
+_MODEL_THRESHOLD = 0.6
 
 
 class LlmEngine:
     """Made for one run: it remembers the request size that the endpoint takes, and that it is down."""
 
     name = "llm"
-    threshold = 0.6
 
     def __init__(self, chat: ChatClient, offline: Engine, memo: Memo, reporter: Reporter, concurrency: int) -> None:
         self._chat, self._offline, self._memo, self._reporter = chat, offline, memo, reporter
         self._concurrency = concurrency
-        self.batch_size = PASSAGES_PER_REQUEST * concurrency
+        # Whoever judged a topic, its changes are held to that judge's own threshold.
+        self.threshold = min(_MODEL_THRESHOLD, offline.threshold)
+        self.batch_size = _PASSAGES_PER_REQUEST * concurrency
         self.extractor_version = self._version(prompts.EXTRACT)
         self.judge_version = self._version(prompts.GROUP + prompts.JUDGE + prompts.REPEATS)
 
     def extract(self, passages: Sequence[Passage]) -> list[list[Stance] | None]:
         from memory_garden.engines.llm.extraction import extract
 
-        found = extract(self._asker, passages, PASSAGES_PER_REQUEST)
+        found = extract(self._asker, passages, _PASSAGES_PER_REQUEST)
         self._say_left_over(found.count(None), tr("Passages left unread", "未能读取的段落"))
         return found
 
@@ -54,7 +55,10 @@ class LlmEngine:
         left = [topic for topic, judgements in zip(topics, judged, strict=True) if judgements is None]
         self._say_left_over(len(left), tr("Topics left unjudged", "未能判断的主题"))
         instead = iter(self._offline.judge(left) if left else ())
-        whole = [self._adopted(next(instead)) if judgements is None else judgements for judgements in judged]
+        whole = [
+            _passing(next(instead), self._offline.threshold) if each is None else _passing(each, _MODEL_THRESHOLD)
+            for each in judged
+        ]
         return without_repeats(self._asker, self._memo, self._version(prompts.REPEATS), whole, self.threshold)
 
     def match(self, subject: str, snapshots: Sequence[Snapshot]) -> Sequence[float]:
@@ -72,16 +76,12 @@ class LlmEngine:
     def _version(self, prompt: str) -> str:
         return f"llm-1 {self._chat.model} {digest(prompt)[:8]}"
 
-    def _adopted(self, judgements: Sequence[Judgement]) -> list[Judgement]:
-        """The offline engine's judgements, of which the same changes pass our threshold as pass its own."""
-        return [
-            replace(j, confidence=max(j.confidence, self.threshold)) if j.relation in CHANGES else j
-            for j in judgements
-            if j.relation not in CHANGES or j.confidence >= self._offline.threshold
-        ]
-
     def _say_left_over(self, count: int, what: str) -> None:
         if count:
             name = self._offline.name
             left = tr(f"{what}: {count}. The {name} engine takes them.", f"{what}：{count} 个，改由 {name} 引擎处理。")
             self._reporter.notice(f"{self._asker.last_failure} {left}")
+
+
+def _passing(judgements: Sequence[Judgement], threshold: float) -> list[Judgement]:
+    return [j for j in judgements if j.relation not in CHANGES or j.confidence >= threshold]
