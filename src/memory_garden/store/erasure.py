@@ -8,7 +8,13 @@ from memory_garden.ids import new_id
 from memory_garden.store import GENERATION, Store
 from memory_garden.store.database import EACH, listed
 from memory_garden.store.passage_writer import PassageWriter
+from memory_garden.text.normal import fold
 
+# Prefixes of facts about a note's id.
+IMPORTED = "imported note "  # Its value is the id that the note has in this home.
+ERASED = "erased note "  # So that no import brings it back, under whatever path it had then.
+
+_SHORTEST_TELLING_PASSAGE = 20
 _FORGOTTEN = "forgotten passages"  # A fact: how many texts have left the vault since the caches were last pruned.
 _FEWEST_WORTH_PRUNING = 1000
 _IN_USE = "SELECT digest FROM passages UNION SELECT digest FROM replaced_passages"
@@ -31,13 +37,35 @@ def count_stored(store: Store, note_ids: Collection[str]) -> dict[str, int]:
     return {"revisions": count("revisions"), "passages": count("passages") + count("replaced_passages")}
 
 
-def notes_with_the_same_text(store: Store, note_ids: Collection[str], shortest: int) -> list[str]:
+def stored_texts(store: Store, note_ids: Collection[str]) -> list[str]:
+    tables = ("revisions", "replaced_passages")
+    sql = " UNION ".join(f"SELECT text FROM {table} WHERE note_id IN {EACH}" for table in tables)
+    return store.db.column(sql, *[listed(note_ids)] * len(tables))
+
+
+def imported_as(store: Store, note_ids: Collection[str]) -> set[str]:
+    """The ids that these notes have in other homes."""
+    names = store.db.column(f"SELECT name FROM facts WHERE value IN {EACH}", listed(note_ids))
+    return {name.removeprefix(IMPORTED) for name in names}
+
+
+def stands_elsewhere(store: Store, words: str, note_ids: Collection[str]) -> bool:
+    sql = f"SELECT 1 FROM passages WHERE instr(coalesce(folded, lower(text)), ?) AND note_id NOT IN {EACH} LIMIT 1"
+    return bool(store.db.value(sql, fold(words), listed(note_ids)))
+
+
+def notes_with_the_same_text(store: Store, note_ids: Collection[str]) -> list[str]:
     """The paths of other notes that hold one of these notes' passages."""
     return store.db.column(
         f"SELECT DISTINCT path FROM passages p JOIN notes n ON n.id = note_id WHERE note_id NOT IN {EACH} AND"
         f" length(text) >= ? AND p.digest IN (SELECT digest FROM passages WHERE note_id IN {EACH}) ORDER BY path",
-        *(listed(note_ids), shortest, listed(note_ids)),
+        *(listed(note_ids), _SHORTEST_TELLING_PASSAGE, listed(note_ids)),
     )
+
+
+def forbid_import(store: Store, note_ids: Collection[str]) -> None:
+    for note_id in {*note_ids, *imported_as(store, note_ids)}:
+        store.set_fact(ERASED + note_id, "yes")
 
 
 def erase_notes(store: Store, note_ids: Collection[str]) -> None:

@@ -28,6 +28,7 @@ from memory_garden.vault.parsed import ParsedNote
 SETTLING_NS = 2_000_000_000  # Some file systems keep times to two seconds, and editors truncate before they write.
 
 _BATCH_BYTES = 600_000
+_FIRST_BATCH_SHARE = 0.2  # The second core has nothing to do until the first batch is read.
 _FEWEST_ALARMING_LOSSES = 3
 
 
@@ -113,15 +114,15 @@ class Update:
 
     def _batches(self) -> Iterator[list[_Read]]:
         """Reads and parses without touching the database, which is busy indexing the batch before."""
-        batch, size, task = [], 0, tr("Reading notes", "正在读取笔记")
+        batch, room, task = [], _BATCH_BYTES * _FIRST_BATCH_SHARE, tr("Reading notes", "正在读取笔记")
         for done, (file, commits) in enumerate(self._with_commits(self._plan.to_read), 1):
             if read := self._read(file, commits):
                 batch.append(read)
-                size += file.size * (1 + len(commits))
+                room -= file.size * (1 + len(commits))
             self._reporter.progress(task, done, len(self._plan.to_read))
-            if size >= _BATCH_BYTES:
+            if room <= 0:
                 yield batch
-                batch, size = [], 0
+                batch, room = [], _BATCH_BYTES
         yield batch
 
     def _with_commits(self, wanted: Iterable[NoteFile]) -> Iterator[tuple[NoteFile, list[Version]]]:

@@ -77,6 +77,10 @@ class GitHistory:
                 if versions := list(_read_versions(process, _thinned(changes[self.prefix + path]))):
                     yield path, versions
 
+    def check(self) -> None:
+        """Raises DamagedHistory if the commits cannot be walked."""
+        self._log()
+
     def _log(self) -> bytes:
         # Telling an edited file from a new one takes old contents, which a partial clone would have to fetch.
         renames = "--find-renames=100%" if self.is_partial else "--find-renames"

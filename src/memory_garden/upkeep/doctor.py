@@ -1,0 +1,185 @@
+"""Checks of the set-up, each with its remedy. One failing stops none of the others, and nothing is repaired."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+
+from memory_garden import clock
+from memory_garden.errors import GardenError
+from memory_garden.language import tr
+from memory_garden.parts import Parts, check_apart
+from memory_garden.records import Check
+from memory_garden.store import database
+from memory_garden.store.belongings import read_belongings
+from memory_garden.upkeep.exporting import LAST_EXPORT
+from memory_garden.vault.history import GitHistory, lies_in_repository
+
+_MEGABYTE = 1_000_000
+_LEAST_FREE_MEGABYTES = 200
+_DAYS_BETWEEN_EXPORTS = 30
+_PROBE_SECONDS = 30
+
+
+def examine(parts: Parts) -> list[Check]:
+    checks: list[Check] = []
+
+    def run(name: str, check: Callable[[Parts], Iterator[Check]]) -> bool:
+        try:
+            checks.extend(check(parts))
+        except (GardenError, OSError) as error:
+            checks.append(Check(name, "problem", str(error)))  # Our errors name their own remedy.
+            return False
+        return True
+
+    run("python", _python)
+    run("home", _home)
+    planted = run("database", _database) and (parts.settings.home / database.DATABASE_FILE).exists()
+    if run("vault", _vault):
+        run("history", _history)
+    if planted:
+        run("notes", _notes)
+        run("memory", _memory)
+        run("export", _export)
+    run("engine", _engine)
+    run("endpoint", lambda parts: _endpoint(parts, logged=planted))
+    return checks
+
+
+def _python(_: Parts) -> Iterator[Check]:
+    yield Check("python", "ok", f"Python {sys.version.split()[0]}, SQLite {database.engine_version()}")
+
+
+def _home(parts: Parts) -> Iterator[Check]:
+    home = parts.settings.home
+    if parts.vault_path:
+        check_apart(home, parts.vault_path)
+    nearest = next(folder for folder in (home, *home.parents) if folder.exists())
+    free = shutil.disk_usage(nearest).free // _MEGABYTE
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        detail = tr(f"{home} cannot be written.", f"无法写入 {home}。")
+        yield Check("home", "problem", detail, tr("Fix its permissions, or use --home.", "请修改权限，或使用 --home。"))
+    elif nearest == home and os.name != "nt" and home.stat().st_mode & 0o077:
+        detail = tr(f"Other users can open {home}.", f"其他用户可以打开 {home}。")
+        yield Check("home", "warning", detail, tr("Any sync closes it to them.", "任何一次同步都会收回这些权限。"))
+    elif free < _LEAST_FREE_MEGABYTES:
+        detail = tr(f"Only {free} MB are free in {home}.", f"{home} 只剩 {free} MB。")
+        yield Check("home", "warning", detail, tr("Free some space.", "请腾出一些空间。"))
+    else:
+        yield Check("home", "ok", str(home))
+
+
+def _database(parts: Parts) -> Iterator[Check]:
+    path = parts.settings.home / database.DATABASE_FILE
+    if not path.exists():
+        yield Check("database", "warning", tr("There is none yet.", "还没有数据库。"), _run("init VAULT"))
+        return
+    database.examine(path)
+    size = path.stat().st_size / _MEGABYTE
+    yield Check("database", "ok", tr(f"{size:.1f} MB, no damage found", f"{size:.1f} MB，未发现损坏"))
+
+
+def _vault(parts: Parts) -> Iterator[Check]:
+    scan = parts.vault().scan()
+    if scan.unreachable:
+        first, count = scan.unreachable[0], len(scan.unreachable)
+        detail = tr(
+            f"{count} cannot be read now, such as {first.path}", f"有 {count} 项暂时无法读取，例如 {first.path}"
+        )
+        yield Check("vault", "warning", f"{detail}: {first.reason}", _run("sync --json"))
+    elif not scan.files:
+        detail = tr(f"{parts.root} holds no notes.", f"{parts.root} 里没有笔记。")
+        yield Check("vault", "problem", detail, tr("Connect its drive, or run `init`.", "请接上磁盘，或运行 `init`。"))
+    else:
+        count = len(scan.files)
+        yield Check("vault", "ok", tr(f"{parts.root}, {count:,} notes", f"{parts.root}，{count:,} 篇笔记"))
+
+
+def _history(parts: Parts) -> Iterator[Check]:
+    if not (parts.settings.history and lies_in_repository(parts.root)):
+        return
+    if git := GitHistory.open(parts.root):
+        git.check()
+        yield Check("history", "ok", tr("git dates the undated notes", "由 git 为无日期的笔记提供日期"))
+    else:
+        yield Check(
+            "history",
+            "warning",
+            tr(
+                "The vault is in a git repository that cannot be read, or has no commit.",
+                "仓库所在的 git 库无法读取，或还没有提交。",
+            ),
+            tr("See what `git log` says there.", "请在该目录查看 `git log` 的提示。"),
+        )
+
+
+def _notes(parts: Parts) -> Iterator[Check]:
+    notes, undated, _ = parts.store.notes.counts()
+    detail = tr(f"{notes:,} read, {undated:,} undated", f"已读取 {notes:,} 篇，{undated:,} 篇无日期")
+    if undated * 2 > notes:
+        remedy = tr(
+            "Only dated notes are compared: add a `date:` property, or use `correct PATH --date`.",
+            "只有带日期的笔记才会被比较：请加上 `date:` 属性，或使用 `correct PATH --date`。",
+        )
+        yield Check("notes", "warning", detail, remedy)
+    else:
+        yield Check("notes", "ok", detail)
+
+
+def _memory(parts: Parts) -> Iterator[Check]:
+    for card in parts.memory.health().broken:
+        yield Check("memory", "warning", f"{card.path}: {card.reason}")
+
+
+def _export(parts: Parts) -> Iterator[Check]:
+    last, belongings = parts.store.fact(LAST_EXPORT), read_belongings(parts.store.db)
+    unsaved = sum(
+        row["created_at"] > (last or "")
+        for kind in ("verdicts", "reactions", "corrections")
+        for row in belongings[kind]
+    )
+    if unsaved and (not last or clock.days_between(last, clock.today()) > _DAYS_BETWEEN_EXPORTS):
+        detail = tr(
+            f"{unsaved} verdicts, reactions or corrections are in no export.",
+            f"有 {unsaved} 条判定、反应或更正尚未导出。",
+        )
+        yield Check("export", "warning", detail, _run("export"))
+    elif last:
+        yield Check("export", "ok", last[:10])
+
+
+def _engine(parts: Parts) -> Iterator[Check]:
+    if parts.settings.engine == "rules" or parts.models.ready():
+        yield Check("engine", "ok", parts.offline_engine().name)
+    else:
+        detail = tr(
+            "The local models are missing, so the rules engine stands in.", "缺少本地模型，暂由 rules 引擎代替。"
+        )
+        yield Check("engine", "warning", detail, _run("models download"))
+
+
+def _endpoint(parts: Parts, logged: bool) -> Iterator[Check]:
+    """Sends one fixed greeting, and nothing from the notes."""
+    settings = parts.settings
+    if settings.engine not in ("auto", "llm") or not (settings.llm_base_url or settings.engine == "llm"):
+        return
+    if not (settings.llm_base_url and settings.llm_model):
+        detail = tr("A chat model is only half set up.", "对话模型只设置了一半。")
+        remedy = tr("Set MG_LLM_BASE_URL and MG_LLM_MODEL.", "请设置 MG_LLM_BASE_URL 和 MG_LLM_MODEL。")
+        yield Check("endpoint", "problem", detail, remedy)
+        return
+    from memory_garden.models.chat import ChatClient
+
+    def log(_purpose: object, _sources: object, characters: int) -> None:
+        if logged and parts.gate.remote:
+            parts.gate.release(parts.gate.host, "doctor", (), characters)
+
+    greeting = [{"role": "user", "content": "Reply with the word OK."}]
+    ChatClient(settings, log).complete(greeting, purpose="ask", sources=(), timeout=_PROBE_SECONDS)
+    yield Check("endpoint", "ok", f"{settings.llm_model}, {settings.llm_base_url}")
+
+
+def _run(command: str) -> str:
+    return tr(f"Run `{command}`.", f"请运行 `{command}`。")

@@ -1,0 +1,107 @@
+"""Writing out all that cannot be rebuilt from the vault. Keys, tokens and consents stay behind."""
+
+from __future__ import annotations
+
+import shutil
+from itertools import count
+from pathlib import Path
+
+from memory_garden import __version__, clock
+from memory_garden.errors import BadInput, GardenError
+from memory_garden.files import make_private_folder
+from memory_garden.language import tr
+from memory_garden.memory.shelf import FOLDER as MEMORY_FOLDER
+from memory_garden.parts import Parts
+from memory_garden.records import Transfer
+from memory_garden.settings import Settings
+from memory_garden.store.belongings import read_belongings
+from memory_garden.upkeep import EXPORTS_FOLDER
+from memory_garden.upkeep.archive import (
+    FORMAT,
+    MANIFEST,
+    UNFINISHED,
+    Archive,
+    memory_files,
+    write_new_file,
+)
+from memory_garden.upkeep.shapes import Manifest, NoteEntry
+
+LAST_EXPORT = "last export"  # A fact.
+
+_READING_SETTINGS = ("owner_names", "date_order", "quoted_folders", "private_folders", "excluded_folders")
+
+
+def export(parts: Parts, folder: Path | None) -> Transfer:
+    store, exports = parts.store, parts.settings.home / EXPORTS_FOLDER
+    dated = folder in (None, exports)
+    folder = _dated_folder(exports) if folder is None or dated else folder
+    _check_place(parts, folder)
+    if dated:
+        make_private_folder(exports)
+    make_private_folder(folder)
+    try:
+        with store.db.snapshot():
+            counts = _write(parts, Archive(folder))
+    except (GardenError, OSError):
+        shutil.rmtree(folder, ignore_errors=True)  # It was empty.
+        raise
+    store.set_fact(LAST_EXPORT, clock.now())
+    return Transfer(str(folder), counts)
+
+
+def reading_settings(settings: Settings) -> dict[str, str]:
+    """Those that decide whose words are whose, and what is private, as `config` takes them."""
+    values = {name: getattr(settings, name) for name in _READING_SETTINGS}
+    return {name: value if isinstance(value, str) else ",".join(value) for name, value in values.items()}
+
+
+def _write(parts: Parts, archive: Archive) -> dict[str, int]:
+    store, home = parts.store, parts.settings.home
+    manifest = Manifest(
+        product="memory-garden",
+        format=FORMAT,
+        version=__version__,
+        exported_at=clock.now(),
+        settings=reading_settings(parts.settings),
+    )
+    archive.save_json(UNFINISHED, manifest.model_dump())
+    belongings, states, notes = read_belongings(store.db), store.notes.states(), []
+    archive.save_belongings(belongings)
+    for done, state in enumerate(sorted(states, key=lambda state: (not state.live, state.path)), 1):
+        revisions = [archive.save_revision(state.id, revision) for revision in store.notes.revisions(state.id)]
+        notes.append(NoteEntry(id=state.id, path=state.path, live=state.live, digest=state.digest, revisions=revisions))
+        parts.reporter.progress(tr("Exporting", "正在导出"), done, len(states))
+    archive.save_notes(notes)
+    files = list(memory_files(home))
+    for name in files:
+        write_new_file(archive.folder, name, (home / name).read_bytes())
+    (archive.folder / UNFINISHED).rename(archive.folder / MANIFEST)
+    return {kind: len(rows) for kind, rows in belongings.items()} | {
+        "notes": len(notes),
+        "revisions": sum(len(note.revisions) for note in notes),
+        "cards": sum(name.endswith(".md") for name in files),
+    }
+
+
+def _dated_folder(exports: Path) -> Path:
+    names = (clock.today() + (f"-{attempt}" if attempt > 1 else "") for attempt in count(1))
+    return next(exports / name for name in names if not (exports / name).exists())
+
+
+def _check_place(parts: Parts, folder: Path) -> None:
+    if parts.vault_path and folder.is_relative_to(parts.root):
+        raise BadInput(
+            tr(
+                f"{folder} lies inside the vault, which is never written to. Choose another folder.",
+                f"{folder} 位于仓库内部，而仓库绝不会被写入。请另选文件夹。",
+            )
+        )
+    if folder.is_relative_to(parts.settings.home / MEMORY_FOLDER) or (
+        folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+    ):
+        raise BadInput(
+            tr(
+                f"{folder} is in use, and an export overwrites nothing. Name a new or empty folder.",
+                f"{folder} 已被占用，而导出不会覆盖任何内容。请指定新的或空的文件夹。",
+            )
+        )

@@ -1,0 +1,199 @@
+"""Merging an export into a garden, all or nothing. Its note, passage and candidate ids become this home's."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+
+from memory_garden.discovery.findings import Finding
+from memory_garden.language import tr
+from memory_garden.parts import Parts
+from memory_garden.records import Evidence, Revision, Transfer
+from memory_garden.store import erasure
+from memory_garden.store.belongings import Belongings, Row, quotes_in, read_belongings, rename_quotes, write_belongings
+from memory_garden.store.notes import NoteState
+from memory_garden.sync.identify import Known, identify
+from memory_garden.sync.relink import AWAITING_LINKS, UNLINKED, relink
+from memory_garden.upkeep.archive import Archive, memory_files, write_new_file
+from memory_garden.upkeep.exporting import reading_settings
+from memory_garden.upkeep.merging import merged, merged_revisions
+from memory_garden.upkeep.purging import sync_if_possible, traces_of
+from memory_garden.upkeep.shapes import NOTE_ID, NoteEntry
+
+_QUOTE_ID_IN_CARD = re.compile(rb'(\\?"id\\?": *\\?")([AR][0-9]+)')
+
+
+def import_(parts: Parts, folder: Path) -> Transfer:
+    archive = Archive(folder)
+    manifest, theirs, notes = archive.manifest(), archive.belongings(), archive.notes()
+    for note in notes:
+        archive.revisions(note)
+    sync_if_possible(parts)
+    work = _Import(parts, archive, notes, theirs)
+    with ExitStack() as undo:
+        with parts.store.db.transaction():
+            counts = work.carry_out(undo)
+        undo.pop_all()
+    work.append_logs()
+    if work.erased:
+        parts.store.db.scrub()
+    if sync_if_possible(parts):
+        relink(parts.store)
+    parts.memory.follow_verdicts()
+    here = reading_settings(parts.settings)
+    for name, value in manifest.settings.items():
+        if value and here.get(name, value) != value:
+            parts.reporter.notice(
+                tr(
+                    f'The exported garden had another {name}. To have it here: `config {name} "{value}"`.',
+                    f'导出的花园使用了不同的 {name}。如需沿用：`config {name} "{value}"`。',
+                )
+            )
+    return Transfer(str(folder), counts)
+
+
+class _Import:
+    def __init__(self, parts: Parts, archive: Archive, notes: list[NoteEntry], theirs: Belongings) -> None:
+        self._parts, self._store, self._home, self._archive = parts, parts.store, parts.settings.home, archive
+        self._notes, self._theirs = notes, theirs
+        self._files = list(memory_files(archive.folder))
+        self._note_ids: dict[str, str] = {}
+        self.erased = False
+
+    def carry_out(self, undo: ExitStack) -> dict[str, int]:
+        ours = read_belongings(self._store.db)
+        self._leave_out_what_was_purged_here()
+        self._follow_their_purges(ours)
+        self._note_ids = self._match_notes()
+        theirs: Belongings = json.loads(self._with_our_note_ids(json.dumps(self._theirs)))
+        for row in (row for rows in theirs.values() for row in rows):
+            _make_ours(row)
+        counts = self._merge_notes(ours, theirs)
+        both, taken = merged(ours, theirs)
+        write_belongings(self._store.db, both)
+        for correction in both["corrections"] if taken["corrections"] else ():
+            self._store.notes.read_again(correction["note_id"])
+            if (correction["field"], correction["value"]) == ("private", "true"):
+                self._store.notes.hide(correction["note_id"], correction["quote"])
+        self._store.set_fact(AWAITING_LINKS, "yes")
+        return taken | counts | {"cards": self._copy_memory(undo)}
+
+    def append_logs(self) -> None:
+        """A log that both homes have is the one file that is merged, line by line."""
+        for name in (name for name in self._files if name.endswith(".jsonl")):
+            known = set((self._home / name).read_bytes().splitlines())
+            if new := [line for line in (self._archive.folder / name).read_bytes().splitlines() if line not in known]:
+                ends_whole = (self._home / name).read_bytes()[-1:] in (b"", b"\n")
+                with (self._home / name).open("ab") as log:
+                    log.write(b"\n" * (not ends_whole) + b"\n".join(new) + b"\n")
+
+    def _leave_out_what_was_purged_here(self) -> None:
+        purged = self._store.notes.purged()
+        ids = {note.id for note in self._notes if note.path in purged or self._store.fact(erasure.ERASED + note.id)}
+        if ids:
+            texts = [each.text for note in self._notes if note.id in ids for each in self._archive.revisions(note)]
+            traces = traces_of(self._store, ids, texts)
+            cards = set(traces.cards(self._archive.folder))
+            self._theirs = traces.without(self._theirs)
+            self._notes = [note for note in self._notes if note.id not in ids]
+            self._files = [name for name in self._files if name not in cards]
+
+    def _follow_their_purges(self, ours: Belongings) -> None:
+        """`init` has read the notes that were purged over there. An import erases nothing that cannot be rebuilt."""
+        states, said, kept = self._store.notes.states(), json.dumps(ours), []
+        exported = {note.digest for note in self._notes}
+        for row in self._theirs["purged"]:
+            moved = [s.id for s in states if s.size > 0 and s.digest == row["digest"] and s.digest not in exported]
+            ids = {*moved, *(state.id for state in states if state.path == row["path"])}
+            if any(id_ in said or len(self._store.notes.revisions(id_)) > 1 for id_ in ids):
+                self._parts.reporter.notice(
+                    tr(
+                        f"{row['path']} was purged in the export but has a history here, so it stays. `purge` erases it.",
+                        f"{row['path']} 在导出中已被清除，但在这里已有历史，因此保留。可用 `purge` 清除。",
+                    )
+                )
+                continue
+            kept.append(row)
+            if ids:
+                erasure.erase_notes(self._store, ids)
+                self.erased = True
+        self._theirs["purged"] = kept
+
+    def _match_notes(self) -> dict[str, str]:
+        """Their note ids to ours: the same id, an earlier import's match, or as sync would follow a moved note."""
+        store, entries = self._store, {note.id: note for note in self._notes}
+        states = {state.id: state for state in store.notes.states()}
+        earlier = {id_: id_ if id_ in states else store.fact(erasure.IMPORTED + id_) for id_ in entries}
+        matched = {theirs: ours for theirs, ours in earlier.items() if ours and ours in states}
+        taken = set(matched.values())
+        free = {s.path: s for s in sorted(states.values(), key=lambda s: s.live) if s.id not in taken}
+        sought = [NoteState(n.id, n.path, n.live, -1, -1, n.digest, False) for n in self._notes if n.id not in matched]
+        known = Known({}, sought, (), lambda id_: self._archive.text(entries[id_], entries[id_].revisions[-1]))
+        digests = {path: state.digest for path, state in free.items()}
+        for path, note in identify(digests, lambda path: store.notes.latest_text(free[path].id) or "", known).items():
+            matched[note.id] = free[path].id
+            store.set_fact(erasure.IMPORTED + note.id, free[path].id)
+        return matched
+
+    def _merge_notes(self, ours: Belongings, theirs: Belongings) -> dict[str, int]:
+        notes, counts = self._store.notes, {"notes": 0, "revisions": 0}
+        our_quotes, their_quotes = _from_earlier_revisions(ours), _from_earlier_revisions(theirs)
+        for done, note in enumerate(self._notes, 1):
+            if note.id not in self._note_ids:
+                notes.add_absent(note.id, note.path, note.digest)
+                counts["notes"] += 1
+            note_id = self._note_ids.setdefault(note.id, note.id)
+            here, there = notes.revisions(note_id), self._archive.revisions(note)
+            chain = merged_revisions(here, there)
+            _renumber(our_quotes.get(note_id, []), here, chain)
+            _renumber(their_quotes.get(note_id, []), there, chain)
+            if chain != here:
+                notes.set_revisions(note_id, chain)
+                counts["revisions"] += len(chain) - len(here)
+                if len(chain) > 1:
+                    notes.read_again(note_id)
+            self._parts.reporter.progress(tr("Importing", "正在导入"), done, len(self._notes))
+        return counts
+
+    def _copy_memory(self, undo: ExitStack) -> int:
+        """A card that this home already has stays as it is here."""
+        new = [name for name in self._files if not (self._home / name).exists()]
+        for name in new:
+            data = (self._archive.folder / name).read_bytes()
+            if name.endswith(".md"):
+                data = self._with_our_note_ids(data.decode("latin-1")).encode("latin-1")  # Any bytes survive this.
+                data = _QUOTE_ID_IN_CARD.sub(rb"\1" + UNLINKED.encode() + rb"\2", data)
+            write_new_file(self._home, name, data)
+            undo.callback((self._home / name).unlink)
+        return sum(name.endswith(".md") for name in new)
+
+    def _with_our_note_ids(self, text: str) -> str:
+        return re.sub(NOTE_ID, lambda found: self._note_ids.get(found[0], found[0]), text)
+
+
+def _make_ours(row: Row) -> None:
+    rename_quotes(row, {quote["id"]: UNLINKED + quote["id"].removeprefix(UNLINKED) for quote in quotes_in(row)})
+    for key in ("candidate_id", "subject_id"):
+        if row.get(key, "").startswith("C") and row["earlier"] and row["later"]:
+            # A candidate's id is a hash of its quotes and their notes' ids.
+            row[key] = Finding(
+                "true_change", "revision", 0, Evidence(**row["earlier"]), Evidence(**row["later"]), {}
+            ).id
+
+
+def _from_earlier_revisions(belongings: Belongings) -> Mapping[str, list[Row]]:
+    by_note: dict[str, list[Row]] = {}
+    for quote in quotes_in(belongings):
+        if isinstance(quote.get("revision"), int):
+            by_note.setdefault(quote["note_id"], []).append(quote)
+    return by_note
+
+
+def _renumber(quotes: list[Row], old: list[Revision], new: list[Revision]) -> None:
+    texts, numbers = {each.number: each.text for each in old}, {each.text: each.number for each in reversed(new)}
+    for quote in quotes:
+        if quote["revision"] in texts:
+            quote["revision"] = numbers[texts[quote["revision"]]]

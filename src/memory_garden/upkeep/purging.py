@@ -1,0 +1,186 @@
+"""Erasing a note for good: from the database, its backups, the cards, and the exports kept in the home.
+
+The database goes last, since it says what the note's text was. So a purge that is cut short can be run again.
+"""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from memory_garden.errors import BadInput, NotFound, VaultError
+from memory_garden.language import tr
+from memory_garden.parts import Parts
+from memory_garden.paths import relative_path
+from memory_garden.records import Purge
+from memory_garden.store import Store, erasure
+from memory_garden.store.belongings import Belongings, read_belongings, write_belongings
+from memory_garden.store.database import BACKUP_FOLDER, DATABASE_FILE
+from memory_garden.store.notes import NoteState
+from memory_garden.upkeep.archive import MANIFEST, Archive, exports_in
+from memory_garden.upkeep.shapes import NoteEntry
+from memory_garden.upkeep.traces import Traces
+
+_NAMED_AT_MOST = 5
+
+
+def purge(parts: Parts, typed: str, erase: bool) -> Purge:
+    store = parts.store
+    path = _known_path(parts, typed)
+    if not erase:
+        listed = _Erasure(parts, path)
+        listed.say_what_stays()
+        return Purge(path, listed.counts(), erased=False)
+    with store.db.transaction():
+        erasing = _Erasure(parts, path)
+        counts = erasing.counts()
+        erasing.carry_out()
+    store.db.scrub()
+    if counts["backups"]:
+        store.db.back_up("garden-after-purge")
+    return Purge(path, counts, erased=True)
+
+
+def unpurge(parts: Parts, typed: str) -> None:
+    purged = parts.store.notes.purged()
+    path = _spelled(parts, typed, purged)
+    if path not in purged:
+        raise NotFound(
+            tr(
+                f"{path} is not purged. `sync` lists the purged notes among the skipped.",
+                f"{path} 没有被清除。`sync` 会在跳过的文件中列出已清除的笔记。",
+            )
+        )
+    # Its other paths too, or it would be known again by its bytes.
+    same = [other for other, digest in purged.items() if other == path or (digest and digest == purged[path])]
+    parts.store.notes.unmark_purged(same)
+
+
+def sync_if_possible(parts: Parts) -> bool:
+    """Neither a purge nor an import needs the vault."""
+    try:
+        return bool(parts.vault_path and parts.sync(vectors=False))
+    except VaultError as error:
+        parts.reporter.notice(str(error))
+        return False
+
+
+def traces_of(store: Store, note_ids: Collection[str], texts: Sequence[str]) -> Traces:
+    return Traces(note_ids, texts, lambda words: erasure.stands_elsewhere(store, words, note_ids))
+
+
+class _Erasure:
+    def __init__(self, parts: Parts, path: str) -> None:
+        self._parts, self._store, self._home, self._path = parts, parts.store, parts.settings.home, path
+        self._notes: list[NoteState] = [state for state in self._store.notes.states() if state.path == path]
+        self._ids = {state.id for state in self._notes}
+        self._texts = erasure.stored_texts(self._store, self._ids)
+        self._traces = traces_of(self._store, self._ids, self._texts)
+        self._cards = self._traces.cards(self._home)
+        self._backups = [file for file in sorted((self._home / BACKUP_FOLDER).glob("*")) if file.is_file()]
+        self._exports = list(exports_in(self._home, parts.root if parts.vault_path else None))
+        self._copies = {folder: self._copies_in(Archive(folder)) for folder in self._exports if _is_finished(folder)}
+
+    def counts(self) -> dict[str, int]:
+        belongings = read_belongings(self._store.db)
+        return (
+            erasure.count_stored(self._store, self._ids)
+            | _differences(belongings, self._traces.without(belongings))
+            | {"cards": len(self._cards), "backups": len(self._backups)}
+            | {"exports": sum(bool(self._copies.get(folder, True)) for folder in self._exports)}
+        )
+
+    def say_what_stays(self) -> None:
+        if twins := erasure.notes_with_the_same_text(self._store, self._ids):
+            named = ", ".join(twins[:_NAMED_AT_MOST]) + "…" * (len(twins) > _NAMED_AT_MOST)
+            self._parts.reporter.notice(
+                tr(
+                    f"Some of its passages also stand in {named}, and stay.",
+                    f"其中一些段落也出现在 {named}，那里的会保留。",
+                )
+            )
+        ours = {DATABASE_FILE + suffix for suffix in ("", "-wal", "-shm")}
+        if copies := sorted(file.name for file in self._home.glob("*.db*") if file.name not in ours):
+            self._parts.reporter.notice(
+                tr(
+                    f"Your own copies in the home may hold it too, and are left for you to delete: {', '.join(copies)}.",
+                    f"你自己放在花园目录里的副本也可能含有它，请自行删除：{', '.join(copies)}。",
+                )
+            )
+
+    def carry_out(self) -> None:
+        for folder in self._exports:
+            if folder not in self._copies:
+                shutil.rmtree(folder)
+            elif self._copies[folder]:
+                self._erase_from(Archive(folder), self._copies[folder])
+        for backup in self._backups:
+            backup.unlink()
+        self._erase_cards()
+        write_belongings(self._store.db, self._traces.without(read_belongings(self._store.db)))
+        erasure.erase_notes(self._store, self._ids)
+        erasure.forbid_import(self._store, self._ids)
+        digest = max(self._notes, key=lambda state: state.live).digest if self._notes else None
+        self._store.notes.mark_purged(self._path, digest or self._store.notes.purged().get(self._path, ""))
+
+    def _erase_cards(self) -> None:
+        memory = self._parts.memory
+        for note_id in self._ids:
+            memory.erase_note(note_id)
+        for name in self._cards:
+            (self._home / name).unlink(missing_ok=True)
+        memory.health()  # Any reading drops the deleted files from the index.
+
+    def _copies_in(self, archive: Archive) -> list[NoteEntry]:
+        try:
+            archive.manifest()
+            archive.belongings()
+            notes = archive.notes()
+        except BadInput as error:
+            remove = tr("Or delete that export, which may hold the note.", "也可以删除这份导出，它可能含有这篇笔记。")
+            raise BadInput(f"{error} {remove}") from None
+        ids = self._ids | erasure.imported_as(self._store, self._ids)
+        return [note for note in notes if note.id in ids or note.path == self._path]
+
+    def _erase_from(self, archive: Archive, copies: list[NoteEntry]) -> None:
+        ids = {note.id for note in copies}
+        traces = traces_of(self._store, ids | self._ids, self._texts)
+        for name in traces.cards(archive.folder):
+            (archive.folder / name).unlink()
+        archive.save_belongings(traces.without(archive.belongings()))
+        for note in copies:
+            archive.drop_revisions(note)
+        archive.save_notes(note for note in archive.notes() if note.id not in ids)
+
+
+def _is_finished(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()
+
+
+def _differences(before: Belongings, after: Belongings) -> dict[str, int]:
+    """How many records of each kind are gone or reworded."""
+    kinds = (kind for kind in before if kind not in ("purged", "sent"))
+    return {kind: len(set(map(repr, before[kind])) - set(map(repr, after[kind]))) for kind in kinds}
+
+
+def _spelled(parts: Parts, typed: str, known: Collection[str]) -> str:
+    path = relative_path(parts.root if parts.vault_path else parts.settings.home, typed)
+    return f"{path}.md" if path not in known and f"{path}.md" in known else path
+
+
+def _known_path(parts: Parts, typed: str) -> str:
+    def known() -> set[str]:
+        return {state.path for state in parts.store.notes.states()} | parts.store.notes.purged().keys()
+
+    path = _spelled(parts, typed, known())
+    if parts.vault_path and (path not in known() or (parts.root / path).exists()):
+        sync_if_possible(parts)  # A note may have been moved there, with its text still stored under its old path.
+    if (path := _spelled(parts, typed, known())) in known():
+        return path
+    raise NotFound(
+        tr(
+            f"Nothing is stored of {path}. Give a note's path from the vault's top, as `search` shows it.",
+            f"没有保存 {path} 的任何内容。请给出从仓库根目录算起的笔记路径，与 `search` 显示的一致。",
+        )
+    )

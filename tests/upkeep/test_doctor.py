@@ -1,0 +1,46 @@
+import json
+
+import pytest
+from scripted import ScriptedEndpoint, status, text
+
+from memory_garden import Garden
+
+
+def states(garden):
+    return {check.name: check.state for check in garden.doctor() if check.state != "ok"}
+
+
+def test_a_sound_garden_only_lacks_an_export(lived, tmp_path):
+    assert states(lived) == {"export": "warning"}
+    lived.export(tmp_path / "export")
+    assert states(lived) == {}
+
+
+def test_before_init_it_says_what_to_run_and_makes_nothing(cli):
+    done = cli.run("doctor")
+    assert done.returncode == 1 and "init VAULT" in done.stdout
+    assert not cli.home.exists()
+
+
+def test_it_goes_on_past_a_damaged_page_and_a_missing_vault(cli, notes, tmp_path):
+    notes.write("a.md", "A note.\n\n" * 3000)
+    cli.json("init", notes.root, "--no-vectors")
+    notes.root.rename(tmp_path / "away")
+    database = cli.home / "garden.db"
+    sound = database.read_bytes()
+    middle = len(sound) // 8192 * 4096
+    database.write_bytes(damaged := sound[:middle] + b"\xff" * 32768 + sound[middle + 32768 :])
+    done = cli.run("doctor", "--json")
+    problems = {check["name"]: check["detail"] for check in json.loads(done.stdout)["checks"] if check["state"] != "ok"}
+    assert (done.returncode, list(problems)) == (1, ["database", "vault"])
+    assert "damaged" in problems["database"] and "Connect its drive" in problems["vault"]
+    assert database.read_bytes() == damaged
+
+
+@pytest.mark.parametrize(("reply", "state"), [(text("OK"), None), (status(401), "problem")])
+def test_the_endpoint_is_tried_with_a_greeting_that_is_logged(lived, reply, state):
+    with ScriptedEndpoint([reply]) as endpoint:
+        settings = endpoint.settings | {"engine": "llm", "llm_remote": True, "models_dir": "none"}
+        with Garden(lived.settings.home, **settings) as garden:
+            assert states(garden).get("endpoint") == state
+            assert (garden.sent()[0].purpose, garden.sent()[0].passages) == ("doctor", ())

@@ -1,0 +1,180 @@
+import json
+import os
+import stat
+from pathlib import Path
+
+import pytest
+from gardening import Listener
+from upkeep.lived import CHINESE, DIARY, NEW_VIEW, OLD_VIEW, files_holding
+
+from memory_garden import Garden
+from memory_garden.errors import BadInput, NotFound, StoreError
+from memory_garden.store.belongings import read_belongings
+from memory_garden.vault.fingerprint import fingerprint
+
+
+@pytest.fixture
+def exported(lived, tmp_path):
+    return Path(lived.export(tmp_path / "export").path)
+
+
+@pytest.fixture
+def new(tmp_path):
+    with Garden(tmp_path / "new home", reporter=Listener()) as garden:
+        yield garden
+
+
+def story(garden):
+    """What the user would see, without the ids that differ between homes."""
+    shown = garden.discover(answered=True).candidates
+    return (
+        sorted((c.topic, c.earlier.quote, c.earlier.date, c.later.date, c.reaction, c.verdict) for c in shown),
+        [(v.id, v.kind, v.note, v.later.quote) for v in garden.verdicts()],
+        [(c.id, c.turns) for c in garden.conversations()],
+        sorted((card.id, card.text, card.status) for card in garden.memory.cards()),
+        (garden.weeks(), garden.sent(), garden.inspect("Errands.md").recorded_at),
+    )
+
+
+def test_an_export_is_readable_private_and_without_secrets(lived, tmp_path):
+    lived.configure({"llm_base_url": "http://127.0.0.1:9/v1", "llm_api_key": "not-a-real-key"})
+    token = lived.memory.tokens.create("host", "write").secret
+    done = lived.export(tmp_path / "export")
+    folder = Path(done.path)
+    assert dict(done.counts) == {
+        "verdicts": 4,
+        "reactions": 2,
+        "showings": 2,
+        "corrections": 2,
+        "topic_edits": 2,
+        "conversations": 4,
+        "purged": 0,
+        "sent": 2,
+        "notes": 4,
+        "revisions": 5,
+        "cards": 3,
+    }
+    diary = next(note for note in json.loads((folder / "notes.json").read_bytes()) if note["path"] == "Diary.md")
+    assert (folder / f"revisions/{diary['id']}-2.md").read_text(encoding="utf-8") == DIARY + "\n"
+    assert "corrections.json" in files_holding(folder, CHINESE)
+    assert not files_holding(folder, "not-a-real-key", token)
+    assert os.name == "nt" or not any(stat.S_IMODE(p.stat().st_mode) & 0o077 for p in [folder, *folder.rglob("*")])
+
+
+def test_an_export_never_enters_the_vault_or_overwrites_anything(lived, notes, exported):
+    before = fingerprint(notes.root), fingerprint(exported)
+    for folder, words in ((notes.root / "backup", "inside the vault"), (exported, "overwrites nothing")):
+        with pytest.raises(BadInput, match=words):
+            lived.export(folder)
+    assert (fingerprint(notes.root), fingerprint(exported)) == before
+
+
+@pytest.mark.parametrize("order", ["before init", "after init"])
+def test_an_import_restores_everything_and_a_second_adds_nothing(lived, notes, exported, new, order):
+    expected = story(lived)
+    notes.write("0 first.md", "\n\n".join(f"Filler {n} takes the low passage ids." for n in range(20)))
+    notes.delete("Diary.md")
+    notes.write("moved/Journal.md", f"{DIARY}\n\nAdded since the export.")
+    if order == "after init":
+        new.init(notes.root)
+    new.import_(exported)
+    new.init(notes.root)
+    assert story(new) == expected
+
+    journal = new.inspect("moved/Journal.md")
+    assert journal.revisions == 3
+    assert not new._parts.gate.shareable()(journal.passages[1])
+    turn = new.turns("K1")[1]
+    assert f"[{turn.citations[0].id}]" in turn.reply and turn.consulted == (journal.id,)
+    for quote in [*turn.citations, *(end for verdict in new.verdicts() for end in (verdict.earlier, verdict.later))]:
+        source = new.source(quote.id)
+        assert quote.quote in source.passage.quote and source.note.id == quote.note_id
+    (card,) = new.memory.cards_from_note(journal.id)
+    with pytest.raises(NotFound):
+        new.source(card.evidence[1].id)
+
+    before = read_belongings(new._parts.store.db)
+    assert not any(new.import_(exported).counts.values())
+    assert read_belongings(new._parts.store.db) == before
+    candidate = new.discover(answered=True).candidates[0]
+    new.react(candidate.id, None)
+    assert len(new._parts.store.feedback.reactions()) == 1
+
+
+def test_importing_a_gardens_own_export_changes_nothing(lived, exported):
+    before = read_belongings(lived._parts.store.db)
+    assert not any(lived.import_(exported).counts.values())
+    assert read_belongings(lived._parts.store.db) == before
+
+
+def test_an_old_export_does_not_undo_what_was_said_since(lived, exported):
+    for verdict in lived.verdicts():
+        lived.retract_verdict(verdict.id)
+    lived.import_(exported)
+    assert lived.verdicts() == []
+
+
+def test_a_verdict_given_here_still_names_its_revision_after_earlier_ones_arrive(lived, notes, exported, new):
+    new.init(notes.root)
+    notes.write("Diary.md", DIARY.replace(NEW_VIEW, OLD_VIEW))
+    candidate = next(c for c in new.discover(everything=True).candidates if c.signal == "revision")
+    verdict = new.add_verdict(candidate.id, "not_a_change")
+    new.import_(exported)
+    earlier = next(v for v in new.verdicts() if v.id == verdict.id).earlier
+    revisions = new.source(new.inspect("Diary.md").passages[0].id).revisions
+    assert (earlier.revision, len(revisions)) == (2, 3)
+    assert earlier.quote in revisions[1].text
+
+
+def test_a_purge_holds_in_both_directions(lived, notes, exported, new, tmp_path):
+    lived.purge("Diary.md", erase=True)
+    lived.import_(exported)
+    assert not files_holding(lived.settings.home, "quokka", "鹦鹉螺")
+
+    new.init(notes.root)
+    new.import_(lived.export(tmp_path / "later").path)
+    assert [skipped.path for skipped in new.sync().skipped] == ["Diary.md"]
+    assert not files_holding(new.settings.home, "quokka", "鹦鹉螺")
+
+
+def test_a_setting_that_kept_notes_private_is_pointed_out(lived, new, tmp_path):
+    lived.configure({"private_folders": "Diary"})
+    new.import_(lived.export(tmp_path / "export").path)
+    assert 'config private_folders "Diary"' in new._parts.reporter.notices[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "spoilt", "words"),
+    [
+        ("memory-garden-export.json", '"format": 1', '"format": 2', "newer release"),
+        ("verdicts.json", '"accurate"', '"maybe"', r"verdicts.json: 1.kind"),
+        ("corrections.json", "2019-06-01", "last June", "corrections.json"),
+        ("sent.json", "]", "", "sent.json"),
+        ("notes.json", '"id": "N', '"id": "../N', "notes.json"),
+        ("revisions/*-2.md", "love", "like", "not as it was exported"),
+    ],
+)
+def test_a_spoilt_export_is_refused_before_anything_is_written(exported, new, name, old, spoilt, words):
+    (file,) = exported.glob(name)
+    file.write_text(file.read_text(encoding="utf-8").replace(old, spoilt), encoding="utf-8")
+    with pytest.raises(BadInput, match=words):
+        new.import_(exported)
+    assert not new.settings.home.exists()
+
+
+def test_an_import_that_fails_at_its_last_step_leaves_nothing(exported, new):
+    (new.settings.home / "memory").mkdir(parents=True)
+    (new.settings.home / "memory/memory").write_text("A file where the cards' folder should be.", encoding="utf-8")
+    with pytest.raises(StoreError):
+        new.import_(exported)
+    assert (new.verdicts(), new._parts.store.notes.states()) == ([], [])
+    assert [file.name for file in (new.settings.home / "memory").iterdir()] == ["memory"]
+
+
+def test_the_commands_export_to_a_dated_folder_and_import_from_it(lived, cli, tmp_path):
+    first, second = (Path(cli.json("export")["path"]) for _ in range(2))
+    assert first.parent == second.parent == cli.home / "exports" and first != second
+    cli.home = tmp_path / "new home"
+    assert "4  verdicts" in cli.run("import", first).stdout
+    done = cli.run("import", tmp_path)
+    assert done.returncode == 1 and "not a finished export" in done.stderr
