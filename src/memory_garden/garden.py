@@ -114,17 +114,18 @@ class Garden:
                     "演示模式只读取演示仓库，请取消 MG_PUBLIC_DEMO_MODE。",
                 )
             )
-        parts = Parts(replace(self.settings, vault_path=root), self._parts.reporter)
-        report = parts.sync(vectors=False, accept_loss=accept_loss)
+        moved = Parts(replace(self.settings, vault_path=root) if vault else self.settings, self.reporter)
+        report = moved.sync(vectors=False, accept_loss=accept_loss)
+        moved.store.db.close()
         self.configure({"vault_path": root})
         if self.vault != root:
-            parts.reporter.notice(
+            self.reporter.notice(
                 tr(
                     f"MG_VAULT_PATH still points at {self.vault}; unset it.",
                     f"MG_VAULT_PATH 仍指向 {self.vault}，请取消它。",
                 )
             )
-        self._parts = Parts(replace(self.settings, vault_path=root), parts.reporter)
+            self._parts = moved
         if vectors:
             self._parts.index_vectors()
         return report
@@ -195,6 +196,8 @@ class Garden:
         until: str | None = None,
     ) -> list[Evidence]:
         check_choice(mode, SearchMode)
+        if limit < 1:
+            raise BadInput(tr("The limit must be at least 1.", "limit 至少为 1。"))
         found = self._planted().find(checked_text(query), limit, Scope(*checked_period(since, until)), mode)
         return [passage.evidence() for passage in found]
 

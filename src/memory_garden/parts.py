@@ -13,7 +13,7 @@ from memory_garden.records import Passage, Purpose, SearchMode, SyncReport
 from memory_garden.reporting import Reporter
 from memory_garden.resources import DEMO_VAULT
 from memory_garden.search.ranking import Search
-from memory_garden.settings import Settings
+from memory_garden.settings import SETTINGS_FILE, Settings
 from memory_garden.store import Store
 from memory_garden.store.passages import Scope
 
@@ -45,6 +45,19 @@ class Parts:
 
     @cached_property
     def store(self) -> Store:
+        own = self.settings.vault_path
+        if (
+            self.settings.public_demo_mode
+            and own
+            and self.settings.origins.get("vault_path") == SETTINGS_FILE
+            and own.name != DEMO_VAULT.name
+        ):
+            raise BadInput(
+                tr(
+                    f"{self.settings.home} has its own vault, so the demo needs another --home.",
+                    f"{self.settings.home} 已有自己的仓库，演示请另选 --home。",
+                )
+            )
         if self.vault_path:
             check_apart(self.settings.home, self.vault_path)
         return Store(self.settings.home, self.reporter)

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from memory_garden import clock
 from memory_garden.errors import BadInput, Refused
 from memory_garden.language import tr
+from memory_garden.models.chat_endpoint import is_loopback
 from memory_garden.records import Evidence, Purpose, Sent
 from memory_garden.reporting import Reporter
 from memory_garden.settings import Settings
@@ -23,7 +24,7 @@ class Gate:
         self._store = store
         endpoint = urlsplit(settings.llm_base_url or "")
         self.host = endpoint.netloc
-        self.remote = bool(self.host) and (settings.llm_remote or not _is_loopback(endpoint.hostname or ""))
+        self.remote = bool(self.host) and (settings.llm_remote or not is_loopback(endpoint.hostname or ""))
 
     def shareable(self) -> Callable[[Evidence], bool]:
         """A test of whether a quote may leave, by today's marks: a note made private later counts too.
@@ -103,12 +104,3 @@ class Gate:
                     "同意只针对某个主机，请先设置 MG_LLM_BASE_URL。",
                 )
             )
-
-
-def _is_loopback(hostname: str) -> bool:
-    from ipaddress import ip_address
-
-    try:
-        return ip_address(hostname).is_loopback
-    except ValueError:
-        return hostname == "localhost"

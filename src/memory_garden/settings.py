@@ -138,10 +138,8 @@ def load(home: Path | str | None = None, env_file: Path | str | None = None, **f
 
     layers = {SETTINGS_FILE: _saved(folder), ".env": named, "environment": environment, "flag": flags}
     language.use(_text((layers[SETTINGS_FILE] | named | outer).get("language", "auto")).lower())
-    values, origins = {}, {}
-    for origin, layer in layers.items():
-        for name in layer.keys() & _READERS.keys():
-            values[name], origins[name] = _read(name, layer[name], origin), origin
+    origins = {name: origin for origin, layer in layers.items() for name in layer if name in _READERS}
+    values = {name: _read(name, layers[origin][name], origin) for name, origin in origins.items()}
     if values.get("public_demo_mode") and not demo:
         return load(home, env_file, **flags, public_demo_mode=True)
     saved_key = _read_toml(folder / KEY_FILE)

@@ -67,7 +67,7 @@ class Agent:
         planner = Planner(run, question, self._name(question), self.view.finder.readers().offline.name)
         answer = _finished(planner.answer(), question, run)
         # A topic's name is the user's own words, and an open answer is nothing but names and dates.
-        found = [] if answer.answer_type == "discovery" else faults(answer, run.toolbox)
+        found = [] if answer.answer_type == "discovery" else faults(answer, question, run.toolbox)
         run.note("guard", "refused" if found else "passed", " ".join(found))
         return _finished(planner.nothing_safe_to_say(), question, run) if found else answer
 
@@ -93,7 +93,7 @@ class Agent:
         ]
         loop = Loop(chat, run, self.settings, messages, [quote for turn in turns for quote in turn.quoted()])
         try:
-            answer, stop_reason = loop.answer(question.text, lambda draft: _finished(draft, question, run))
+            answer, stop_reason = loop.answer(question, lambda draft: _finished(draft, question, run))
             cause = tr("The model's answer failed the evidence checks twice.", "模型的回答两次都没有通过证据检查。")
         except (ModelError, Refused) as error:
             answer, stop_reason, cause = None, "model_failed", str(error)

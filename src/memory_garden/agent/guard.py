@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from memory_garden.agent.question import Question
 from memory_garden.agent.schemas import SearchHypothesis
 from memory_garden.agent.toolbox import Toolbox
 from memory_garden.records import LONGEST_QUOTE, Answer, Evidence
@@ -29,14 +30,14 @@ _DOUBT = re.compile(
 _CLAUSE_BREAK = re.compile(r"[.!?;,。！？；，\n]|\bbut\b|但")
 
 
-def faults(answer: Answer, toolbox: Toolbox) -> list[str]:
+def faults(answer: Answer, question: Question, toolbox: Toolbox) -> list[str]:
     """Everything that stands between this answer and the user, worded so that a model can repair it."""
     prose = [answer.reply, answer.question_to_user or "", *answer.unknowns]
     found = [
         *_citation_faults(answer, toolbox),
         *(f for text in prose for f in _quotation_faults(text, answer, toolbox)),
     ]
-    if answer.answer_type != "conversation" or toolbox.view.surfaced:
+    if question.intent not in ("small_talk", "hard_day") or toolbox.calls:
         found += [
             f"It claims a cause ({cause!r}). Say only what was written, and when." for cause in causal_claims(prose)
         ]
@@ -44,7 +45,9 @@ def faults(answer: Answer, toolbox: Toolbox) -> list[str]:
         found += _end_faults(answer)
     if answer.answer_type == "traced_change":
         found += _change_faults(answer, toolbox)
-    if answer.answer_type in ("lookup", "discovery") and not answer.quoted():
+    if not toolbox.calls and (answer.answer_type != "conversation" or question.intent in ("change", "discovery")):
+        found.append("The notes were not searched. Use the tools before answering a question about them.")
+    if answer.answer_type in ("lookup", "discovery", "no_change") and not answer.quoted():
         found.append("It cites nothing. Cite a quote, or answer insufficient_evidence.")
     if len(re.findall("[?？]+", _own_words(" ".join(prose[:2])))) > 1:
         found.append("It asks more than one question. Ask only in question_to_user.")

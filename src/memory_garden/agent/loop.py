@@ -11,6 +11,7 @@ from typing import Any
 from memory_garden.agent import prompts
 from memory_garden.agent.draft import read_draft
 from memory_garden.agent.guard import faults
+from memory_garden.agent.question import Question
 from memory_garden.agent.run import Run
 from memory_garden.errors import BadInput, GardenError
 from memory_garden.models.chat import ChatClient, Reply, ToolCall
@@ -39,7 +40,7 @@ class Loop:
         self._steps = 0
         self._calls: Counter[str] = Counter()
 
-    def answer(self, question: str, finish: Callable[[Answer], Answer]) -> tuple[Answer | None, str]:
+    def answer(self, question: Question, finish: Callable[[Answer], Answer]) -> tuple[Answer | None, str]:
         """The answer and why the loop stopped. There is no answer when the guard refused the repair too."""
         repaired = False
         while True:
@@ -48,15 +49,15 @@ class Loop:
             if reply.tool_calls and not spent:
                 continue
             try:
-                answer = finish(read_draft(reply.content, question, self._run.toolbox))
-                found = faults(answer, self._run.toolbox)
+                answer = finish(read_draft(reply.content, question.text, self._run.toolbox))
+                found = faults(answer, question, self._run.toolbox)
             except BadInput as error:
                 found = [str(error)]
             self._run.note("guard", "refused" if found else "passed", " ".join(found))
             if not found:
                 return answer, spent or ("repaired" if repaired else "answered")
             if repaired:
-                return None, "guard_refused"
+                return None, spent or "guard_refused"
             repaired = True
             self._messages.append({"role": "user", "content": prompts.repair(found)})
 

@@ -62,7 +62,8 @@ class Planner:
                 "这些笔记能给出的那种解读你已经否定过了，我没有找到别的。",
             )
             settled = any(verdict.kind == "not_a_change" for verdict in verdicts)
-            return self._answer("no_change" if settled else "insufficient_evidence", reply)
+            answer = self._answer("no_change" if settled else "insufficient_evidence", reply)
+            return replace(answer, citations=tuple(timeline.entries[:_SHOWN]))
         if found.held or found.contextual:
             return self._steady(found, timeline.silent_since)
         return self._too_thin(timeline)
@@ -70,17 +71,17 @@ class Planner:
     def _traced(self, change: schemas.Change, views: Sequence[Evidence]) -> Answer:
         earlier, later = change.earlier, change.later
         period = {"date_from": earlier.date, "date_to": later.date}
-        events = self._call(schemas.Quotes, "find_interval_events", query=self._subject, limit=10, **period).results
+        between = self._call(schemas.Quotes, "find_interval_events", query=self._subject, limit=10, **period).results
         sides = {"hypothesis": later.quote, "topic": self._subject}
-        support = self._call(
+        agreeing = self._call(
             schemas.HypothesisEvidence, "search_hypothesis_evidence", stance="support", **sides
         ).results
         # What opposes the later view before it was written is simply the earlier view.
         against = self._call(
             schemas.HypothesisEvidence, "search_hypothesis_evidence", stance="challenge", date_from=later.date, **sides
         ).results
-        counter, support = _besides(against, (earlier, later)), _besides(support, (earlier, later))
-        events = _besides(strictly_between(events, earlier, later), (*views, *support))
+        counter, support = _besides(against, (earlier, later)), _besides(agreeing, (earlier, later))
+        events = _besides(strictly_between(between, earlier, later), (*views, *support))
         unknowns = [self._tr("Why it changed. Nearness in time is not a cause.", "变化的缘由。时间上相近不代表因果。")]
         if earlier.date == later.date and not earlier.revision:
             unknowns.append(

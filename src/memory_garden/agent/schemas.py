@@ -83,7 +83,7 @@ class Change(BaseModel):
 
 class Changes(Result):
     candidates: list[Change] = Field(description="Possible changes. Only the user can confirm one.")
-    pending: str | None = Field(None, description="Set when some notes have not been analysed yet.")
+    pending: str | None = Field(default=None, description="Set when some notes have not been analysed yet.")
 
 
 class TopicChanges(Changes):

@@ -63,8 +63,8 @@ def read_source(view: View, asked: schemas.ReadSource) -> schemas.SourceText:
     after = next((other for other in visible if other.line > passage.line), None)
     return schemas.SourceText(
         passage=passage.evidence(0, _WHOLE_PASSAGE),
-        before=before and before.evidence(0, _EXCERPT),
-        after=after and after.evidence(0, _EXCERPT),
+        before=before.evidence(0, _EXCERPT) if before else None,
+        after=after.evidence(0, _EXCERPT) if after else None,
     )
 
 

@@ -33,7 +33,7 @@ class Finder:
         readers = self.readers()
         if rebuild:
             self._store.derived.drop_extractions(readers.extractors)
-        extracted, complete = self._snapshots.catch_up(readers, self._store.passages.that_can_hold_views())
+        extracted, complete, _ = self._snapshots.catch_up(readers, self._store.passages.that_can_hold_views())
         engine = readers.best if complete else readers.offline
         return Extraction(self._store.derived.count_snapshots(readers.extractors), extracted, engine.name)
 
@@ -75,7 +75,7 @@ class Finder:
     def _analyse(self, readers: Readers) -> tuple[list[JudgedTopic], str, bool]:
         passages, replacements = self._store.passages.that_can_hold_views(), self._store.passages.replacements()
         old, successors = [was for was, _ in replacements], list({now.id: now for _, now in replacements}.values())
-        _, complete = self._snapshots.catch_up(readers, passages + old + successors)
+        _, complete, failed = self._snapshots.catch_up(readers, passages + old + successors)
         views = self._snapshots.own_views(readers, passages)
         rewritten = rewrites(replacements, *(self._snapshots.own_views(readers, each) for each in (old, successors)))
         edits = self._store.feedback.topic_edits()
@@ -84,14 +84,15 @@ class Finder:
             pairs = [pair for pair in rewritten if readers.may_send(pair[1].passage) == wanted]
             return [view for view in views if readers.may_send(view.passage) == wanted], pairs
 
-        try:
-            topics = analyse(readers.best, *part(True), edits)
-        except (ModelError, Refused) as error:
-            if readers.best is readers.offline:
-                raise
-            readers.say_fallback(error, self._reporter)
-            return analyse(readers.offline, views, rewritten, edits), readers.offline.name, False
-        return topics + analyse(readers.offline, *part(False), edits), readers.best.name, complete
+        if not failed:
+            try:
+                topics = analyse(readers.best, *part(True), edits) + analyse(readers.offline, *part(False), edits)
+                return topics, readers.best.name, complete
+            except (ModelError, Refused) as error:
+                if readers.best is readers.offline:
+                    raise
+                readers.say_fallback(error, self._reporter)
+        return analyse(readers.offline, views, rewritten, edits), readers.offline.name, False
 
     def _still_true(self, topics: Sequence[JudgedTopic]) -> list[JudgedTopic]:
         wanted = {int(quote.id[1:]) for topic in topics for quote in topic.quotes if not quote.revision}

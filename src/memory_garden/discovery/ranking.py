@@ -45,7 +45,7 @@ class Ranking:
     def standing(self, topic: JudgedTopic) -> Candidate | None:
         """The topic's most confident change that the user has not denied."""
         finding = next((f for f in topic.findings if not self.denies(f.earlier, f.later, topic.quotes)), None)
-        return finding and self.candidate(topic, finding)
+        return self.candidate(topic, finding) if finding else None
 
     def denies(self, earlier: Evidence, later: Evidence, topic: Sequence[Evidence] = ()) -> bool:
         """A denial covers the same reading told by a topic's other quotes, until something new is written."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from memory_garden.engines.protocol import SNAPSHOT_SCHEMA, Engine, Snapshot, Stance
 from memory_garden.errors import ModelError, Refused
@@ -35,21 +36,27 @@ class Readers:
         reporter.notice(f"{error} " + tr(f"Using the {name} engine instead.", f"改用 {name} 引擎。"))
 
 
+class CaughtUp(NamedTuple):
+    extracted: int
+    complete: bool  # `best` has read all that it may.
+    failed: bool  # `best` stopped answering.
+
+
 class Snapshots:
     def __init__(self, store: Store, reporter: Reporter) -> None:
         self._store, self._reporter = store, reporter
 
-    def catch_up(self, readers: Readers, passages: Sequence[Passage]) -> tuple[int, bool]:
-        """Extract what is pending. Returns the number of new snapshots, and whether `best` read all that it may."""
-        extracted, allowed = 0, [passage for passage in passages if readers.may_send(passage)]
+    def catch_up(self, readers: Readers, passages: Sequence[Passage]) -> CaughtUp:
+        extracted, failed, allowed = 0, False, [passage for passage in passages if readers.may_send(passage)]
         if readers.best is not readers.offline:
             try:
                 for count in self._extract(readers.best, self.pending([_extractor(readers.best)], allowed)):
                     extracted += count
             except (ModelError, Refused) as error:
                 readers.say_fallback(error, self._reporter)
+                failed = True
         extracted += self.catch_up_offline(readers, passages)
-        return extracted, not self.pending([_extractor(readers.best)], allowed)
+        return CaughtUp(extracted, not self.pending([_extractor(readers.best)], allowed), failed)
 
     def catch_up_offline(self, readers: Readers, passages: Sequence[Passage]) -> int:
         return sum(self._extract(readers.offline, self.pending(readers.extractors, passages)))

@@ -36,7 +36,7 @@ def trace(subject: str, views: Sequence[Snapshot], known: Sequence[JudgedTopic],
 
     def best(*relations: str) -> tuple[Evidence, Evidence] | None:
         pair = max((j for j in judgements if j.relation in relations), key=lambda j: j.confidence, default=None)
-        return pair and (quoted(pair.earlier), quoted(pair.later))
+        return (quoted(pair.earlier), quoted(pair.later)) if pair else None
 
     ordered = sorted(
         entries, key=lambda entry: (entry.date or "", not entry.revision, entry.path, entry.line, entry.quote)

@@ -97,11 +97,10 @@ def throwaway(like: Garden, vault: Path, **settings: Any) -> Iterator[Garden]:
     """A garden on `vault` with the engines and consents of `like`, in a home that is deleted afterwards."""
     carried = {name: getattr(like.settings, name) for name in _CARRIED}
     carried |= {"models_dir": like.models().folder, "llm_api_key": like.settings.api_key(), "vault_path": vault}
+    carried |= {"history": False, "public_demo_mode": False, **settings}
     with (
         tempfile.TemporaryDirectory(prefix="memory-garden-") as home,
-        Garden(
-            home, reporter=like.reporter, **carried | {"history": False, "public_demo_mode": False} | settings
-        ) as garden,
+        Garden(home, reporter=like.reporter, **carried) as garden,
     ):
         garden.init()
         if garden.settings.engine == "llm":

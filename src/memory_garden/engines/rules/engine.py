@@ -53,7 +53,7 @@ class RulesEngine:
 
     def judge(self, topics: Sequence[Topic]) -> list[list[Judgement]]:
         return [
-            [_judge_pair(*pair) for pair in timeline_pairs(topic.timeline)]
+            [_judge_pair(*pair) for pair in _pairs(topic.timeline)]
             + [_judge_declared(view, topic.timeline) for view in topic.timeline if view.stance.declared]
             for topic in topics
         ]
@@ -110,6 +110,13 @@ def _spelling_likeness(first: str, second: str) -> float:
 
     one, other = HashedEncoder().encode([first, second])
     return float(one @ other)
+
+
+def _pairs(timeline: Sequence[Snapshot]) -> list[tuple[Snapshot, Snapshot]]:
+    """Also among the clearest views alone, so that a faint one between them hides nothing."""
+    clearest = max((view.stance.strength for view in timeline), default=0)
+    clear = [view for view in timeline if view.stance.strength == clearest]
+    return list(dict.fromkeys(timeline_pairs(timeline) + timeline_pairs(clear)))
 
 
 def _judge_pair(earlier: Snapshot, later: Snapshot) -> Judgement:

@@ -8,6 +8,7 @@ from memory_garden.text.sentences import Span, clause_spans, sentence_spans, tri
 from memory_garden.text.terms import content_words, stem
 
 _BOTH_SIDES_TOLD, _ONE_SIDE_TOLD = 0.8, 0.6
+_LEXICONS = ((cues.FAVOUR, 1), (cues.DISFAVOUR, -1))
 _MARKED_VIEW, _UNMARKED_VIEW = 0.8, 0.55
 
 
@@ -26,9 +27,10 @@ def polarity(text: str) -> int:
     """1 in favour, -1 against, 0 when the words do not say."""
     total = 0
     for clause in (text[start:end] for start, end in clause_spans(text)):
-        for lexicon, sign in ((cues.FAVOUR, 1), (cues.DISFAVOUR, -1)):
-            for word in lexicon.finditer(clause):
-                total += -sign if cues.NEGATION.search(clause, 0, word.start()) else sign
+        found = [(word.start(), sign) for words, sign in _LEXICONS if (word := words.search(clause))]
+        if found:  # The first word sets the tone: "a waste of a good morning".
+            position, sign = min(found)
+            total += -sign if cues.NEGATION.search(clause, 0, position) else sign
     return (total > 0) - (total < 0)
 
 

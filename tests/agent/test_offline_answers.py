@@ -1,0 +1,91 @@
+import pytest
+
+from memory_garden import GardenError
+from memory_garden.agent.question import understand
+
+
+@pytest.mark.parametrize(
+    ("text", "intent", "subject"),
+    [
+        ("Has my view of remote work changed?", "change", "remote work"),
+        ("Do I feel differently about C++ than I did?", "change", "C++"),
+        ("我对养花的看法变过吗？", "change", "养花"),
+        ("要不要搬家，我改过主意吗", "change", "要不要搬家"),
+        ("What have I changed my mind about?", "discovery", ""),
+        ("这几年我有哪些想法变了？", "discovery", ""),
+        ("When did I change the boiler?", "lookup", "boiler"),
+        ("我什么时候去的大理？", "lookup", "去的大理"),
+        ("Thanks!", "small_talk", None),
+        ("今天好累", "hard_day", None),
+    ],
+)
+def test_questions_are_told_apart(text, intent, subject):
+    question = understand(text)
+    assert question.intent == intent
+    assert subject in (None, question.subject)
+
+
+def test_a_traced_change_has_all_its_parts(demo):
+    answer = demo.ask("Has my view of running changed?")
+    assert (answer.answer_type, answer.engine, answer.stop_reason) == ("traced_change", "rules", "answered")
+    assert answer.earlier.date < answer.later.date
+    assert answer.later.role == "latest_memory_candidate"
+    assert {event.relation for event in answer.interval_events} == {"within_interval"}
+    assert "2025-03-16" in [quote.date for quote in answer.support]
+    assert "still hold" in answer.question_to_user
+    assert answer.offers_verdict
+    for quote in answer.citations:
+        assert quote.quote in (demo.vault / quote.path).read_text(encoding="utf-8").split("\n")[quote.line - 1]
+
+
+def test_the_answer_follows_the_language_of_the_question(demo):
+    answer = demo.ask("我对独处的看法变过吗？")
+    assert "还认同吗" in answer.question_to_user
+    assert [quote.date for quote in answer.counter_evidence] == ["2024-02-09"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer_type", "offers_verdict"),
+    [
+        ("Do I still like handwritten letters?", "no_change", True),
+        ("Have I changed my mind about opera?", "insufficient_evidence", False),
+        ("When did I plant potatoes?", "lookup", False),
+        ("When did I visit Lisbon?", "insufficient_evidence", False),
+        ("What changed?", "discovery", False),
+        ("hello", "conversation", False),
+        ("I had an awful day.", "conversation", False),
+    ],
+)
+def test_verdicts_are_offered_only_after_a_conclusion(demo, question, answer_type, offers_verdict):
+    answer = demo.ask(question)
+    assert (answer.answer_type, answer.offers_verdict) == (answer_type, offers_verdict)
+    if not offers_verdict:
+        with pytest.raises(GardenError, match="no conclusion"):
+            demo.add_verdict(answer.id, "accurate")
+
+
+def test_a_denied_answer_is_not_given_again_nor_discovered(demo):
+    demo.add_verdict(demo.ask("Has my view of running changed?").id, "not_a_change")
+    assert demo.ask("Do I feel differently about running?").answer_type == "no_change"
+    assert "running" not in [candidate.topic for candidate in demo.discover(everything=True).candidates]
+
+
+def test_a_conversation_is_kept_and_followed(demo):
+    first = demo.ask("Has my view of running changed?")
+    why = demo.ask("Why?", conversation=first.conversation)
+    other = demo.ask("What about working from home?", conversation=first.conversation)
+    assert (why.later, "not why" in why.reply) == (first.later, True)
+    assert other.later.date == "2024-05-05"
+    assert demo.turns(first.conversation) == [first, why, other]
+    assert [(each.title, each.turns) for each in demo.conversations()] == [(first.question, 3)]
+
+
+def test_asking_extracts_only_what_the_question_needs(demo):
+    demo.ask("Has my view of running changed?")
+    assert 0 < demo.status().snapshots < demo.extract_snapshots().snapshots
+
+
+def test_the_assistant_can_be_renamed(demo):
+    assert "知微" in demo.ask("你好").reply
+    demo.configure({"assistant_name": "Fern"})
+    assert "Fern" in demo.ask("hi").reply

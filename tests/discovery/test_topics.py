@@ -1,0 +1,54 @@
+import pytest
+
+from memory_garden import GardenError
+
+
+def names(garden):
+    return [candidate.topic for candidate in garden.discover(everything=True).candidates]
+
+
+def test_a_timeline_marks_sides_the_turn_events_and_counter_evidence(demo):
+    demo.topics()
+    timeline = demo.timeline("独处")
+    assert [entry.date for entry in timeline.entries] == ["2019-09-07", "2023-06-17"]
+    assert (timeline.sides, timeline.turning_point) == ((-1, 1), 1)
+    assert [quote.date for quote in timeline.counter_evidence] == ["2024-02-09"]
+    assert "2021-05-12" in [event.date for event in demo.timeline("running").interval_events]
+
+
+def test_a_timeline_needs_no_full_analysis(demo):
+    assert demo.timeline("working from home").change.later.date == "2024-05-05"
+    assert demo.timeline("opera").entries == ()
+
+
+def test_silence_is_shown_as_silence_and_never_as_a_change(garden, notes):
+    for month in range(1, 6):
+        notes.write(f"2019-0{month}-01.md", f"I love pottery, week {month}.")
+    notes.write("2023-01-01.md", "Fixed the gate.")
+    assert names(garden) == []
+    timeline = garden.timeline("pottery")
+    assert (timeline.silent_since, timeline.turning_point) == ("2019-05-01", None)
+
+
+def test_names_and_mutes_survive_a_rebuild(demo):
+    demo.topics()
+    demo.rename_topic("running", "Morning miles")
+    demo.mute_topic("独处")
+    demo.extract_snapshots(rebuild=True)
+    assert "Morning miles" in names(demo)
+    assert "独处" not in names(demo)
+    demo.mute_topic("独处", muted=False)
+    assert "独处" in names(demo)
+
+
+def test_merged_topics_share_one_timeline_after_a_rebuild(demo):
+    demo.topics()
+    demo.merge_topics(["独处", "做饭"], "在家")
+    demo.extract_snapshots(rebuild=True)
+    assert names(demo).count("在家") == 1
+    assert len(demo.timeline("在家").entries) == 4
+
+
+def test_an_unknown_topic_is_named(demo):
+    with pytest.raises(GardenError, match="'opera'"):
+        demo.mute_topic("opera")

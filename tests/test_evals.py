@@ -1,0 +1,63 @@
+import json
+
+import pytest
+from gardening import AGAINST_RUNNING, FOR_RUNNING, Notes
+
+from memory_garden import Garden, GardenError
+from memory_garden.evaluation import agent, discovery, retrieval
+from memory_garden.evaluation.sets import load_sets
+
+
+def thread(name, kind, before, after):
+    return {
+        "id": name,
+        "kind": kind,
+        "before": [{"path": "2020-01-01.md", "quote": before}],
+        "after": [{"path": "2023-01-01.md", "quote": after}],
+    }
+
+
+@pytest.fixture
+def own_set(tmp_path):
+    threads = [
+        thread("found", "true_change", AGAINST_RUNNING, FOR_RUNNING),
+        thread("missed", "true_change", "Cities or nothing.", "Give me fields."),
+        thread("leaked", "contextual", "I love tea.", "I hate tea."),
+    ]
+    notes = Notes(tmp_path / "set/vault")
+    notes.write("2020-01-01.md", "\n\n".join(each["before"][0]["quote"] for each in threads))
+    notes.write("2023-01-01.md", "\n\n".join(each["after"][0]["quote"] for each in threads))
+    queries = [{"query": "fields", "paths": ["2023-01-01.md"]}, {"query": "countryside", "paths": ["2023-01-01.md"]}]
+    (tmp_path / "set/labels.json").write_text(json.dumps({"threads": threads, "queries": queries}), encoding="utf-8")
+    return tmp_path / "set"
+
+
+def test_discovery_counts_hits_misses_and_leaks(own_set):
+    overall = discovery.evaluate(Garden(), load_sets([own_set]))["overall"]
+    assert (overall["precision"], overall["recall"], overall["leaks_by_kind"]["contextual"]) == (0.5, 0.5, 1)
+
+
+def test_retrieval_reports_each_route(own_set):
+    routes = retrieval.evaluate(Garden(), load_sets([own_set]))["routes"]
+    assert {"trigram", "vector", "rrf", "hybrid"} <= set(routes)
+    assert (routes["hybrid"]["recall_at_5"], routes["hybrid"]["mrr"]) == (0.5, 0.5)
+
+
+def test_a_bad_label_file_names_the_field(own_set):
+    (own_set / "labels.json").write_text('{"threads": [{"id": "x"}]}', encoding="utf-8")
+    with pytest.raises(GardenError, match=r"threads\.0\.kind"):
+        load_sets([own_set])
+
+
+def test_only_the_full_agent_respects_a_denial():
+    figures = agent.evaluate(Garden())
+    adherence = {name: each["feedback_adherence"] for name, each in figures["configurations"].items()}
+    assert adherence == {"retrieval_only": 0, "agent_without_verdicts": 0, "full_agent": 1}
+    assert figures["full_agent_misses"] == []
+
+
+def test_the_shipped_journals_get_only_exact_dated_quotes(cli, tmp_path):
+    figures = cli.json("eval-discovery", "--out", tmp_path / "out")
+    assert json.loads((tmp_path / "out/discovery-rules.json").read_text(encoding="utf-8")) == figures
+    overall = figures["overall"]
+    assert (overall["changes"], overall["shown"] > 0, overall["bad_quotes"], overall["bad_dates"]) == (48, True, 0, 0)
