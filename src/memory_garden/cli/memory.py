@@ -167,7 +167,7 @@ def links(card_id: Annotated[str, typer.Argument(metavar="ID")], as_json: Json =
 def timeline(
     limit: Annotated[int, typer.Option(min=1, help="How many of the latest cards.")] = 50, as_json: Json = False
 ) -> None:
-    """Show when each card was recorded and when it holds, oldest first.
+    """Show when each card was recorded, and when it holds.
 
     Example: memory-garden memory timeline --limit 20
     """

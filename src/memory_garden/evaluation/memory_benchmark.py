@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from itertools import accumulate, product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from memory_garden import language
 from memory_garden.garden import Garden
@@ -24,6 +24,11 @@ _FRAMES = (
     ("rule", "Never move the {} {} to {} without the {} {}."),
     ("skill", "To mend the {}, open the {}, clear the {}, and restart the {} {}."),
 )
+
+
+class _Spent(NamedTuple):
+    wall: float
+    cpu: float
 
 
 class _Sentences:
@@ -52,15 +57,17 @@ def measure(cards: int = 10_000) -> dict[str, Any]:
     writes, recalls, noticed = zip(*rounds, strict=True)
     return {
         "cards": cards,
-        "write_ms": round(statistics.median(writes), 1),
-        "recall_ms": round(statistics.median(recalls), 1),
-        "reindex_s": round(indexing / 1000, 1),
+        "write_ms": round(statistics.median(spent.wall for spent in writes), 1),
+        "recall_ms": round(statistics.median(spent.wall for spent in recalls), 1),
+        "write_cpu_ms": round(statistics.median(spent.cpu for spent in writes), 1),
+        "recall_cpu_ms": round(statistics.median(spent.cpu for spent in recalls), 1),
+        "reindex_s": round(indexing.wall / 1000, 1),
         "hand_edits": _ROUNDS,
         "hand_edits_recalled": sum(noticed),
     }
 
 
-def _round(memory: Memory, sentences: _Sentences, file: Path, number: int) -> tuple[float, float, bool]:
+def _round(memory: Memory, sentences: _Sentences, file: Path, number: int) -> tuple[_Spent, _Spent, bool]:
     text, query = sentences.card()[1], "where is the {} {} for {}".format(*sentences.words(3))
     write = _milliseconds(lambda: memory.remember(text))
     file.write_text(f"The parcel{number} was edited by hand.\n", "utf-8")
@@ -75,7 +82,7 @@ def _write_by_hand(home: Path, number: int, layer: str, text: str) -> Path:
     return file
 
 
-def _milliseconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+def _milliseconds(work: Callable[[], object]) -> _Spent:
+    wall, cpu = time.perf_counter(), time.process_time()
     work()
-    return (time.perf_counter() - started) * 1000
+    return _Spent((time.perf_counter() - wall) * 1000, (time.process_time() - cpu) * 1000)

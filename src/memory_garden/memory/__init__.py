@@ -171,8 +171,9 @@ class Memory:
     def erase_note(self, note_id: str) -> None:
         """Erase `cards_from_note` for good. The audit log and the batches hold ids only, so they stay."""
         with self._desk.shelf.writing():
-            if cards := self.cards_from_note(note_id):
-                self._desk.shelf.erase(cards)
+            cards = self.cards_from_note(note_id)
+            self._desk.shelf.erase(cards, note_id)
+            if cards:
                 self._desk.journal.log(PERSON, "erased", [card.id for card in cards])
 
     def reindex(self) -> Health:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -57,13 +57,8 @@ def render(card: Card, former: bytes | None = None) -> str:
     }
     given = {name: value for name, value in properties.items() if value not in (None, [])}
     ours = yaml.dump(given, Dumper=_DUMPER, allow_unicode=True, sort_keys=False, width=_ONE_LINE)
-    blocks = _PROPERTY_START.split(read_frontmatter(_decoded(former)).source + "\n") if former else []
-    theirs = [
-        block
-        for block in blocks
-        if re.sub("[ -]", "_", block.partition(":")[0].strip("\"' ").lower()) not in properties
-    ]
-    return f"---\n{ours}{''.join(block for block in theirs if block.strip())}---\n\n{card.text}\n"
+    theirs = "".join(_other_properties(_decoded(former), properties)) if former else ""
+    return f"---\n{ours}{theirs}---\n\n{card.text}\n"
 
 
 def read(home: Path, file: str) -> Card:
@@ -96,6 +91,13 @@ def is_tagged_private(text: str, front: Frontmatter | None = None) -> bool:
     """The same marks as on a note."""
     front = front or Frontmatter({})
     return is_marked_private(front, [tag.lower() for tag in front.values("tags", "tag")], text, Spans([]))
+
+
+def _other_properties(text: str, ours: Collection[str]) -> Iterator[str]:
+    for block in _PROPERTY_START.split(read_frontmatter(text).source + "\n"):
+        name, colon, _ = block.partition(":")
+        if colon and "=" not in name and re.sub("[ -]", "_", name.strip("\"' ").lower()) not in ours:
+            yield block
 
 
 def _card(front: Frontmatter, text: str, file: str, modified: str) -> Card:

@@ -12,20 +12,22 @@ _VERB = (
     "add|apply|ask|attach|back up|book|build|bump|call|cancel|check|choose|clear|click|close|commit|confirm|copy|create"
     "|delete|deploy|disable|download|edit|email|enable|enter|escalate|export|fill|get|go|hold|import|install|keep|leave"
     "|let|lock|log|make|merge|move|notify|open|page|pause|pick|press|pull|push|put|read|rebuild|record|remove|replace"
-    "|reply|report|restart|retry|revert|roll|run|save|select|send|set|sign|skip|start|stop|submit|switch|tag|take|tell"
+    "|reply|report|reset|restart|retry|revert|roll|run|save|select|send|set|sign|skip|start|stop|submit|switch|tag|take|tell"
     "|test|turn|unplug|update|upload|use|verify|wait|warn|write"
 )
-_CONDITION = r"(?:if|when(?:ever)?|before|after|unless|once|until|every time|each time)"
+_CONDITION = r"(?:if|when(?:ever)?|before|after|unless|once|until|as soon as|every time|each time)"
 
 RULE = _any(
     rf"{_OPENING}(?:never|always|do not|don['’]t|avoid|make sure|be sure|ensure|remember to|under no circumstances)\b",
     r"\b(?:must(?! have (?:been|\w+ed))|mustn['’]t|shall not|may not|should(?:n['’]t| not| never| always| only))\b",
-    r"\b(?:not allowed|not permitted|forbidden|prohibited|off[- ]limits|from now on|going forward)\b",
+    r"\b(?:not allowed|not permitted|(?:is|are) not to|forbidden|prohibited|off[- ]limits|from now on|going forward)\b",
     rf"^{_CONDITION}\b.*,\s*(?:then |first |please )?(?:{_VERB}|(?:you|we) (?:should|need to|have to))\b",
-    rf"^(?:only |please )?(?:{_VERB})\b(?! (?:is|are|was|were)\b).*\b(?:{_CONDITION}|only|instead of|rather than|not)\b",
+    rf"^(?:only |please )?(?:{_VERB})\b(?! (?:\S+ )?(?:is|are|was|were|\w+ed)\b(?! \w+ (?:before|after)))"
+    rf".*\b(?:{_CONDITION}|only|instead of|rather than|not)\b",
     rf"^only (?:{_VERB})\b|^no \w+(?: \w+)? (?:on|after|before|without|during|until|unless)\b",
     "必须|务必|禁止|严禁|不得(?!不|了|已)|不准(?!确|时)|不许|切勿|请勿|千万(?:别|不|要)|一律|绝不|不允许|一定要|(?<![要需])不要(?!紧|钱)",
     "(?:^|[，；：、]|以后|今后|就|先|都|也|时)别(?!人|的|名|墅|处)|记得(?:先|要|把|给|带)|只(?:能|准|许)在",
+    "就(?:停止|暂停|中止|回滚|取消|拒绝|通知|上报)(?!了)",
     "(?:如果|要是|一旦|凡是|每次|每当|遇到|若).*(?:就先|就要|就得|都要|要先|先|立即|立刻|马上|请|应该|应当)",
     "(?:之前|以前|前|时)，?(?:都|一定)?(?:要|得|需要|应该|应)?先|^(?:以后|今后).*(?:都|要|先|用)|才(?:能|可以)",
 )
@@ -36,6 +38,7 @@ POINTS_BACK = _any(
     r"\b(?:it|that|this|them|there)\b\W*(?:again|$|\b(?:on|in|without|before|after|unless))", "它|这样|那样|这么"
 )
 
+FIRST_ITEM = re.compile(r"(?:^|(?<=[\n：:；;。，.,]))[ \t]{0,4}((?:1(?:[.)]\s|[、）])|step 1|第[一1]步))", re.I)
 LIST_ITEM = re.compile(r"(?:^|(?<=[\s：:；;。，]))(?:\d{1,2}(?:[.)]\s|[、）])|step \d|第[一二三四五六\d]步)", re.I)
 SEQUENCE = _any(
     r"\b(?:first|then|next(?=,)|after that|afterwards|finally|lastly)\b",
@@ -46,15 +49,22 @@ NEXT_STEP = _any(
 )
 HOW_TO = _any(
     r"^(?:to \w+[^,:]*[,:]|how to\b)|\b(?:steps|procedure|recipe|checklist|routine|workflow)\b[^.:]*:",
-    "(?:步骤|流程|方法|做法|办法)(?:是|如下|为)?[：:，]|^(?:如何|怎么|怎样)[^？?]*[：:]",
+    rf"^(?:{_VERB})\b.* by \w+ing\b",
+    "(?:步骤|流程|方法|做法|办法)(?:是|如下|为|[：:，])|即可|就行了?$|^(?:如何|怎么|怎样)[^？?]*[：:]",
 )
 COMMAND = _any(rf"{_OPENING}(?:first |next,? |finally,? )?(?:{_VERB})\b")
+# Whatever the verb, an English sentence that opens with one word and then its object is an order.
+ORDER = _any(
+    r"(?!(?:in|on|at|for|with|by|to|of|all|both|after|before|during|if|when|and|but|so|now|today|then|is|are|was)\b)"
+    r"[a-z]+(?<!ed)(?<!ing)(?<!ly)(?<![^s]s) (?:the|a|an|it|them|your|each|all|for)\b"
+)
 STEP_BREAK = _any(r",|;|\band\b|→|->", "，|；|、")
 
 ONE_OCCASION = _any(
     r"\b(?:today|yesterday|tonight|last night|this (?:morning|afternoon|evening|run|time)|just now|ago|nightly)\b",
-    r"\b(?:run|build|job|attempt|trial|batch|pipeline) #?\d+|\bat \d{1,2}:\d\d\b|\d{4}-\d\d-\d\d|^(?:I |we )?(?:just )?ran\b",
-    r"今天|昨天|昨晚|今早|今晚|刚才|刚刚|这次|本次|上午|下午|凌晨|第\s*\d+\s*[次轮]|\d+\s*月\s*\d+\s*[日号]",
+    r"\b(?:run|build|job|attempt|trial|batch|pipeline) #?\d+|\bat \d{1,2}:\d\d\b|\d{4}-\d\d-\d\d",
+    r"^(?:I |we )?(?:just )?(?:ran|tried|tested)\b",
+    r"今天|昨天|昨晚|今早|今晚|刚才|刚刚|这次|本次|上午|下午|凌晨|试了|测了|跑了|第\s*\d+\s*[次轮]|\d+\s*月\s*\d+\s*[日号]",
 )
 OUTCOME = _any(
     r"\b(?:ran|passed|failed|took|finished|completed|crashed|returned|exited|timed out|succeeded|measured|scored"
@@ -63,13 +73,15 @@ OUTCOME = _any(
 )
 READOUT = _any(
     r"\bexit(?:ed with)? (?:code|status) \d|\b\d+ (?:tests? )?(?:passed|failed)\b",
+    r"\b(?:processed|imported|exported|skipped|copied) \d|(?:处理|导入|导出|跳过)了\s*\d",
     r"退出码|\d+\s*[个条项].{0,4}(?:通过|失败)",
 )
 
 INSIGHT = _any(
     r"\b(?:turns? out|turned out|root cause|the (?:reason|trick|catch|fix|cause)|found that|learn(?:ed|t) that"
-    r"|discovered|undocumented|silently|because|caused by|causes|due to|workaround|only (?:works|when|if)|which means)\b",
-    "原来|发现|根因|根本原因|原因是|原因在于|是因为|由于|导致|静默|悄悄|文档(?:里|中)?没|诀窍|关键在于|意味着|实际上",
+    r"|discovered|undocumented|silently|because|caused by|causes"
+    r"|makes (?:the|our|it)|leads to|due to|workaround|only (?:works|when|if)|which means)\b",
+    "原来|发现|根因|根本原因|原因是|原因在于|是因为|由于|导致|静默|悄悄|文档(?:里|中)?没|诀窍|关键在于|意味着|实际上|只有.+才(?!能|可以)",
 )
 PARTICULAR = re.compile(
     r"`[^`]+`|\d|\w_\w|[a-z][A-Z]|\w\.[a-z]{2,}|(?<=[a-z,] )[A-Z]\w+|--\w|\b[A-Z]{2,}"
@@ -94,6 +106,7 @@ TRIGGER = _any(
     "(?:如果|要是|一旦|凡是|每次|每当|遇到)([^，。；]+)|([^，。；]+?)(?:之前|以前|前|的时候|时)(?=[，,必务一要先都请不别记得])",
 )
 EXCEPTION = _any(r"\b(?:without|unless|until|except)\b.*", "除非.*|否则.*")
+WEEKDAY = _any(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b", "(?:周|星期|礼拜)[一二三四五六日天末]")
 NEW_LINE = re.compile(r"(?<=\S)[ \t]*\n\s*(?=[^\sa-z])")
 
 # In conversations.

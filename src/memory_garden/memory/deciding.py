@@ -8,7 +8,7 @@ from memory_garden.errors import BadInput, Refused
 from memory_garden.language import tr
 from memory_garden.memory.records import Card, Status, Written
 from memory_garden.memory.shelf import no_such_card
-from memory_garden.memory.writing import Writer
+from memory_garden.memory.writing import Writer, conflict_reason, waits_for_review
 
 
 @dataclass(frozen=True)
@@ -58,16 +58,19 @@ class Decider:
                     f"{card.id} 所依据的判定已撤回，请重新把这个变化判定为 accurate。",
                 ),
             )
-        rivals = tuple(rival.id for rival in self.writer.rivals(card) if rival.id not in card.conflicts_with)
-        card = replace(card, superseded_by=None, conflicts_with=(*card.conflicts_with, *rivals))
-        # Rejecting and restoring must not be a way round review.
-        if rivals or (card.reason and not self.writer.actor.is_person):
-            reason = (
-                tr(f"It conflicts with {', '.join(rivals)}.", f"它与 {'、'.join(rivals)} 冲突。") if rivals else None
-            )
-            card = self._move(replace(card, reason=reason or card.reason), "pending", "restored")
-            return Written(True, (card,), reasons=(tr(f"{card.id} waits for review.", f"{card.id} 等待审核。"),))
-        return Written(True, (self._move(card, "active", "restored"),))
+        kept_beside = () if card.reason else card.conflicts_with
+        rivals = tuple(
+            r.id for r in self.writer.rivals(card) if r.id not in kept_beside and card.id not in r.conflicts_with
+        )
+        # Only a card that was once in doubt has a reason. Setting it aside and restoring it is no way round review.
+        in_doubt = card.reason and (card.status == "forgotten" or not self.writer.actor.is_person)
+        card = replace(card, superseded_by=None, conflicts_with=(*kept_beside, *rivals))
+        if not (rivals or in_doubt):
+            return Written(True, (self._move(card, "active", "restored"),))
+        card = self._move(
+            replace(card, reason=conflict_reason(rivals) if rivals else card.reason), "pending", "restored"
+        )
+        return Written(True, (card,), reasons=(waits_for_review(card),))
 
     def _card(self, card_id: str) -> Card:
         card = self.writer.shelf.get(card_id)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from memory_garden.memory import cues
 from memory_garden.memory.records import Layer, LinkType
@@ -24,6 +25,8 @@ _LINKS: dict[tuple[Layer, Layer], LinkType] = {
 }
 _NEAR = 3  # Pieces further apart in a long signal are seldom about each other.
 _FEWEST_TERMS = 2
+_LONGEST_READ = 600  # Some cues take quadratic time, and a sentence shows its kind early.
+_FEWEST_ORDERS = 3  # In a row, they are a procedure.
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +62,9 @@ def links_between(pieces: Sequence[Piece]) -> Iterator[tuple[int, int, LinkType]
 
 
 def layer_of(sentence: str) -> Layer:
-    if cues.QUESTION.search(sentence):
+    if cues.QUESTION.search(sentence[-_LONGEST_READ:]):
         return "memory"
+    sentence = sentence[:_LONGEST_READ]
     if _is_procedure(sentence):
         return "skill"
     if cues.RULE.search(sentence):
@@ -80,7 +84,8 @@ def demoted(text: str) -> Layer:
 
 
 def trigger(rule: str) -> str:
-    """The part of a rule that names the action or situation which it is about."""
+    """The part of a rule that names the action or situation which it is about. A day alone is neither."""
+    rule = cues.WEEKDAY.sub(" ", rule[:_LONGEST_READ])
     conditions = [part for found in cues.TRIGGER.findall(rule) for part in found if terms(part)]
     return " ".join(conditions) or cues.EXCEPTION.sub("", rule)
 
@@ -90,7 +95,7 @@ def _is_one_run(text: str) -> bool:
 
 
 def _is_procedure(text: str) -> bool:
-    if len(cues.LIST_ITEM.findall(text)) >= 2:
+    if _numbered_steps(text):
         return True
     if cues.HOW_TO.search(text) and len(cues.STEP_BREAK.findall(text)) >= 2:
         return True
@@ -100,16 +105,31 @@ def _is_procedure(text: str) -> bool:
     return (ordered >= 2 and (commands > 0 or not text.isascii())) or (ordered > 0 and commands >= 2) or commands >= 3
 
 
+def _numbered_steps(text: str) -> range:
+    """From the first step's number to just past the last one's. A sentence that ends in "room 1." starts no list."""
+    first = cues.FIRST_ITEM.search(text)
+    later = list(cues.LIST_ITEM.finditer(text, first.end())) if first else []
+    return range(first.start(1), later[-1].end() + 1) if first and later else range(0)
+
+
 def _layered(text: str) -> Iterator[tuple[Layer, Span]]:
-    for span in _units(text):
-        layer = layer_of(text[slice(*span)])
-        yield from (_reason_and_rule(text, span) if layer == "rule" else None) or [(layer, span)]
+    layered = [(layer_of(text[slice(*span)]), span) for span in _units(text)]
+    for orders, run in groupby(layered, lambda unit: unit[0] == "memory" and _is_order(text[slice(*unit[1])])):
+        units = list(run)
+        for layer, span in units:
+            if orders and len(units) >= _FEWEST_ORDERS:
+                yield "skill", span
+            else:
+                yield from (_reason_and_rule(text, span) if layer == "rule" else None) or [(layer, span)]
+
+
+def _is_order(sentence: str) -> bool:
+    return bool(cues.ORDER.match(sentence) or cues.COMMAND.match(sentence))
 
 
 def _units(text: str) -> list[Span]:
     """Sentences, except that the steps of one procedure stay together with the line that introduces them."""
-    items = [item.start() for item in cues.LIST_ITEM.finditer(text)]
-    steps = range(items[0], items[-1] + 4) if len(items) >= 2 else range(0)
+    steps = _numbered_steps(text)
     units: list[Span] = []
     for start, end in _sentences(text):
         before = text[slice(*units[-1])] if units else ""

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import heapq
+from collections.abc import Callable, Collection, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from memory_garden.memory.records import Card, Layer, Status
+from memory_garden.memory.records import Card, Layer
 from memory_garden.memory.shelf import Shelf, decode, searchable
 from memory_garden.models.protocol import TextEncoder
 from memory_garden.search import keywords
 from memory_garden.store.cards import Among
 from memory_garden.store.passages import Scope
+
+Wanted = Callable[[Card], bool]
 
 _BATCH = 512
 _NEAREST_IN_MEANING = 20
@@ -26,21 +30,24 @@ class Finder:
     def __init__(self, shelf: Shelf, encoder: Callable[[], TextEncoder]) -> None:
         self._index, self._encoder = shelf.index, encoder
 
-    def by_words(self, text: str, layers: Sequence[Layer], limit: int, statuses: Sequence[Status]) -> list[Card]:
-        best = list(self._keywords(text, Among(statuses, layers)))[:limit]
-        saved = self._index.by_numbers(best)
-        return [decode(saved[number]) for number in best if number in saved]
+    def by_words(self, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Card]:
+        """Active cards, best first."""
+        return list(self._first(self._keywords(text, Among(("active",), layers)), limit, wanted).values())
 
-    def near(self, text: str, layers: Sequence[Layer], limit: int) -> list[Near]:
+    def near(self, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Near]:
         """Active cards, by words and by meaning."""
         among = Among(("active",), layers)
         words, meaning = self._keywords(text, among), self._cosines(text, among)
-        chosen = {*list(words)[:limit], *sorted(meaning, key=meaning.__getitem__)[-_NEAREST_IN_MEANING:]}
+        by_meaning = heapq.nlargest(keywords.POOL, meaning, key=meaning.__getitem__)
+        chosen = self._first(words, limit, wanted) | self._first(by_meaning, _NEAREST_IN_MEANING, wanted)
         best = max(words.values(), default=0) or 1
-        return [
-            Near(decode(saved), words.get(number, 0) / best, meaning.get(number, 0))
-            for number, saved in self._index.by_numbers(chosen).items()
-        ]
+        return [Near(card, words.get(number, 0) / best, meaning.get(number, 0)) for number, card in chosen.items()]
+
+    def _first(self, numbers: Collection[int], limit: int, wanted: Wanted) -> dict[int, Card]:
+        """Cards that are not wanted, such as the expired, take none of the places."""
+        saved = self._index.by_numbers(numbers)
+        cards = ((number, decode(saved[number])) for number in numbers if number in saved)
+        return dict(islice(((number, card) for number, card in cards if wanted(card)), limit))
 
     def _keywords(self, text: str, among: Among) -> keywords.Scores:
         """Best first."""

@@ -12,7 +12,7 @@ from memory_garden.ids import new_id
 from memory_garden.language import tr
 from memory_garden.memory import cues, novelty, wording
 from memory_garden.memory.records import Batch, Card, Link, Status, Suggestion
-from memory_garden.memory.writing import Writer
+from memory_garden.memory.writing import Writer, conflict_reason
 from memory_garden.records import LONGEST_REQUEST
 from memory_garden.reporting import Reporter
 from memory_garden.text.sentences import sentence_spans
@@ -54,7 +54,7 @@ class Governor:
     def _conflicts(self, cards: Sequence[Card]) -> Iterator[Suggestion]:
         """Of two cards that disagree, the newer goes to review, unless it is the protected one."""
         order = {card.id: position for position, card in enumerate(cards)}
-        task, sent = tr("Looking for conflicts", "正在查找冲突"), set()
+        task, sent = tr("Looking for conflicts", "正在查找冲突"), set[str]()
         for done, card in enumerate(cards, 1):
             for rival in self.writer.rivals(card):
                 settled = rival.id in card.conflicts_with or card.id in rival.conflicts_with
@@ -63,8 +63,7 @@ class Governor:
                 doubted, kept = (rival, card) if _exempt(card) and not _exempt(rival) else (card, rival)
                 if self.writer.actor.is_person or not _exempt(doubted):
                     sent.add(doubted.id)
-                    reason = tr(f"It conflicts with {kept.id}.", f"它与 {kept.id} 冲突。")
-                    yield Suggestion("conflicts", "review", (doubted.id, kept.id), reason)
+                    yield Suggestion("conflicts", "review", (doubted.id, kept.id), conflict_reason([kept.id]))
             self.reporter.progress(task, done, len(cards))
 
     def _evolution(self, cards: Sequence[Card]) -> Iterator[Suggestion]:

@@ -8,14 +8,16 @@ from difflib import SequenceMatcher
 
 from memory_garden import clock
 from memory_garden.engines.protocol import Engine
+from memory_garden.engines.rules.stances import subject_words
 from memory_garden.memory import cues, wording
 from memory_garden.memory.records import Card, Layer
 from memory_garden.text.stopwords import STOPWORDS
 
 _FACTS: tuple[Layer, ...] = ("memory", "knowledge")
-_SAME_SUBJECT = 0.6  # Of each card's terms, the share that the other must hold.
+_SAME_SUBJECT = 0.5  # Of each card's terms, the share that the other must hold.
 _OPPOSED = -0.7
 _MOST_JUDGED = 4
+_NUMBER = re.compile(r"\d+")
 _VALUE = re.compile(
     r"-?\d.*|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|may|june|july|august|september"
     r"|october|november|december|one|two|three|four|five|six|seven|eight|nine|ten|[一二两三四五六七八九十百千万日]+"
@@ -23,7 +25,13 @@ _VALUE = re.compile(
 _NAMES_ONE_THING = re.compile(
     r"(?:\b(?:is|are|lives?|kept|stored|based) (?:in|at|with|on|called|named)|[放住存设] 在|叫)$"
 )
-_EQUATES = re.compile(r"^(?:our|my)\b.* (?:is|are)$|[^不] [是为]$")
+_SINGLE_VALUED = re.compile(
+    r"\b(?:name|address|owner|manager|editor|shell|language|timezone|(?:favou?rite|default|preferred|current|main) .*) is$"
+    r"|(?:名 字|地 址|负 责 人|时 区|默 认 .*|最 喜 欢 .*) [是为]$"
+)
+_LEADS_TO_A_VALUE = re.compile(
+    r"\b(?:is|are|was|were|has|have|in|on|at|to|by|above|over|under|costs|takes|needs)\b|[是在为有到要于每过]"
+)
 _PREDICATE = re.compile(r"\b(?:is|are|was|were|has|have|\w{3,}ed)\b|[是在有要]")
 _LONGEST_COMPARED, _LONGEST_VALUE = 80, 4
 
@@ -43,7 +51,7 @@ def repeats(new: Card, old: Card) -> bool:
 
 def conflicts(card: Card, others: Sequence[Card], engine: Callable[[], Engine]) -> list[Card]:
     close = [other for other in others if _hold_together(card, other)]
-    found = [other for other in close if _gives_another_value(card.text, other.text)]
+    found = [other for other in close if _gives_another_value(card.text, other.text) and not _adds_a_day(card, other)]
     judged = [other for other in close if other not in found and _comparable(card.text, other.text)][:_MOST_JUDGED]
     if judged:
         scores = engine().agreement(card.text, [other.text for other in judged])
@@ -63,10 +71,21 @@ def _comparable(one: str, other: str) -> bool:
     # "Never deploy without a backup" agrees with "always deploy with a backup", though only one says no.
     if bool(cues.EXCEPTION.search(one)) != bool(cues.EXCEPTION.search(other)):
         return False
-    first, second = wording.weighed(one), wording.weighed(other)
-    if {term for term in first if term[0].isdigit()} != {term for term in second if term[0].isdigit()}:
+    if set(_NUMBER.findall(one)) != set(_NUMBER.findall(other)) or cues.WEEKDAY.findall(one) != cues.WEEKDAY.findall(
+        other
+    ):
         return False
-    return min(wording.coverage(first, other), wording.coverage(second, one)) >= _SAME_SUBJECT
+    first, second = list(subject_words(one)), list(subject_words(other))
+    shared = set(first) & set(second)
+    # A sentence opens with what it is about: "the kitchen printer" says nothing of "the lobby printer".
+    return (
+        bool(shared) and {first[0], second[0]} <= shared and len(shared) >= _SAME_SUBJECT * max(len(first), len(second))
+    )
+
+
+def _adds_a_day(card: Card, other: Card) -> bool:
+    """A rule for Fridays and the same rule for Sundays can both be kept."""
+    return card.layer == "rule" and cues.WEEKDAY.findall(card.text) != cues.WEEKDAY.findall(other.text)
 
 
 def _gives_another_value(one: str, other: str) -> bool:
@@ -83,5 +102,9 @@ def _gives_another_value(one: str, other: str) -> bool:
         return False
     if all(map(_VALUE.fullmatch, values)):
         # In "invoice 12 was paid" the number picks the subject, and another number is another subject.
-        return start >= 2 and not _PREDICATE.search(after) and len(first) - end <= max(start, 3)
-    return not after and bool(_NAMES_ONE_THING.search(before) or _EQUATES.search(before))
+        return (
+            bool(_LEADS_TO_A_VALUE.search(before))
+            and not _PREDICATE.search(after)
+            and len(first) - end <= max(start, 3)
+        )
+    return not after and bool(_NAMES_ONE_THING.search(before) or _SINGLE_VALUED.search(before))

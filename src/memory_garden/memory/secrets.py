@@ -6,13 +6,14 @@ import unicodedata
 from memory_garden.language import tr
 
 _KEY = re.compile(
-    r"(?<![A-Za-z0-9])(?:(?:sk|pk|rk)[-_](?=[\w-]*\d)[\w-]{20,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
+    r"(?<![A-Za-z0-9])(?:(?:sk|pk|rk)[-_](?=[\w-]{0,80}\d)[\w-]{20,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
     r"|(?:AKIA|ASIA)[0-9A-Z]{16}|LTAI\w{12,}|AIza[\w-]{30,}|xox[abeprs]-[\w-]{10,}|(?:hf|npm|mgm)_[A-Za-z0-9]{30,}"
-    r"|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}|Bearer\s+(?=[\w.~+/-]*\d)[\w.~+/-]{20,})",
+    r"|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}|Bearer\s+(?=[\w.~+/-]{0,80}\d)[\w.~+/-]{20,})",
     re.ASCII,
 )
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY")
 _IN_ADDRESS = re.compile(r"://[^\s:/@]*:(?![$<{*])[^\s/@]{3,}@")
+_BANK_CARD = re.compile(r"(?<![\d-])[3-6]\d{3}(?:[ -]\d{4}){3}(?![\d-])")
 _ASSIGNED = re.compile(
     r"(?P<name>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd|pin)|secret|token|(?:api|access|secret|private)[ _-]?key"
     r"|密码|口令|密钥|秘钥|令牌)(?: (?:for|to|of|on)(?: [\w.-]+){1,4}?)?[\"']?"
@@ -22,6 +23,7 @@ _ASSIGNED = re.compile(
 _PASSWORD = re.compile("pass|pwd|pin|密码|口令", re.IGNORECASE)
 # A variable, a path or a placeholder says where a secret is kept, which is worth remembering.
 _REFERENCE = re.compile(r"[$<{%*~/]|\./|[A-Z]+(?:_[A-Z]+)+$|\w+://|os\.|process\.env|x{4,}$|\d{1,3}-[a-z]+$")
+_DESCRIBES = re.compile(r"(?:ed|^(?:kept|same|wrong|weak|strong|long|short|optional|mandatory|unknown|secret))$", re.I)
 _SHORTEST_KEY = 12
 
 
@@ -34,7 +36,14 @@ def find_secret(text: str) -> str | None:
         return tr("an API key or token", "API 密钥或令牌")
     if _IN_ADDRESS.search(text) or any(map(_is_credential, _ASSIGNED.finditer(text))):
         return tr("a password or key", "密码或密钥")
+    if any(_passes_luhn(number) for number in _BANK_CARD.findall(text)):
+        return tr("a bank card number", "银行卡号")
     return None
+
+
+def _passes_luhn(number: str) -> bool:
+    digits = [int(digit) for digit in reversed(number) if digit.isdecimal()]
+    return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0
 
 
 def _is_credential(assigned: re.Match[str]) -> bool:
@@ -46,4 +55,5 @@ def _is_credential(assigned: re.Match[str]) -> bool:
         return len(value) >= _SHORTEST_KEY and not wordlike
     # "The password is stored in the safe" goes on; "the password is swordfish" ends there.
     ends_here = value != assigned["value"] or not re.match(r" +\w", assigned.string[assigned.end() :])
-    return not wordlike or assigned["sign"] == "=" or (ends_here and not re.search("(?:ed|ory|al|ong|eak)$", value))
+    stated = ends_here or assigned["sign"] == ":"
+    return not wordlike or assigned["sign"] == "=" or (stated and not _DESCRIBES.search(value))

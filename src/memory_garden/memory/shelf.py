@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from memory_garden.errors import BadInput, NotFound
+from memory_garden.errors import BadInput, NotFound, Refused
 from memory_garden.files import write_atomically
 from memory_garden.language import tr
 from memory_garden.memory.edits import Edits, stamp
@@ -66,16 +66,22 @@ class Shelf:
 
         card = placed(card)
         path = self._home / card.file
-        if not (exists := path.is_file()):
+        if not (stamped := self._stamp(card.file)):
             self._edits.saw_new_file()
-        write_atomically(path, cardfile.render(card, path.read_bytes() if exists else None))
+        elif stamped != self.index.stamps([card.file]).get(card.file):
+            raise Refused(
+                tr(f"{card.file} was just edited by hand. Try again.", f"{card.file} 刚被手动修改过，请重试。")
+            )
+        write_atomically(path, cardfile.render(card, path.read_bytes() if stamped else None))
         self._put(card, stamp(path.stat()))
         return card
 
-    def erase(self, cards: Iterable[Card]) -> None:
-        for card in cards:
-            (self._home / card.file).unlink(missing_ok=True)
-            self.index.drop(card.file)
+    def erase(self, cards: Iterable[Card], mark: str) -> None:
+        """Broken files that hold the `mark` go too: one may be a copy of these cards."""
+        copies = [each.path for each in self.broken() if mark.encode() in (self._home / each.path).read_bytes()]
+        for file in (*(card.file for card in cards), *copies):
+            (self._home / file).unlink(missing_ok=True)
+            self.index.drop(file)
         self.index.scrub()
 
     def find(self, card_id: str) -> Card | None:
@@ -147,7 +153,7 @@ class Shelf:
     def _stamp(self, file: str) -> str | None:
         try:
             return stamp((self._home / file).stat())
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return None
 
     def _report_broken(self) -> None:

@@ -127,7 +127,8 @@ class CardIndex:
         )
 
     def _cards(self, clause: str, *parameters: str) -> list[str]:
-        return self._db.column(f"SELECT card FROM card_files WHERE {clause}", *parameters)
+        # The plus keeps SQLite from scanning the table for the sake of its order.
+        return self._db.column(f"SELECT card FROM card_files WHERE {clause} ORDER BY +number", *parameters)
 
 
 class _CardWords(FullText):

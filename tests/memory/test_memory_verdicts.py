@@ -1,0 +1,102 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+from gardening import AGAINST_RUNNING, FOR_RUNNING
+
+from memory_garden import Reporter
+from memory_garden.errors import NotFound, Refused
+from memory_garden.memory.records import STATUSES, Signal
+from memory_garden.store import Store
+
+
+def derive_by_hand(home, source):
+    (home / "memory/Mine.md").write_text(f'---\nderived_from: "[[{source.id}]]"\n---\nRunning shoes matter.', "utf-8")
+
+
+def test_only_an_accurate_verdict_becomes_a_card_with_both_quotes(garden, memory, candidate):
+    garden.react(candidate.id, "true")
+    garden.add_verdict(candidate.id, "partly_accurate")
+    assert memory.cards() == []
+    garden.add_verdict(candidate.id, "accurate")
+    (card,) = memory.recall("running").cards
+    assert AGAINST_RUNNING in card.text and FOR_RUNNING in card.text
+    assert (card.valid_from, card.evidence) == ("2023-06-01", (candidate.earlier, candidate.later))
+    memory.reindex()
+    memory.follow_verdicts()
+    assert (memory.cards(), len(memory.audit())) == ([card], 1)
+
+
+def test_retracting_withdraws_the_card_and_puts_what_rests_on_it_in_doubt(garden, memory, home, candidate):
+    verdict = garden.add_verdict(candidate.id, "accurate")
+    (card,) = memory.cards()
+    derive_by_hand(home, card)
+    garden.retract_verdict(verdict.id)
+    assert memory.recall("running").blindspot
+    assert [each.id for each in memory.review_queue()] == ["Mine"]
+    with pytest.raises(Refused, match="retracted"):
+        memory.restore(card.id)
+
+
+def test_a_forgotten_card_stays_forgotten(garden, memory, candidate):
+    garden.add_verdict(candidate.id, "accurate")
+    memory.forget(memory.cards()[0].id)
+    memory.follow_verdicts()
+    assert memory.cards() == []
+
+
+def test_a_later_change_supersedes_the_card_until_it_is_retracted(garden, memory, home, notes, candidate):
+    first = garden.add_verdict(candidate.id, "accurate")
+    notes.write("2025-02-01.md", "I hate running in the morning.")
+    garden.sync()
+    (latest,) = garden.inspect("2025-02-01.md").passages
+    verdict = replace(first, id="V2", subject_id="C2", topic="renamed", earlier=first.later, later=latest)
+    Store(home, Reporter()).feedback.add_verdict(verdict)
+    memory.follow_verdicts()
+    assert [card.valid_from for card in memory.recall("running").cards] == ["2025-02-01"]
+    garden.retract_verdict(verdict.id)
+    assert [card.valid_from for card in memory.recall("running").cards] == ["2023-06-01"]
+
+
+def test_a_note_made_private_later_hides_its_card_and_all_derived_from_it(
+    garden, memory, home, notes, agent, candidate
+):
+    garden.add_verdict(candidate.id, "accurate")
+    (card,), reviewer = memory.cards(), agent("review")
+    derive_by_hand(home, card)
+    assert len(reviewer.recall("running").cards) == 2
+    assert set(garden.sent()[0].passages) == {"2020-01-05.md:1", "2023-06-01.md:1"}
+    notes.write("2020-01-05.md", f"{AGAINST_RUNNING}\n\n#private")
+    assert reviewer.recall("running").blindspot and reviewer.cards(None, None, 10) == []
+    for reach in (reviewer.trace, reviewer.forget):
+        with pytest.raises(NotFound):
+            reach(card.id)
+    assert len(memory.recall("running").cards) == 2
+
+
+def test_quotes_stay_home_while_the_vault_cannot_be_read(garden, memory, notes, agent, candidate):
+    garden.add_verdict(candidate.id, "accurate")
+    memory.remember("The running club meets at the pier.")
+    shutil.rmtree(notes.root)
+    assert [card.text for card in agent().recall("running").cards] == ["The running club meets at the pier."]
+
+
+def test_an_agent_cannot_learn_of_a_private_card_by_writing_near_it(memory, agent):
+    memory.remember(Signal("The safe is in room 3.", private=True))
+    writer = agent("write")
+    for text in ("The safe is in room 3.", "The safe is in room 4."):
+        written = writer.remember(Signal(text), dry_run=True)
+        assert (written.cards[0].status, written.reasons) == ("active", ())
+
+
+def test_erasing_a_note_leaves_none_of_its_words_in_the_memory(garden, memory, home, candidate):
+    garden.add_verdict(candidate.id, "accurate")
+    (card,) = memory.cards()
+    derive_by_hand(home, card)
+    shutil.copy(home / card.file, home / "memory/A conflicted copy of the card.md")
+    kept = memory.remember("The van needs diesel.").cards[0]
+    memory.govern()
+    assert {each.id for each in memory.cards_from_note(candidate.later.note_id)} == {card.id, "Mine"}
+    memory.erase_note(candidate.later.note_id)
+    assert memory.cards(statuses=STATUSES) == [kept]
+    assert not any(b"unning" in path.read_bytes() for path in (home / "memory").rglob("*") if path.is_file())
