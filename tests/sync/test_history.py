@@ -4,7 +4,7 @@ import threading
 import pytest
 from vault.repository import Repository
 
-from memory_garden import clock
+from memory_garden import Garden, clock
 from memory_garden.vault.fingerprint import fingerprint
 
 AGAINST_RUNNING, FOR_RUNNING = "I hate running in the morning.", "I love running in the morning."
@@ -112,11 +112,35 @@ def test_turning_history_off_drops_git_dates_and_rewrites_until_it_is_on_again(g
     assert rewrites(garden)
 
 
-@pytest.mark.parametrize("lost", ["HEAD", "HEAD~1^{tree}"])
+def test_the_remembered_log_gives_the_same_dates_as_a_fresh_one_whatever_git_did(garden, notes, repo, tmp_path):
+    def check(step):
+        notes.write("a.md", (notes.root / "a.md").read_text(encoding="utf-8") + f"\nUncommitted {step}.")
+        with Garden(tmp_path / step) as fresh:
+            fresh.init(notes.root, vectors=False)
+            assert dates(garden, "a.md") == dates(fresh, "a.md")
+        repo.git("checkout", "a.md")
+        return [date for date, _ in dates(garden, "a.md")]
+
+    repo.commit("2020-01-05", {"a.md": "Apples.\n"})
+    check("first")
+    repo.commit("2020-06-01", {"picture.png": b"no note"})
+    repo.commit("2021-01-05", {"a.md": "Apples.\n\nBridges.\n"})
+    assert check("more commits") == ["2020-01-05", "2021-01-05"]
+    repo.git("reset", "--hard", "HEAD~1")
+    repo.commit("2022-01-05", {"a.md": "Apples.\n\nBridges.\n"})
+    assert check("rewritten") == ["2020-01-05", "2022-01-05"]
+    repo.git("switch", "--create", "side")
+    repo.commit("2023-01-05", {"a.md": "Apples.\n\nBridges.\n\nClouds.\n"})
+    repo.git("switch", "main")
+    repo.git("merge", "--no-ff", "side", "-m", "Merge")
+    assert check("merged") == ["2020-01-05", "2022-01-05", "2023-01-05"]
+
+
+@pytest.mark.parametrize("lost", ["HEAD", "HEAD^{tree}"])
 def test_with_a_damaged_repository_sync_goes_on_aloud_and_recovers(garden, notes, repo, heard, lost, tmp_path):
     repo.commit("2020-01-05", {"a.md": "First.\n"})
-    repo.commit("2021-01-05", {"a.md": "First.\n\nSecond.\n"})
     garden.sync()
+    repo.commit("2021-01-05", {"a.md": "First.\n\nSecond.\n"})
     name = repo.git("rev-parse", lost)
     stored = notes.root / ".git/objects" / name[:2] / name[2:]
     stored.rename(tmp_path / "object")

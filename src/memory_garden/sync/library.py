@@ -12,7 +12,6 @@ from memory_garden.store.notes import Correction
 from memory_garden.sync.corrections import positions_of
 from memory_garden.sync.plan import by_path, lies_in, purged_note
 from memory_garden.vault import DamagedHistory, Vault
-from memory_garden.vault.history import GitHistory
 
 
 class Library:
@@ -116,7 +115,7 @@ class Library:
         )
 
     def _committed_text(self, passage: Passage, commit: str) -> str:
-        git = GitHistory.open(self._vault.root)
+        git = self._vault.history()
         try:
             versions = [version for _, each in (git.versions([passage.path]) if git else ()) for version in each]
         except DamagedHistory:

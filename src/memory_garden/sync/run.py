@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from memory_garden.language import tr
 from memory_garden.records import Skipped, SyncReport
 from memory_garden.reporting import Reporter
 from memory_garden.store import GIT_HEAD, READER, Store
 from memory_garden.sync.plan import Plan, make_plan
 from memory_garden.vault import DamagedHistory, Vault
-from memory_garden.vault.history import GitHistory, lies_in_repository
+
+if TYPE_CHECKING:
+    from memory_garden.vault.history import GitHistory
 
 
 def sync(
@@ -34,9 +38,9 @@ def sync(
         added, changed, moved, removed = (counts[name] for name in ("added", "changed", "moved", "removed"))
         return SyncReport(added, changed, moved, removed, plan.unchanged + counts["unchanged"], _skipped(plan))
 
-    git = GitHistory.open(vault.root) if history else None
+    git = vault.history() if history else None
     try:
-        if history and not git and store.fact(GIT_HEAD) and lies_in_repository(vault.root):
+        if history and not git and store.fact(GIT_HEAD) and vault.in_repository:
             raise DamagedHistory
         return run(git)
     except DamagedHistory as error:

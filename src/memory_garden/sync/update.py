@@ -29,6 +29,7 @@ SETTLING_NS = 2_000_000_000  # Some file systems keep times to two seconds, and 
 
 _BATCH_BYTES = 600_000
 _FIRST_BATCH_SHARE = 0.2  # The second core has nothing to do until the first batch is read.
+_GIT_LOG = "git log"
 _FEWEST_ALARMING_LOSSES = 3
 
 
@@ -127,12 +128,18 @@ class Update:
 
     def _with_commits(self, wanted: Iterable[NoteFile]) -> Iterator[tuple[NoteFile, list[Version]]]:
         files = {file.path: file for file in wanted}
-        if self._git:
+        if self._git and files:
             today = {path: path for path in files if path not in self._purged} | self._former_paths(files)
-            for path, commits in self._git.versions(today):
+            for path, commits in self._git.versions(today, self._git_log(self._git)):
                 if file := files.pop(today[path], None):
                     yield file, commits
         yield from ((file, []) for file in files.values())
+
+    def _git_log(self, git: GitHistory) -> bytes:
+        saved = self._store.memo.get([_GIT_LOG]).get(_GIT_LOG, b"")
+        if (log := git.log(saved)) != saved:
+            self._store.memo.put([(_GIT_LOG, log, ())])
+        return log
 
     def _former_paths(self, paths: Collection[str]) -> dict[str, str]:
         """Until a move is committed, the note's history lies under a path that it had."""

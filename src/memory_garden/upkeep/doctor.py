@@ -15,7 +15,6 @@ from memory_garden.records import Check
 from memory_garden.store import database
 from memory_garden.store.belongings import read_belongings
 from memory_garden.upkeep.exporting import LAST_EXPORT
-from memory_garden.vault.history import GitHistory, lies_in_repository
 
 _MEGABYTE = 1_000_000
 _LEAST_FREE_MEGABYTES = 200
@@ -98,10 +97,11 @@ def _vault(parts: Parts) -> Iterator[Check]:
 
 
 def _history(parts: Parts) -> Iterator[Check]:
-    if not (parts.settings.history and lies_in_repository(parts.root)):
+    vault = parts.vault()
+    if not (parts.settings.history and vault.in_repository):
         return
-    if git := GitHistory.open(parts.root):
-        git.check()
+    if git := vault.history():
+        git.log()
         yield Check("history", "ok", tr("git dates the undated notes", "由 git 为无日期的笔记提供日期"))
     else:
         yield Check(

@@ -1,6 +1,6 @@
 """Earlier versions of the notes, from the git repository that the vault lies in.
 
-Only `rev-parse`, `log` and `cat-file` are run. None of them touches the index, and the options below keep them from
+Only `rev-parse`, `rev-list`, `log` and `cat-file` are run. None of them touches the index, and the options below keep them from
 fetching, or from starting any program that the repository's configuration names.
 """
 
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from memory_garden.text.normal import nfc
+from memory_garden.text.normal import digest, nfc
 from memory_garden.vault.decoding import decode
 from memory_garden.vault.errors import DamagedHistory, NotANote, Unreadable
 from memory_garden.vault.git_log import LOG_OPTIONS, LOG_PATHS, Change, changes_by_note
@@ -51,8 +51,6 @@ class GitHistory:
     @classmethod
     def open(cls, root: Path) -> GitHistory | None:
         root = root.resolve()
-        if not lies_in_repository(root):
-            return None
         try:
             with _git(root, "rev-parse", "--git-common-dir", "--show-prefix", "--verify", "HEAD^{commit}") as process:
                 output, _ = process.communicate()
@@ -65,11 +63,11 @@ class GitHistory:
         except OSError:
             return None
 
-    def versions(self, paths: Collection[str]) -> Iterator[tuple[str, list[Version]]]:
+    def versions(self, paths: Collection[str], log: bytes | None = None) -> Iterator[tuple[str, list[Version]]]:
         """The committed versions of each path that has any, oldest first, through renames."""
         if not paths:
             return
-        changes = changes_by_note(self._log(), [self.prefix + path for path in paths], self.boundaries)
+        changes = changes_by_note(log or self.log(), [self.prefix + path for path in paths], self.boundaries)
         if self.is_partial:
             changes = self._without_absent_blobs(changes)
         with _git(self.root, "cat-file", "--batch") as process:
@@ -77,14 +75,31 @@ class GitHistory:
                 if versions := list(_read_versions(process, _thinned(changes[self.prefix + path]))):
                     yield path, versions
 
-    def check(self) -> None:
-        """Raises DamagedHistory if the commits cannot be walked."""
-        self._log()
+    def log(self, earlier: bytes = b"") -> bytes:
+        """Every commit's changes. Given an earlier result, git walks only the commits since: a long history takes seconds."""
+        shape = digest(repr((self.is_partial, sorted(self.boundaries), LOG_OPTIONS)))
+        label, _, known = earlier.partition(b"\0")
+        old_shape, _, old_head = label.decode().partition(" ")
+        if old_shape != shape or not self._continues(old_head):
+            known = self._walk(self.head)
+        elif old_head != self.head:
+            known = self._walk(f"{old_head}..{self.head}") + b"\0" + known
+        return f"{shape} {self.head}\0".encode() + known
 
-    def _log(self) -> bytes:
+    def _continues(self, old_head: str) -> bool:
+        """Whether plain commits, with no merge among them, lead from there to the head."""
+        if old_head == self.head:
+            return True
+        try:
+            commits = self._output("rev-list", "--parents", f"{old_head}..{self.head}", "--").decode().splitlines()
+        except DamagedHistory:  # The old head may have been rewritten away.
+            return False
+        return any(line.endswith(old_head) for line in commits) and all(line.count(" ") == 1 for line in commits)
+
+    def _walk(self, commits: str) -> bytes:
         # Telling an edited file from a new one takes old contents, which a partial clone would have to fetch.
         renames = "--find-renames=100%" if self.is_partial else "--find-renames"
-        return self._output("log", *LOG_OPTIONS, renames, self.head, "--", *LOG_PATHS)
+        return self._output("log", *LOG_OPTIONS, renames, commits, "--", *LOG_PATHS)
 
     def _without_absent_blobs(self, changes: dict[str, list[Change]]) -> dict[str, list[Change]]:
         """Asked for a blob that it may not fetch, git would stop."""
@@ -100,10 +115,6 @@ class GitHistory:
         if process.returncode:
             raise DamagedHistory
         return output
-
-
-def lies_in_repository(root: Path) -> bool:
-    return any(os.path.lexists(folder / ".git") for folder in (root, *root.parents))
 
 
 def _git(root: Path, *arguments: str) -> subprocess.Popen[bytes]:

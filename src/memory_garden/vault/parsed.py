@@ -1,6 +1,5 @@
 """What reading a note yields."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from memory_garden.records import Authorship, DateSource
@@ -16,8 +15,7 @@ class ParsedPassage(NamedTuple):
     heading: str  # The nearest heading above, for search.
 
 
-@dataclass(frozen=True)
-class ParsedNote:
+class ParsedNote(NamedTuple):
     recorded_at: str | None
     date_source: DateSource | None
     event_time: str | None

@@ -1,8 +1,11 @@
 """The vault as the rest of the program sees it."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memory_garden.errors import VaultError
 from memory_garden.language import tr
@@ -14,6 +17,9 @@ from memory_garden.vault.exclusions import Exclusions
 from memory_garden.vault.obsidian import read_config
 from memory_garden.vault.parsed import ParsedNote
 from memory_garden.vault.scan import LARGEST_NOTE, NoteFile, Scan, scan, too_large
+
+if TYPE_CHECKING:
+    from memory_garden.vault.history import GitHistory
 
 # Raise this whenever the same file would be read differently: every note is then parsed again.
 PARSER_VERSION = 1
@@ -55,6 +61,18 @@ class Vault:
         from memory_garden.vault.note import parse_note
 
         return parse_note(path, text, self._conventions)
+
+    @property
+    def in_repository(self) -> bool:
+        return any(os.path.lexists(folder / ".git") for folder in (self.root, *self.root.resolve().parents))
+
+    def history(self) -> GitHistory | None:
+        """None without a repository that git can read and that has a commit."""
+        if not self.in_repository:
+            return None
+        from memory_garden.vault.history import GitHistory
+
+        return GitHistory.open(self.root)
 
     def fingerprint(self) -> str:
         """A hash of every name, mode, modification time and byte under the root, notes or not."""
