@@ -47,11 +47,11 @@ def from_hub(base: Base, file: BaseFile, downloads: Path, mirror: str | None, on
 def _download(base: Base, file: BaseFile, folder: Path, mirror: str | None, on_bytes: Callable[[int], None]) -> None:
     import httpx2
     import huggingface_hub as hub
-    from huggingface_hub.utils import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
     class Progress(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": False, "file": io.StringIO()})
+            super().__init__(*args, **options | {"disable": False, "file": io.StringIO()})  # type: ignore[no-untyped-call]
 
         def display(self, *_: Any, **__: Any) -> None:
             on_bytes(min(int(self.n), file.size))

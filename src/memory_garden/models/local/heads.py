@@ -53,4 +53,4 @@ class Judge:
 
 
 def _gelu(values: Floats) -> Floats:
-    return values / 2 * (1 + np.tanh(0.7978846 * (values + 0.044715 * values**3)))
+    return np.asarray(values / 2 * (1 + np.tanh(0.7978846 * (values + 0.044715 * values**3))), np.float32)

@@ -1,0 +1,38 @@
+"""Small logistic models that turn signals into chances. `training/calibrate.py` fits them."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+CALIBRATION_FILE = "calibration.json"
+_SUREST = 1e-3
+
+
+@dataclass(frozen=True)
+class Logistic:
+    bias: float
+    weights: Mapping[str, float]
+
+    def __call__(self, signals: Mapping[str, float]) -> float:
+        total = self.bias + sum(weight * signals[name] for name, weight in self.weights.items())
+        return (1 + math.tanh(total / 2)) / 2
+
+
+@dataclass(frozen=True)
+class Calibration:
+    promising: Logistic  # Two views share a subject, before the judge has read them.
+    same_subject: Logistic  # The same, after it has.
+    reversed: Logistic  # Two views on one subject take opposite sides.
+    declared: Logistic  # A stance tells of a real change of view.
+    asked_about: Logistic  # A view is on the subject of a question.
+
+    @classmethod
+    def read(cls, folder: Path) -> "Calibration":
+        saved = json.loads((folder / CALIBRATION_FILE).read_bytes())
+        return cls(**{name: Logistic(**model) for name, model in saved.items()})
+
+
+def log_odds(chance: float) -> float:
+    return math.log((chance + _SUREST) / (1 - chance + _SUREST))

@@ -1,0 +1,102 @@
+"""From the links within one topic to judgements, each with one confidence."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+
+from memory_garden.engines.local.calibration import Calibration, log_odds
+from memory_garden.engines.local.links import Link, held
+from memory_garden.engines.local.readings import Reading, Texts
+from memory_garden.engines.local.stances import wording
+from memory_garden.engines.local.views import View
+from memory_garden.engines.protocol import Judgement, Snapshot
+from memory_garden.records import Relation
+
+_UNRELATED_BELOW = 0.2
+_SETTLED_DAYS = 60
+_SURE_OLDER_NOTE = 0.55
+_OTHER_RELATIONS: tuple[Relation, ...] = ("wording_drift", "deepening", "parallel_stance", "contextual_stance")
+
+
+def may_follow(earlier: Snapshot, later: Snapshot) -> bool:
+    return earlier.date < later.date or (bool(earlier.passage.revision) and earlier.date == later.date)
+
+
+def reversal_signals(timeline: Sequence[View], links: Sequence[Link]) -> Iterator[dict[str, float]]:
+    """For each link: how opposed its ends read, and whether the other views fall on the sides that a change predicts."""
+    agreement = {frozenset((link.earlier, link.later)): link.agreement for link in links}
+    for link in links:
+        first, last, support = timeline.index(link.earlier), timeline.index(link.later), 0.0
+        for index, view in enumerate(timeline):
+            with_old, with_new = (agreement.get(frozenset((view, end))) for end in (link.earlier, link.later))
+            if with_old is not None and with_new is not None:
+                lean = with_new - with_old
+                support += -lean if index < first else lean if index > last else abs(lean) / 2
+        yield {"opposed": log_odds(link.reading.opposed), "timeline": math.tanh(support)}
+
+
+def pair_judgements(timeline: Sequence[View], links: Sequence[Link], calibration: Calibration) -> Iterator[Judgement]:
+    for link, signals in zip(links, reversal_signals(timeline, links), strict=True):
+        earlier, later = link.earlier.snapshot, link.later.snapshot
+        if not (earlier and later and may_follow(earlier, later)):
+            continue
+        chances = _relations(link.reading, calibration.reversed(signals))
+        relation = max(chances, key=chances.__getitem__)
+        parts = {
+            "same_subject": link.same_subject,
+            "relation": chances[relation],
+            "both_are_views": math.sqrt(held(link.earlier) * held(link.later))
+            * min(held(link.earlier), held(link.later)) ** 0.5,
+            "time_apart": _time_apart(earlier, later),
+        }
+        shown = {**link.signals, **signals, **parts}
+        if link.same_subject < _UNRELATED_BELOW:
+            yield Judgement(earlier, later, "unrelated", 1 - link.same_subject, shown)
+        else:
+            yield Judgement(earlier, later, relation, math.prod(parts.values()), shown)
+
+
+def own_parts(snapshot: Snapshot) -> Texts | None:
+    """The old and the new view of a self-declared change, for the judge to check against each other."""
+    text, stance = snapshot.passage.text, snapshot.stance
+    return stance.former and Texts(wording(text, stance.former), wording(text, stance.span), [snapshot.passage])
+
+
+def declared_signals(snapshot: Snapshot, parts: Reading | None) -> dict[str, float]:
+    return {
+        "declared": log_odds(snapshot.stance.declared),
+        "is_view": log_odds(snapshot.stance.strength),
+        "parts_opposed": parts.related * parts.opposed if parts else 0.0,
+    }
+
+
+def declared_judgement(
+    snapshot: Snapshot, signals: Mapping[str, float], pairs: Sequence[Judgement], calibration: Calibration
+) -> Judgement:
+    """An older note that surely voices the old view becomes the earlier end, and adds to the confidence."""
+    confidence = calibration.declared(signals)
+    older = [
+        j for j in pairs if j.later is snapshot and j.relation == "true_change" and j.confidence >= _SURE_OLDER_NOTE
+    ]
+    if not older:
+        return Judgement(snapshot, snapshot, "true_change", confidence, signals)
+    best = max(older, key=lambda judgement: judgement.confidence)
+    together = 1 - (1 - confidence) * (1 - best.confidence)
+    return Judgement(best.earlier, snapshot, "true_change", together, {**best.signals, **signals})
+
+
+def _relations(reading: Reading, reversal: float) -> dict[Relation, float]:
+    """The chances of the five relations, given one subject."""
+    rest = max(sum(reading.forward[relation] for relation in _OTHER_RELATIONS), 1e-6)
+    others = {relation: (1 - reversal) * reading.forward[relation] / rest for relation in _OTHER_RELATIONS}
+    return {"true_change": reversal, **others}
+
+
+def _time_apart(earlier: Snapshot, later: Snapshot) -> float:
+    """Views days apart are more often two sides of one thought than a change. An edit is a change at any speed."""
+    if earlier.passage.revision:
+        return 1.0
+    days = (date.fromisoformat(later.date) - date.fromisoformat(earlier.date)).days
+    return min(1.0, 0.5 + 0.5 * days / _SETTLED_DAYS)

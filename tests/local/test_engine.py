@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import pytest
+
+from memory_garden.engines.local import LocalEngine
+from memory_garden.engines.protocol import Snapshot, Topic
+from memory_garden.records import CHANGES, Passage
+from memory_garden.reporting import Reporter
+from memory_garden.text.normal import digest
+
+pytestmark = pytest.mark.models
+
+VAULT = {
+    "2020-01-05": "Fixed the gate. Sailing is a miserable hobby, all cold and waiting.",
+    "2020-03-09": "Every kitchen needs a good pair of scales. Bought flour.",
+    "2020-06-14": "下午去了趟邮局，养金鱼又麻烦又没意思，回来把碗洗了。",
+    "2021-02-02": "The bus was late, so I walked to the dentist.",
+    "2021-08-21": "Marta says that opera is a waste of money.",
+    "2022-04-11": "I used to think crosswords were a waste of time, but now I think they are the best way to start a day.",
+    "2023-05-30": "Sailing is the most wonderful hobby there is. Home by six.",
+    "2023-09-17": "Kitchen scales are essential, and no cook should be without them.",
+    "2024-01-08": "今天降温了。养金鱼其实特别有意思，一点也不麻烦，晚上吃了饺子。",
+}
+
+
+class Memo(dict):
+    def get(self, keys):
+        return {key: self[key] for key in keys if key in self}
+
+    def put(self, entries):
+        self.update({key: value for key, value, _ in entries})
+
+
+@pytest.fixture
+def memo():
+    return Memo()
+
+
+@pytest.fixture
+def engine(models, memo):
+    return LocalEngine(models, memo, Reporter(), 200)
+
+
+@pytest.fixture(scope="module")
+def snapshots(models):
+    passages = [
+        Passage(n, day, f"{day}.md", 1, text, digest(text), day, "path", "own")
+        for n, (day, text) in enumerate(VAULT.items())
+    ]
+    extracted = LocalEngine(models, Memo(), Reporter(), 200).extract(passages)
+    return [
+        Snapshot(passage, stance) for passage, stances in zip(passages, extracted, strict=True) for stance in stances
+    ]
+
+
+def changes(engine, topics):
+    judgements = (judgement for topic in engine.judge(topics) for judgement in topic)
+    return {
+        (j.earlier.date, j.later.date) for j in judgements if j.relation in CHANGES and j.confidence >= engine.threshold
+    }
+
+
+def test_views_are_quoted_without_the_events_around_them(snapshots):
+    quotes = {snapshot.date: snapshot.quote for snapshot in snapshots}
+    assert quotes["2020-01-05"] == "Sailing is a miserable hobby, all cold and waiting."
+    assert quotes["2020-06-14"] == "养金鱼又麻烦又没意思"
+    assert not {"2021-02-02", "2021-08-21"} & quotes.keys()
+
+
+def test_changes_are_found_in_both_languages_and_a_steady_view_is_not_one(engine, snapshots):
+    topics = engine.group(snapshots)
+    assert changes(engine, topics) == {
+        ("2020-01-05", "2023-05-30"),
+        ("2020-06-14", "2024-01-08"),
+        ("2022-04-11", "2022-04-11"),
+    }
+    assert all(word in " ".join(topic.name for topic in topics) for word in ("sailing", "金鱼", "crosswords"))
+
+
+def test_a_question_matches_only_its_subject(engine, snapshots):
+    def matched(question):
+        return [s.date for s, chance in zip(snapshots, engine.match(question, snapshots), strict=True) if chance >= 0.5]
+
+    assert matched("Have I changed my mind about sailing?") == ["2020-01-05", "2023-05-30"]
+    assert matched("金鱼") == ["2020-06-14", "2024-01-08"]
+    assert matched("Has my view of nuclear power changed?") == []
+
+
+def test_another_engines_snapshots_are_judged_too(engine, snapshots):
+    bare = [replace(s, stance=replace(s.stance, features=b"")) for s in snapshots if "scales" in s.quote]
+    [[judgement]] = engine.judge([Topic("scales", tuple(bare))])
+    assert judgement.relation in ("wording_drift", "deepening")
+
+
+def test_agreement_has_a_sign(engine):
+    texts = ["Fog is lovely weather.", "I can't stand fog.", "The invoice is due on Monday."]
+    agrees, opposes, unrelated = engine.agreement("I love foggy days.", texts)
+    assert agrees > 0.4
+    assert opposes < -0.4
+    assert abs(unrelated) < 0.1
+
+
+def test_the_budget_bounds_the_pairs_that_are_judged(models, memo, snapshots):
+    LocalEngine(models, memo, Reporter(), 1).group(snapshots)
+    assert len(memo) == 1
+
+
+def test_a_second_run_needs_no_model(models, engine, memo, snapshots):
+    first = changes(engine, engine.group(snapshots))
+
+    class OnlyVersions:
+        shelf = models.shelf
+
+    again = LocalEngine(OnlyVersions(), memo, Reporter(), 200)
+    assert changes(again, again.group(snapshots)) == first
+
+
+def test_an_empty_vault_has_no_topics(engine):
+    assert (engine.extract([]), engine.group([]), engine.judge([])) == ([], [], [])

@@ -1,0 +1,130 @@
+import hashlib
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from memory_garden.errors import ModelError
+from memory_garden.models.local import LocalModels, download
+from memory_garden.models.local.catalogue import SEARCH, SHIPPED_ADAPTERS, BaseFile
+from memory_garden.reporting import Reporter
+
+CONTENT = b"weights " * 1000
+FILE = BaseFile("model.safetensors", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
+BASE = replace(SEARCH.base, repo="someone/tiny", files=(FILE,))
+
+
+class Heard(Reporter):
+    def __init__(self):
+        self.notices = []
+
+    def notice(self, message):
+        self.notices.append(message)
+
+
+@contextmanager
+def mirror(content):
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            requests.append((self.command, self.path, self.headers.get("Authorization")))
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(content)))
+            self.send_header("ETag", hashlib.sha256(content).hexdigest())
+            self.send_header("X-Repo-Commit", "0" * 40)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(content)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", requests
+        server.shutdown()
+
+
+def test_a_folder_with_a_wrong_hash_is_refused_and_left_alone(tmp_path):
+    genuine = SEARCH.base.files[0]
+    forged = tmp_path / "source" / SEARCH.base.repo / genuine.name
+    forged.parent.mkdir(parents=True)
+    forged.write_bytes(bytes(genuine.size))
+    models = LocalModels(tmp_path / "cache", str(tmp_path / "source"), Reporter())
+
+    with pytest.raises(ModelError, match="expected hash"):
+        models.fetch()
+    assert forged.exists()
+    assert not models.ready()
+
+
+def test_a_folder_that_lacks_a_file_names_it(tmp_path):
+    with pytest.raises(ModelError, match=r"tokenizer\.json is missing"):
+        LocalModels(tmp_path / "cache", str(tmp_path), Reporter()).fetch()
+
+
+@pytest.mark.parametrize("place", ["someone/tiny", "tiny"])
+def test_a_folder_may_leave_out_the_publisher(tmp_path, place):
+    (tmp_path / place).mkdir(parents=True)
+    (tmp_path / place / FILE.name).write_bytes(CONTENT)
+    assert download.from_folder(BASE, FILE, tmp_path) == tmp_path / place / FILE.name
+
+
+def test_a_mirror_is_asked_once_with_progress_and_no_token(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "not-for-mirrors")
+    received = []
+    with mirror(CONTENT) as (url, requests):
+        for _ in range(2):
+            assert download.from_hub(BASE, FILE, tmp_path, url + "/", received.append).read_bytes() == CONTENT
+    assert [path for method, path, _ in requests if method == "GET"] == ["/someone/tiny/resolve/main/model.safetensors"]
+    assert not any(token for _, _, token in requests)
+    assert max(received) == len(CONTENT)
+
+
+def test_a_wrong_download_is_not_kept(tmp_path):
+    with mirror(CONTENT.upper()) as (url, _), pytest.raises(ModelError, match="expected hash"):
+        download.from_hub(BASE, FILE, tmp_path, url, lambda _: None)
+    assert not list(tmp_path.rglob(FILE.name))
+
+
+def test_with_no_answer_the_size_is_stated_and_the_error_is_one_line(tmp_path):
+    reporter = Heard()
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        models = LocalModels(tmp_path, f"http://127.0.0.1:{unanswered.getsockname()[1]}", reporter)
+        with pytest.raises(ModelError, match="MG_MODELS_SOURCE") as raised:
+            models.fetch()
+    assert "\n" not in str(raised.value)
+    assert f"{models.download_megabytes} MB" in reporter.notices[0]
+
+
+def test_damaged_models_say_how_to_get_them_back(tmp_path):
+    models = LocalModels(tmp_path, None, Reporter())
+    models.shelf.folder.mkdir()
+    models.shelf.graph(SEARCH).write_bytes(b"half a file")
+    with pytest.raises(ModelError, match="models download"):
+        models.search_encoder().encode_query("anything")
+
+
+def test_making_the_engine_loads_nothing_heavy(tmp_path):
+    script = """
+import sys, pathlib
+from memory_garden.engines.local import LocalEngine
+from memory_garden.models.local import LocalModels
+models = LocalModels(pathlib.Path(sys.argv[1]), None, None)
+LocalEngine(models, None, None, 10), models.ready(), models.search_encoder().space
+print(*{"numpy", "onnxruntime", "huggingface_hub"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script, str(tmp_path)], text=True).strip() == ""
+
+
+def test_what_ships_stays_under_forty_megabytes():
+    assert 0 < sum(path.stat().st_size for path in SHIPPED_ADAPTERS.iterdir()) < 40_000_000
