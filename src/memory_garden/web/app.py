@@ -14,7 +14,7 @@ from memory_garden.language import tr
 from memory_garden.web.guard import Guard
 from memory_garden.web.keeper import Keeper
 from memory_garden.web.replies import refusal
-from memory_garden.web.routes import asking, discovery, notes, setup
+from memory_garden.web.routes import asking, discovery, memory, notes, setup
 from memory_garden.web.worker import unexpected
 
 STATIC = Path(__file__).with_name("static")
@@ -25,9 +25,12 @@ _STATUSES = {BadInput: 400, Refused: 403, NotFound: 404, VaultError: 409, ModelE
 def create_app(keeper: Keeper, token: str, port: int) -> Guard:
     # The Windows registry may call scripts plain text, and browsers then refuse them as modules.
     mimetypes.add_type("text/javascript", ".js")
-    app = FastAPI(openapi_url=None)
+    # Queries hold the user's words, so no OpenTelemetry setup on this machine may pick them up.
+    app = FastAPI(
+        openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
+    )
     app.state.keeper = keeper
-    for routes in (setup, discovery, notes, asking):
+    for routes in (setup, discovery, notes, asking, memory):
         app.include_router(routes.router, prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     for family in (GardenError, OSError, RequestValidationError, Exception):

@@ -44,15 +44,17 @@ def measure(garden: Garden, repeats: int = 9) -> dict[str, float]:
 
 
 def _pages(garden: Garden) -> dict[str, list[str]]:
-    """Those that need a topic are given the largest, and are left out when the vault has none."""
+    """Pages that need a topic get the largest that turns, which costs most. With no topic they are left out."""
     pages = {
         "week": ["candidates"],
         "topics": ["topics"],
         "ask": ["conversations", "verdicts"],
         "verdicts": ["verdicts"],
+        "memory": ["memory"],
         "settings": ["settings", "privacy"],
     }
-    if topic := max(garden.topics(wait=False), key=lambda topic: len(topic.dates), default=None):
+    if topics := garden.topics(wait=False):
+        topic = max(topics, key=lambda topic: (bool(topic.turning_date), len(topic.dates)))
         pages["timeline"] = [f"timeline?{urlencode({'topic': topic.name})}", "topics", "verdicts"]
         pages["search"] = [f"search?{urlencode({'query': topic.name})}"]
         pages["source"] = [f"sources/{garden.timeline(topic.name).entries[-1].id}"]

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from memory_garden.web.keeper import Keeper
 
 
-class Body(BaseModel, extra="forbid", frozen=True):
+class Body(BaseModel, extra="forbid"):
     """What the page sends. An unknown field is an error."""
 
 

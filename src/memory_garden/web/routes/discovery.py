@@ -36,7 +36,10 @@ class Muted(Body):
 
 @router.get("/candidates")
 def candidates(kept: Kept, everything: bool = False) -> Response:
-    return reply(kept.garden.discover(everything=everything, wait=False, answered=True))
+    found, worker = kept.garden.discover(everything=everything, wait=False, answered=True), kept.worker
+    if found.pending and not (worker.busy or worker.error or worker.fell_back):
+        worker.catch_up()  # Another process synced an edit first, so the watch saw no change.
+    return reply({"discovery": found, "stalled": found.pending and not worker.busy})
 
 
 @router.post("/reactions")

@@ -24,7 +24,7 @@ export function answerView(answer, verdicts) {
     group(t("ask.sources"), others),
     offers_verdict && unknowns.length > 0 && section(t("ask.unknowns"), null, h("ul", unknowns.map((text) => h("li", text)))),
     answer.question_to_user && h("p.reply.question", answer.question_to_user),
-    offers_verdict && verdictBar(answer.id, verdicts),
+    offers_verdict && verdictBar(answer.id, verdicts.find(({ subject_id }) => subject_id === answer.id)),
     disclosure(t("ask.trace", { engine: answer.engine }), h("ol.trace", answer.trace.map(step))),
   );
 }

@@ -24,8 +24,17 @@ export async function get(path, query = {}) {
   return (await send("GET", `${path}?${new URLSearchParams(given)}`)).json();
 }
 
-export const post = async (path, body = {}) => (await send("POST", path, body)).json();
-export const remove = async (path) => (await send("DELETE", path)).json();
+/** The latest change sent. Data that was fetched before it settled may be out of date. */
+export let lastWrite = Promise.resolve();
+
+export const post = (path, body = {}) => write("POST", path, body);
+export const remove = (path) => write("DELETE", path);
+
+function write(method, path, body) {
+  const reply = send(method, path, body).then((response) => response.json());
+  lastWrite = Promise.allSettled([reply]);
+  return reply;
+}
 
 /** Posts, and yields each line of JSON as it arrives. */
 export async function* lines(path, body) {

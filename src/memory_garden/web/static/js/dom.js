@@ -7,7 +7,8 @@ export const h = (selector, ...rest) => build((tag) => document.createElement(ta
 export const svg = (selector, ...rest) => build((tag) => document.createElementNS(SVG, tag), selector, rest);
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child) element.append(child);
   return element;
 }
 

@@ -1,9 +1,10 @@
 // Chooses the page to show, and shows it again when the garden changes under it.
 
-import { takeToken } from "./api.js";
+import { lastWrite, takeToken } from "./api.js";
 import { fill, h } from "./dom.js";
 import { t, useLanguage } from "./i18n.js";
 import * as ask from "./pages/ask.js";
+import * as memory from "./pages/memory.js";
 import * as search from "./pages/search.js";
 import * as settings from "./pages/settings.js";
 import * as timeline from "./pages/timeline.js";
@@ -18,7 +19,7 @@ import { applyTheme } from "./theme.js";
 import { button, empty } from "./widgets.js";
 
 // A page exports `render(params, signal)`, and `live` if it should follow background work.
-const PAGES = { week, topics, timeline, ask, search, verdicts, settings };
+const PAGES = { week, topics, timeline, ask, search, verdicts, memory, settings };
 const locked = { render: () => empty(t("locked.title"), t("locked.text")) };
 
 const main = document.querySelector("main");
@@ -38,19 +39,36 @@ async function show({ arriving } = {}) {
   const [name, page] = chosenPage();
   drawMasthead(name);
   main.setAttribute("aria-busy", "true");
+  const written = lastWrite;
   let content;
   try {
+    if (!arriving) await written;
     content = await page.render(currentRoute().params, signal);
   } catch (error) {
     content = empty(t("error.title"), error.message, button(t("retry"), redraw));
   }
   if (signal.aborted) return;
+  if (written !== lastWrite) return show({ arriving }); // The old page took a click while this one was loading.
+  const settle = arriving ? startAtTop : markPlace();
   fill(main, h(`div.page.page-${name}`, content)).removeAttribute("aria-busy");
-  if (arriving) {
-    (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
-    scrollTo(0, 0);
-    main.querySelector("[data-start]")?.scrollIntoView();
-  }
+  settle();
+}
+
+function startAtTop() {
+  main.style.minHeight = "";
+  (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
+  scrollTo(0, 0);
+  main.querySelector("[data-start]")?.scrollIntoView();
+}
+
+/** Holds the scroll position through a redraw, and returns what gives the focus back to the same control. */
+function markPlace() {
+  const focused = document.activeElement;
+  const name = (element) => element.ariaLabel ?? element.textContent;
+  const alike = () => [...main.querySelectorAll(focused.localName)].filter((each) => name(each) === name(focused));
+  const index = alike().indexOf(focused);
+  main.style.minHeight = `${scrollY + innerHeight - main.offsetTop}px`;
+  return () => alike()[index]?.focus({ preventScroll: true });
 }
 
 async function followState() {

@@ -7,7 +7,7 @@ import { href } from "./route.js";
 import { refreshState, state } from "./state.js";
 import { button, message, toast } from "./widgets.js";
 
-const NAVIGATION = ["week", "topics", "ask", "search", "verdicts", "settings"];
+const NAVIGATION = ["week", "topics", "ask", "search", "verdicts", "memory", "settings"];
 
 let drawnActivity;
 

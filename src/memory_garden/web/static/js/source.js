@@ -3,6 +3,7 @@
 import { get, post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { day, languageOf, moment, t } from "./i18n.js";
+import { redraw } from "./route.js";
 import { refreshState } from "./state.js";
 import { button, checkbox, disclosure, empty, facts, field, form, input, select, toast } from "./widgets.js";
 
@@ -75,6 +76,7 @@ function corrections({ passage, note }, close) {
     await post("corrections", { target, ...("clear" in values ? { clear: true } : correction) });
     close();
     toast(t("correct.saved"));
+    redraw();
     refreshState();
   }
   const authorships = AUTHORSHIPS.map((name) => [name, t(`authorship.${name}`)]);

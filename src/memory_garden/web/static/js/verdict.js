@@ -9,8 +9,7 @@ const KINDS = ["accurate", "partly_accurate", "not_a_change", "not_my_view", "in
 
 export const verdictTag = (kind) => h(`span.tag.${kind}`, t(`verdict.${kind}`));
 
-/** `verdicts` are all that stand. */
-export function verdictBar(subject, verdicts) {
+export function verdictBar(subject, standing) {
   const bar = h("div.verdict", { role: "group", "aria-label": t("verdict.prompt") });
 
   function settle(verdict) {
@@ -38,6 +37,5 @@ export function verdictBar(subject, verdicts) {
       h("div.row", KINDS.map((kind) => h("button", { name: "kind", value: kind }, t(`verdict.${kind}`)))),
     );
 
-  const standing = verdicts.find((verdict) => verdict.subject_id === subject);
   return fill(bar, standing ? given(standing) : choices());
 }

@@ -18,11 +18,13 @@ export async function render(_, signal) {
   const forgetKey = () => post("settings", { llm_api_key: "" }).then(redraw);
   const hasSavedKey = settings.values.llm_api_key && !settings.fixed.llm_api_key;
 
-  /** Starts background work, and shows the page's new figures when it ends. */
+  /** Starts background work, and shows the new figures when it ends, unless that would wipe something typed. */
   async function background(start) {
+    let typed = false;
+    addEventListener("input", () => (typed = true), { signal });
     await start();
     await stateWhen(() => !state.busy);
-    if (!signal.aborted) redraw();
+    if (!signal.aborted && !typed) redraw();
   }
 
   async function save(entered) {

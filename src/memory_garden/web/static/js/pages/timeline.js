@@ -3,7 +3,7 @@
 import { get, post } from "../api.js";
 import { h } from "../dom.js";
 import { day, languageOf, month, t, timeBetween } from "../i18n.js";
-import { opener, quote, words } from "../quotes.js";
+import { isRecalled, opener, pair, quote, words } from "../quotes.js";
 import { go, href, redraw } from "../route.js";
 import { refreshState } from "../state.js";
 import { chart } from "../timeline/chart.js";
@@ -26,16 +26,21 @@ export async function render({ topic }, signal) {
     ? [
         heading(title, extent(story.views), known && editing(known, topics)),
         figure(timeline, story, signal),
-        known && timeline.change && verdictBar(timeline.change.id, verdicts),
+        known && timeline.change && verdictBar(timeline.change.id, verdictOn(timeline.change, verdicts)),
         section(t("timeline.every"), null, h("ol.story", story.views.map(entry))),
       ]
     : [heading(title), empty(t("timeline.empty"), t("timeline.empty.text"), search)];
   return [h("div", body), topics.length > 0 && beside(topics, timeline.topic)];
 }
 
+/** By its quotes, since the same change may have been judged under an answer. */
+const verdictOn = (change, verdicts) =>
+  verdicts.find(({ earlier, later }) => earlier?.quote === change.earlier.quote && later?.quote === change.later.quote);
+
 function extent(views) {
   const [first, last] = [views[0].date, views.at(-1).date];
-  const period = first === last ? [day(first)] : [`${month(first)} – ${month(last)}`, timeBetween(first, last)];
+  const named = month(first) === month(last) ? day : month;
+  const period = first === last ? [day(first)] : [`${named(first)} – ${named(last)}`, timeBetween(first, last)];
   return [t("views", { n: views.length }), ...period].join(" · ");
 }
 
@@ -45,8 +50,9 @@ function figure({ change, silent_since: silentSince }, story, signal) {
   return h(
     "figure.card.timeline",
     chart({ ...story, confirmed, silentSince }, signal),
+    change && pair(change),
     story.events.length > 0 && events(story.events),
-    h("figcaption", change ? legend(story.views) : steady),
+    h("figcaption", change ? legend(story.views, change) : steady),
   );
 }
 
@@ -56,13 +62,13 @@ function events(list) {
   return h("div.events", h("h2", t("between"), h("span.hint", t("between.hint"))), h("ol", list.map(item)));
 }
 
-function legend(views) {
+function legend(views, change) {
   const keys = [
     ["earlier", t("side.earlier")],
     ["later", t("side.later")],
     views.some(({ side }) => side === "neutral") && ["neutral", t("side.neutral")],
     views.some(({ counter }) => counter) && ["counter", t("timeline.counter")],
-    ["unknown", t("timeline.thread")],
+    !isRecalled(change) && ["unknown", t("timeline.thread")],
   ];
   return keys.filter(Boolean).map(([look, text]) => h(`span.key.${look}`, text));
 }

@@ -5,6 +5,7 @@ import { fill, h } from "../dom.js";
 import { languageOf, t } from "../i18n.js";
 import { pair } from "../quotes.js";
 import { href } from "../route.js";
+import { syncNow } from "../shell.js";
 import { verdictTag } from "../verdict.js";
 import { button, empty, heading } from "../widgets.js";
 
@@ -13,17 +14,24 @@ export const live = true;
 const REACTIONS = { t: "true", f: "false", b: "boring" };
 
 export async function render({ all }, signal) {
-  const { candidates, engine, why_empty, pending } = await get("candidates", { everything: Boolean(all) });
+  const { discovery, stalled } = await get("candidates", { everything: Boolean(all) });
+  const { candidates, engine, why_empty, pending } = discovery;
   const other = h("a", { href: href("week", { all: all ? "" : "1" }) }, t(all ? "week.back" : "week.all"));
   const top = heading(t(all ? "week.all" : "nav.week"), t("week.lead"), other);
+  if (!candidates.length && stalled) {
+    return [top, empty(t("week.stalled"), t("week.stalled.text"), button(t("retry"), syncNow))];
+  }
   if (!candidates.length) {
-    const onward = h("a", { href: href("topics") }, t("week.browse"));
+    const onward = [
+      h("a", { href: href("topics") }, t("week.browse")),
+      engine === "rules" && !pending && h("a", { href: href("settings") }, t("week.better")),
+    ];
     return [top, empty(t(pending ? "week.pending" : "week.empty"), pending ? t("pending") : why_empty, onward)];
   }
   const list = h("div.candidates");
   const deck = new Deck(list, candidates);
   addEventListener("keydown", (event) => deck.press(event), { signal });
-  return [top, list, h("footer.colophon", h("span.keys", t("week.keys")), h("span", t("week.engine", { engine })))];
+  return [top, list, h("footer.colophon", h("span.keys", t("week.keys")), !pending && h("span", t("week.engine", { engine })))];
 }
 
 /** The cards, which of them the keys act on, and the order in which they were answered. */

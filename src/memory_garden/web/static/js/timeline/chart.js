@@ -9,17 +9,18 @@ import { whenOf } from "./marks.js";
 
 const NARROWEST_WITH_LABELS = 560;
 const GUTTER = 76;
-const LABEL = { narrowest: 190, widest: 250, gap: 14 };
+const LABEL = { narrowest: 190, widest: 250, gap: 14, drift: 0.85 };
 const DOT = 11;
 const EVENT = 24;
-const TURN_LABEL = 130;
-const TICK_ROOM = 72;
+const TURN_LABEL = 104;
+const SILENCE = 120;
+const TICK_ROOM = { month: 84, year: 40 };
 
 // Heights from the top of the plot.
 const TWO_SIDES = { earlier: 40, turn: 72, events: 112, axis: 142, neutral: 142, later: 206, bottom: 246 };
 const ONE_SIDE = { neutral: 44, axis: 84, bottom: 112 };
 
-/** Drawn again at every width. On a phone it has no labels, and the list below it carries the words. */
+/** Drawn again at every width. On a phone it has no labels, and the two ends stand below it. */
 export function chart(story, signal) {
   const holder = h("div.chart");
   let drawn;
@@ -35,11 +36,12 @@ export function chart(story, signal) {
 
 function picture({ views: unplaced, events, confirmed, silentSince }, width) {
   const roomy = width >= NARROWEST_WITH_LABELS;
-  const turning = unplaced.some((view) => view.turn);
+  const turning = unplaced.find((view) => view.turn);
   const rows = turning ? TWO_SIDES : ONE_SIDE;
   const left = roomy && turning ? GUTTER : 0;
   const dates = [...unplaced, ...events].map(({ date }) => date);
-  const scale = timeScale(silentSince ? [...dates, yearAfter(silentSince)] : dates, left, width);
+  const clear = turning ? { date: turning.date, room: TURN_LABEL } : silentSince && { date: silentSince, room: SILENCE };
+  const scale = timeScale(dates, left, width, clear);
   const lanes = ["earlier", "neutral", "later"].map((side) => lane(unplaced, side, scale, rows));
   const [earlier, neutral, later] = lanes;
   const [above, below] = (turning ? [earlier, later] : [neutral, []]).map((views) => labels(roomy ? views : [], width));
@@ -48,18 +50,17 @@ function picture({ views: unplaced, events, confirmed, silentSince }, width) {
     "svg.plot",
     { width, height: rows.bottom, role: "img", "aria-label": t("timeline.picture") },
     turning ? crossing(frame, earlier, later) : band(neutral, rows.neutral, "neutral"),
+    turning && turn(frame, later.find((view) => view.turn), confirmed),
     axis(frame),
     left && ["earlier", "later"].map((side) => svg(`text.side.${side}`, { y: rows[side] }, t(`side.${side}.short`))),
     above.map((label) => leader(label, 0)),
     below.map((label) => leader(label, rows.bottom)),
-    turning && [turn(frame, later.find((view) => view.turn), confirmed), flags(frame, events)],
+    turning && flags(frame, events),
     silentSince && silence(frame, silentSince),
     lanes.flat().map(dot),
   );
   return [labelRow(above, "above"), plot, labelRow(below, "below")];
 }
-
-const yearAfter = (date) => `${Number(date.slice(0, 4)) + 1}${date.slice(4, 7)}-28`;
 
 function lane(views, side, scale, rows) {
   const placed = views.filter((view) => view.side === side).map((view) => ({ ...view, x: scale.x(view.date) }));
@@ -67,11 +68,13 @@ function lane(views, side, scale, rows) {
   return placed.map((view, index) => ({ ...view, y: rows[side] + offsets[index] }));
 }
 
-function labels(views, width) {
+/** As many as fit, unless that would push one far from its dot. */
+function labels(views, width, count = Math.floor(width / (LABEL.narrowest + LABEL.gap))) {
   const importance = (view) => (view.end ? 3 : view.turn ? 2 : view.counter ? 1 : 0);
-  const chosen = choose(views, Math.floor(width / (LABEL.narrowest + LABEL.gap)), importance, ({ x }) => x);
+  const chosen = choose(views, count, importance, ({ x }) => x);
   const size = Math.min(LABEL.widest + LABEL.gap, (width + LABEL.gap) / chosen.length);
   const centres = spread(chosen.map(({ x }) => x), size, -LABEL.gap / 2, width + LABEL.gap / 2);
+  if (chosen.some(({ x }, index) => Math.abs(x - centres[index]) > size * LABEL.drift)) return labels(views, width, count - 1);
   const half = (size - LABEL.gap) / 2;
   return chosen.map((view, index) => ({ view, from: centres[index] - half, to: centres[index] + half }));
 }
@@ -95,14 +98,14 @@ function leader({ view, from, to }, edge) {
 function axis({ rows, left, width, scale }) {
   const tick = ({ x, date, year }) => [
     svg("line.tick", { x1: x, x2: x, y1: rows.axis, y2: rows.axis + 5 }),
-    x > 28 && x < width - 28 && svg("text.year", { x, y: rows.axis + 20 }, year || month(date)),
+    (year || Math.min(x, width - x) > 28) && svg("text.year", { x, y: rows.axis + 20 }, year || month(date)),
   ];
-  return [svg("line.axis", { x1: left, x2: width, y1: rows.axis, y2: rows.axis }), scale.ticks(TICK_ROOM).map(tick)];
+  return [svg("line.axis", { x1: left, x2: width, y1: rows.axis, y2: rows.axis }), scale.ticks(TICK_ROOM.month, TICK_ROOM.year).map(tick)];
 }
 
 const band = (views, y, side) => svg(`line.band.${side}`, { x1: views[0].x, x2: views.at(-1).x, y1: y, y2: y });
 
-/** Each view's band, and a dotted thread between them: the notes do not say when in that time the view turned. */
+/** Each view's band, and a dotted thread between them: no view was stated in that time. */
 function crossing({ rows, left, width }, earlier, later) {
   const after = later.slice(later.findIndex((view) => view.turn));
   const before = earlier.filter((view) => view.x <= after[0].x);
@@ -116,18 +119,16 @@ function crossing({ rows, left, width }, earlier, later) {
     [rows.earlier, rows.later].map((y) => svg("line.lane", { x1: left, x2: width, y1: y, y2: y })),
     band(before, rows.earlier, "earlier"),
     band(after, rows.later, "later"),
-    svg("path.thread", { d, stroke: "url(#turning)" }),
+    from < to && svg("path.thread", { d, stroke: "url(#turning)" }),
   ];
 }
 
-function turn({ rows, width }, { x, y, date }, confirmed) {
-  const anchor = x + TURN_LABEL < width ? { x: x + 9 } : { x: x - 9, "text-anchor": "end" };
+function turn({ rows }, { x, y, date }, confirmed) {
   return svg(
     "g.turn",
-    svg("line", { x1: x, x2: x, y1: rows.turn - 12, y2: rows.events + 14 }),
-    svg("line", { x1: x, x2: x, y1: rows.axis + 26, y2: y }),
-    svg("text.name", { ...anchor, y: rows.turn }, t(confirmed ? "timeline.turn.confirmed" : "timeline.turn")),
-    svg("text", { ...anchor, y: rows.turn + 16 }, t("timeline.by", { date: month(date) })),
+    svg("line", { x1: x, x2: x, y1: rows.turn - 12, y2: y }),
+    svg("text.name", { x: x + 9, y: rows.turn }, t(confirmed ? "timeline.turn.confirmed" : "timeline.turn")),
+    svg("text", { x: x + 9, y: rows.turn + 16 }, t("timeline.by", { date: month(date) })),
     svg("circle", { cx: x, cy: y, r: 11 }),
   );
 }

@@ -2,22 +2,27 @@
 
 const DAY = 86_400_000;
 const MONTH = 30.44 * DAY;
-const MONTHS_BETWEEN_TICKS = [1, 2, 3, 6, 12, 24, 60, 120, 300, 1200];
+const MONTHS_BETWEEN_TICKS = [1, 2, 3, 6, 12, 24, 60, 120, 300, 1200, 12_000, 120_000];
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
-/** Equal times get equal distances. The ends are padded, so that a single day still has an axis. */
-export function timeScale(dates, left, right) {
+/**
+ * Equal times get equal distances. The ends are padded, so that a single day still has an axis.
+ * `clear`, if given, asks for at least `room` to the right of its `date`.
+ */
+export function timeScale(dates, left, right, clear) {
   const times = dates.map(Date.parse).sort((a, b) => a - b);
   const length = times.at(-1) - times[0];
   const padding = length ? Math.max(length * 0.06, MONTH) : 14 * MONTH;
-  const [start, end] = [times[0] - padding, times.at(-1) + padding];
+  const start = times[0] - padding;
+  const cleared = clear ? start + ((Date.parse(clear.date) - start) * (right - left)) / (right - left - clear.room) : start;
+  const end = Math.max(times.at(-1) + padding, cleared);
   const x = (date) => left + ((new Date(date) - start) / (end - start)) * (right - left);
 
-  /** Round dates, at least `room` apart. `year` is set when they are all New Year's days. */
-  function ticks(room) {
-    const needed = (((end - start) / MONTH) * room) / (right - left);
-    const step = MONTHS_BETWEEN_TICKS.find((months) => months >= needed) ?? Math.ceil(needed / 12) * 12;
+  /** Round dates, with room between them for a month's or a year's name. `year` is set when years will do. */
+  function ticks(monthRoom, yearRoom = monthRoom) {
+    const perMonth = ((right - left) * MONTH) / (end - start);
+    const step = MONTHS_BETWEEN_TICKS.find((months) => months * perMonth >= (months < 12 ? monthRoom : yearRoom));
     const index = (time) => new Date(time).getUTCFullYear() * 12 + new Date(time).getUTCMonth();
     const found = [];
     for (let at = Math.ceil((index(start) + 1) / step) * step; at <= index(end); at += step) {
