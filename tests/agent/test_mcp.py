@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import tomllib
+from pathlib import Path
 
 import pytest
 from gardening import AGAINST_RUNNING, CONTRAST, FOR_RUNNING
@@ -32,9 +33,7 @@ def planted(garden, notes):
 
 def talk(argv, conversation):
     async def connected():
-        server = StdioServerParameters(
-            command=argv[0], args=argv[1:], env=dict(os.environ), cwd=os.path.abspath(os.sep)
-        )
+        server = StdioServerParameters(command=argv[0], args=argv[1:], env=dict(os.environ), cwd=Path.cwd().anchor)
         async with Client(server) as client:
             await conversation(client)
 

@@ -48,7 +48,7 @@ def test_commands_print_for_a_person(cli, command, expected):
 
 def test_chat_keeps_its_history(cli):
     cli.run("chat", input="Has my view of running changed?\n", MG_PUBLIC_DEMO_MODE="true")
-    resumed = cli.run("chat", "--resume", input="Why?\n").stdout
+    resumed = cli.run("chat", "--resume", input="Why?\n", MG_PUBLIC_DEMO_MODE="true").stdout
     assert "> Has my view of running changed?" in resumed
     assert "not why" in resumed
 

@@ -16,6 +16,16 @@ def test_a_timeline_marks_sides_the_turn_events_and_counter_evidence(demo):
     assert "2021-05-12" in [event.date for event in demo.timeline("running").interval_events]
 
 
+def test_sides_spread_from_the_two_ends_and_a_relapse_is_counter_evidence(garden, notes):
+    for year, view in enumerate(
+        ["I hate jazz.", "Jazz is awful.", "I love jazz.", "Jazz is wonderful.", "Jazz is boring."], 2019
+    ):
+        notes.write(f"{year}-01-01.md", view)
+    timeline = garden.timeline("jazz")
+    assert (timeline.sides, timeline.turning_point) == ((-1, -1, 1, 1, -1), 2)
+    assert [quote.quote for quote in timeline.counter_evidence] == ["Jazz is boring."]
+
+
 def test_a_timeline_needs_no_full_analysis(demo):
     assert demo.timeline("working from home").change.later.date == "2024-05-05"
     assert demo.timeline("opera").entries == ()

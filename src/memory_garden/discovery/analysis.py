@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_garden.discovery.findings import JudgedTopic, changes, quoted
+from memory_garden.discovery.findings import JudgedTopic, changes, judged
 from memory_garden.discovery.topics import merged
 from memory_garden.engines.protocol import Engine, Snapshot, Topic
 from memory_garden.records import Passage
@@ -38,11 +38,11 @@ def analyse(
 ) -> list[JudgedTopic]:
     topics = merged(engine.group(views), edits) if views else []
     pairs = [Topic(new.stance.topic or was.stance.topic, (was, new)) for was, new in rewritten]
-    judged = engine.judge(topics + pairs) if topics or pairs else []
+    results = engine.judge(topics + pairs) if topics or pairs else []
 
-    judgements = [list(each) for each in judged[: len(topics)]]
+    judgements = [list(each) for each in results[: len(topics)]]
     topic_of = {(v.passage.id, v.stance.span): index for index, topic in enumerate(topics) for v in topic.timeline}
-    for pair, verdicts in zip(pairs, judged[len(topics) :], strict=True):
+    for pair, verdicts in zip(pairs, results[len(topics) :], strict=True):
         was, new = pair.timeline
         if changes(verdicts := [j for j in verdicts if j.earlier == was != j.later], engine.threshold):
             index = topic_of.setdefault((new.passage.id, new.stance.span), len(topics))
@@ -53,10 +53,7 @@ def analyse(
             topics[index] = replace(topics[index], timeline=tuple(sorted([was, *others, new], key=lambda v: v.date)))
             judgements[index] += verdicts
 
-    found = (
-        JudgedTopic(topic.name, tuple(map(quoted, topic.timeline)), changes(each, engine.threshold))
-        for topic, each in zip(topics, judgements, strict=True)
-    )
+    found = (judged(topic, each, engine) for topic, each in zip(topics, judgements, strict=True))
     return [topic for topic in found if len(topic.entries) > 1 or topic.findings]
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memory_garden.discovery.anchors import same_words
 from memory_garden.discovery.findings import quoted
 from memory_garden.engines.protocol import Engine, Snapshot, Stance
-from memory_garden.records import LONGEST_QUOTE, Evidence, Passage
+from memory_garden.records import LONGEST_QUOTE, Evidence, Passage, SearchMode
 from memory_garden.search.ranking import Search
 from memory_garden.store import Store
 from memory_garden.store.passages import Scope
@@ -34,6 +34,7 @@ class Context:
     search: Search
     engine: Engine
     shareable_only: bool = False
+    mode: SearchMode = "hybrid"
 
     def events(
         self, since: str | None, until: str | None, subject: str | None, limit: int, besides: Sequence[Evidence] = ()
@@ -54,7 +55,7 @@ class Context:
         self, subject: str, since: str | None = None, until: str | None = None, least: float = _ON_THE_SUBJECT
     ) -> list[Evidence]:
         """The author's own sentences on a subject, the closest first, and one from each passage."""
-        passages = self.search.find(subject, _PASSAGES_READ, self._scope(since, until))
+        passages = self.search.find(subject, _PASSAGES_READ, self._scope(since, until), self.mode)
         sentences = [sentence for passage in passages for sentence in _sentences(passage)[:_SENTENCES_READ]]
         scores = self.engine.match(subject, sentences) if sentences else []
         best: dict[int, Evidence] = {}

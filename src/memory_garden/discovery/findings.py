@@ -6,7 +6,8 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from memory_garden.engines.protocol import Judgement, Snapshot
+from memory_garden.discovery.sides import Lean, leans
+from memory_garden.engines.protocol import Engine, Judgement, Snapshot, Topic
 from memory_garden.records import CHANGES, Evidence, Relation, Signal, to_json
 from memory_garden.text.normal import digest
 
@@ -35,6 +36,7 @@ class JudgedTopic:
     name: str
     entries: tuple[Evidence, ...]
     findings: tuple[Finding, ...]
+    leans: tuple[Lean, ...] = ()
     muted: bool = False
 
     @property
@@ -44,6 +46,12 @@ class JudgedTopic:
 
 def quoted(snapshot: Snapshot) -> Evidence:
     return snapshot.passage.evidence(*snapshot.stance.span)
+
+
+def judged(topic: Topic, judgements: Sequence[Judgement], engine: Engine) -> JudgedTopic:
+    found = changes(judgements, engine.threshold)
+    known = leans(topic, judgements, engine) if found else ()
+    return JudgedTopic(topic.name, tuple(map(quoted, topic.timeline)), found, known)
 
 
 def changes(judgements: Iterable[Judgement], threshold: float) -> tuple[Finding, ...]:
@@ -102,6 +110,7 @@ def loads(saved: str) -> list[JudgedTopic]:
             topic["name"],
             tuple(Evidence(**entry) for entry in topic["entries"]),
             tuple(Finding(**f | {end: Evidence(**f[end]) for end in ("earlier", "later")}) for f in topic["findings"]),
+            tuple(map(tuple, topic.get("leans", ()))),
         )
         for topic in json.loads(saved)
     ]

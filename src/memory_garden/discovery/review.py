@@ -11,6 +11,7 @@ from memory_garden.discovery.context import Context
 from memory_garden.discovery.finder import Finder
 from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.discovery.ranking import DENIALS, Ranking
+from memory_garden.engines.rules import RulesEngine
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.ids import new_id
 from memory_garden.language import tr
@@ -87,7 +88,8 @@ class Review:
         named = (topic for topic in self._finder.ready_topics()[0] if topic.name.casefold() == subject.casefold())
         topic = next(named, None) or self._finder.trace(subject).topic
         change = Ranking(self._store.feedback).standing(topic)
-        return timeline.timeline(topic, change, Context(self._store, self._search, self._finder.readers().offline))
+        # By keywords and cue phrases alone, so that a timeline opens at once.
+        return timeline.timeline(topic, change, Context(self._store, self._search, RulesEngine(), mode="keyword"))
 
     def summaries(self, wait: bool) -> list[TopicSummary]:
         """Topics with a change first, then by how often they were written about."""

@@ -10,12 +10,11 @@ from memory_garden import clock
 from memory_garden.discovery.anchors import same_words
 from memory_garden.discovery.context import Context, strictly_between
 from memory_garden.discovery.findings import JudgedTopic
-from memory_garden.engines.protocol import Engine
+from memory_garden.discovery.sides import sides
 from memory_garden.records import Candidate, Evidence, Timeline, TopicSummary
 
 _OFTEN = 4  # Days with a view.
 _SILENCE_DAYS, _SILENCE_GAPS = 365, 3
-_CLEAR_LEAN = 0.3
 _MOST_AROUND = 4
 
 
@@ -27,23 +26,22 @@ def timeline(topic: JudgedTopic, change: Candidate | None, context: Context) -> 
     earlier, later = change.earlier, change.later
     if earlier not in entries:  # The old half of a self-declared change.
         entries.insert(entries.index(later) if later in entries else 0, earlier)
-    sides = _sides(entries, change, context.engine)
-    turn = next((index for index, side in enumerate(sides) if side > 0 and index >= entries.index(earlier)), None)
+    placed = sides(entries, earlier, later, topic.leans)
+    start = entries.index(earlier)
+    turn = next((index for index, side in enumerate(placed) if side > 0 and index >= start), None)
     events = context.events(earlier.date, later.date, topic.name, _MOST_AROUND, besides=entries)
-    against = context.weigh(later.quote, later.date, topic.name).challenge
+    relapses = [
+        entry
+        for entry, side in zip(entries, placed, strict=True)
+        if side < 0 and (entry.date or "") > (later.date or "")
+    ]
+    doubts = context.weigh(later.quote, later.date, topic.name).challenge
     return Timeline(
-        *(topic.name, tuple(entries), sides, turn, change),
+        *(topic.name, tuple(entries), placed, turn, change),
         interval_events=tuple(strictly_between(events, earlier, later)),
-        counter_evidence=tuple(quote for quote in against if not same_words(quote, earlier))[:_MOST_AROUND],
-    )
-
-
-def _sides(entries: Sequence[Evidence], change: Candidate, engine: Engine) -> tuple[int, ...]:
-    quotes = [entry.quote for entry in entries]
-    with_old, with_new = engine.agreement(change.earlier.quote, quotes), engine.agreement(change.later.quote, quotes)
-    return tuple(
-        1 if entry == change.later else -1 if entry == change.earlier else _side(new - old)
-        for entry, old, new in zip(entries, with_old, with_new, strict=True)
+        counter_evidence=tuple(relapses + [q for q in doubts if not any(same_words(q, e) for e in entries)])[
+            :_MOST_AROUND
+        ],
     )
 
 
@@ -62,7 +60,3 @@ def silent_since(entries: Sequence[Evidence], last_written: str | None) -> str |
     return (
         days[-1] if clock.days_between(days[-1], last_written) > max(_SILENCE_DAYS, _SILENCE_GAPS * usual_gap) else None
     )
-
-
-def _side(lean: float) -> int:
-    return 0 if abs(lean) < _CLEAR_LEAN else 1 if lean > 0 else -1

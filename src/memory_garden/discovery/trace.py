@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memory_garden.discovery.findings import JudgedTopic, changes, quoted
+from memory_garden.discovery.findings import JudgedTopic, judged, quoted
 from memory_garden.engines.protocol import Engine, Snapshot, Topic
 from memory_garden.records import Evidence
 
@@ -29,20 +29,29 @@ def trace(subject: str, views: Sequence[Snapshot], known: Sequence[JudgedTopic],
     timeline = tuple(sorted(chosen, key=lambda view: view.order))
     judgements = engine.judge([Topic(subject, timeline)])[0] if timeline else []
 
-    entries, findings = set(map(quoted, timeline)), list(changes(judgements, engine.threshold))
-    for topic in [topic for topic in known if _is_about(topic, subject, entries)]:
-        entries |= set(topic.entries)
-        findings += [finding for finding in topic.findings if finding.id not in {f.id for f in findings}]
+    own = judged(Topic(subject, timeline), judgements, engine)
+    parts = [own, *(topic for topic in known if _is_about(topic, subject, set(own.entries)))]
 
     def best(*relations: str) -> tuple[Evidence, Evidence] | None:
         pair = max((j for j in judgements if j.relation in relations), key=lambda j: j.confidence, default=None)
         return (quoted(pair.earlier), quoted(pair.later)) if pair else None
 
-    ordered = sorted(
-        entries, key=lambda entry: (entry.date or "", not entry.revision, entry.path, entry.line, entry.quote)
+    return Trace(_joined(subject, parts), best(*_STEADY), best("contextual_stance"))
+
+
+def _joined(name: str, parts: Sequence[JudgedTopic]) -> JudgedTopic:
+    entries = {entry for part in parts for entry in part.entries}
+    findings = sorted((finding for part in parts for finding in part.findings), key=lambda finding: finding.confidence)
+    return JudgedTopic(
+        name,
+        tuple(
+            sorted(
+                entries, key=lambda entry: (entry.date or "", not entry.revision, entry.path, entry.line, entry.quote)
+            )
+        ),
+        tuple(sorted({finding.id: finding for finding in findings}.values(), key=lambda finding: -finding.confidence)),
+        tuple(lean for part in parts for lean in part.leans),
     )
-    judged = JudgedTopic(subject, tuple(ordered), tuple(sorted(findings, key=lambda finding: -finding.confidence)))
-    return Trace(judged, best(*_STEADY), best("contextual_stance"))
 
 
 def _is_about(topic: JudgedTopic, subject: str, matched: set[Evidence]) -> bool:
