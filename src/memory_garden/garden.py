@@ -241,9 +241,12 @@ class Garden:
 
         return reception(self._parts.store.feedback)
 
-    def timeline(self, topic: str) -> Timeline:
-        """A topic by its name, or any subject in your own words."""
-        return self._planted().review.timeline(checked_text(topic))
+    def timeline(self, topic: str, *, wait: bool = True) -> Timeline:
+        """A topic by its name, or any subject in your own words. Without `wait` it does not sync first."""
+        topic = checked_text(topic)
+        if wait:
+            self.sync(vectors=False)
+        return self._planted().review.timeline(topic)
 
     def topics(self, *, wait: bool = True) -> list[TopicSummary]:
         return (self._current("extract") if wait else self._planted()).review.summaries(wait)

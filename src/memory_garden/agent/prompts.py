@@ -29,7 +29,9 @@ When you have seen enough, reply with one JSON object and nothing else:
  "interval_events": [], "support": [], "counter_evidence": [], "citations": [],
  "unknowns": ["what the notes cannot show"],
  "question_to_user": "one question" or null}
-The four lists hold {"id", "quote"} objects. The quotes are shown beside your reply, so do not repeat them in it.
+The four lists hold {"id", "quote"} objects: what happened between the two dates, what backs the later view, what \
+goes against it, and anything else that you rely on. Each quote is shown beside your reply with its date, so do not \
+repeat it there.
 The tools' own judgements can miss things: search in other words, and read for yourself.
 Small talk, or talk of a hard day, is "conversation" and needs no tool."""
 

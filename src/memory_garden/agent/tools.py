@@ -81,7 +81,10 @@ def get_topic_timeline(view: View, asked: schemas.TopicQuery) -> schemas.TopicTi
 
 @_tool
 def find_change_candidates(view: View, asked: schemas.TopicQuery) -> schemas.TopicChanges:
-    """Whether the user's view of one subject may have changed: pairs of dated quotes, the likeliest first."""
+    """Whether the user's view of one subject may have changed: pairs of dated quotes, the likeliest first.
+
+    `held` is a pair of views that agree, and `contextual` a pair that differ only by situation.
+    """
     trace, ranking = view.trace(asked.topic), view.ranking()
     topic = trace.topic
     standing = [
@@ -116,7 +119,10 @@ def find_interval_events(view: View, asked: schemas.FindIntervalEvents) -> schem
 
 @_tool
 def search_hypothesis_evidence(view: View, asked: schemas.SearchHypothesis) -> schemas.HypothesisEvidence:
-    """The user's own sentences that support a view, or that challenge it. Look for a challenge before concluding."""
+    """The user's own sentences that support a view, or that challenge it. Look for a challenge before concluding.
+
+    `undecided` holds sentences on the subject whose side is unclear: read those with read_source.
+    """
     weighed = view.context().weigh(asked.hypothesis, _period(asked.date_from, None)[0], asked.topic)
     results = weighed.support if asked.stance == "support" else weighed.challenge
     return schemas.HypothesisEvidence(results=results[:_MOST_RESULTS], undecided=weighed.undecided[:_MOST_SIDE_RESULTS])
