@@ -10,26 +10,43 @@ def _any(*patterns: str) -> re.Pattern[str]:
 _OPENING = r"(?:^|[,;:—]\s*)(?:(?:and|but|so|then|please|just|also)\s+)*"
 _VERB = (
     "add|apply|ask|attach|back up|book|build|bump|call|cancel|check|choose|clear|click|close|commit|confirm|copy|create"
-    "|delete|deploy|disable|download|edit|email|enable|enter|escalate|export|fill|get|go|hold|import|install|keep|leave"
+    "|delete|deploy|disable|download|edit|email|enable|enter|escalate|export|fill|fold|get|go|hold|import|install|keep|leave"
     "|let|lock|log|make|merge|move|notify|open|page|pause|pick|press|pull|push|put|read|rebuild|record|remove|replace"
     "|reply|report|reset|restart|retry|revert|roll|run|save|select|send|set|sign|skip|start|stop|submit|switch|tag|take|tell"
-    "|test|turn|unplug|update|upload|use|verify|wait|warn|write"
+    "|test|turn|unplug|update|upload|use|verify|wait|warn|wear|write"
 )
 _CONDITION = r"(?:if|when(?:ever)?|before|after|unless|once|until|as soon as|every time|each time)"
 
+# Whatever the verb, an English clause that opens with one word and then its object is an order.
+_ORDER = (
+    r"(?!(?:in|on|at|for|with|by|to|of|all|both|after|before|during|if|when|and|but|so|now|today|then|is|are|was"
+    r"|across|over|under|from|about|around|since|unlike|like|half|such|what|where|why|how|which|not|that|only|even)\b)"
+    r"[a-z]+(?<!ed)(?<!ing)(?<!ly)(?<![^s]s) (?:the|a|an|it|them|me|us|your|each|all|for)\b"
+)
+_IMPERATIVE = (
+    rf"(?:(?:{_VERB})\b(?! (?:\S+ )?(?:is|are|was|were|\w+ed|meets|starts)\b(?! \w+ (?:before|after)))|{_ORDER})"
+)
+_ACT_ZH = "停止|暂停|中止|回滚|取消|拒绝|通知|上报|联系|确认|检查|备份|打电话|问我|告诉|提醒|找"
+
 RULE = _any(
+    # Prohibitions and obligations.
     rf"{_OPENING}(?:never|always|do not|don['’]t|avoid|make sure|be sure|ensure|remember to|under no circumstances)\b",
-    r"\b(?:must(?! have (?:been|\w+ed))|mustn['’]t|shall not|may not|should(?:n['’]t| not| never| always| only))\b",
+    r"\b(?:must(?! have (?:been|\w+ed)| be (?:nearly|about|around|over|so|very))|mustn['’]t|shall|may not|may only)\b",
+    r"\bshould(?:n['’]t| not| never| always| only)\b|\bcannot be (?:taken|shared|left|skipped)\b",
+    r"\b(?:you|we|everyone) (?:never|always|should|cannot|can['’]t|(?:have|has|need|needs) to)\b",
     r"\b(?:not allowed|not permitted|(?:is|are) not to|forbidden|prohibited|off[- ]limits|from now on|going forward)\b",
-    rf"^{_CONDITION}\b.*,\s*(?:then |first |please )?(?:{_VERB}|(?:you|we) (?:should|need to|have to))\b",
-    rf"^(?:only |please )?(?:{_VERB})\b(?! (?:\S+ )?(?:is|are|was|were|\w+ed)\b(?! \w+ (?:before|after)))"
-    rf".*\b(?:{_CONDITION}|only|instead of|rather than|not)\b",
+    r"\b(?:needs?|requires?) (?:\w+ ){0,2}(?:approvals?|sign-off|reviews?|permission)\b",
     rf"^only (?:{_VERB})\b|^no \w+(?: \w+)? (?:on|after|before|without|during|until|unless)\b",
-    "必须|务必|禁止|严禁|不得(?!不|了|已)|不准(?!确|时)|不许|切勿|请勿|千万(?:别|不|要)|一律|绝不|不允许|一定要|(?<![要需])不要(?!紧|钱)",
-    "(?:^|[，；：、]|以后|今后|就|先|都|也|时)别(?!人|的|名|墅|处)|记得(?:先|要|把|给|带)|只(?:能|准|许)在",
-    "就(?:停止|暂停|中止|回滚|取消|拒绝|通知|上报)(?!了)",
-    "(?:如果|要是|一旦|凡是|每次|每当|遇到|若).*(?:就先|就要|就得|都要|要先|先|立即|立刻|马上|请|应该|应当)",
-    "(?:之前|以前|前|时)，?(?:都|一定)?(?:要|得|需要|应该|应)?先|^(?:以后|今后).*(?:都|要|先|用)|才(?:能|可以)",
+    r"^(?:nobody|no one) (?:is to|may|should|can)\b",
+    "必须|务必|禁止|严禁|不得(?!不|了|已)|不准(?!确|时)|不许|切勿|请勿|千万(?:别|不|要)|一律|绝不|不允许|一定[要得]",
+    "(?<![要需])不要(?!紧|钱)|(?:^|[，；：、]|以后|今后|就|先|都|也|时|前)别(?!人|的|名|墅|处)|只(?:能|准|许)在",
+    "^(?!我(?!们)|他|她).*(?:(?:绝对|都|坚决|以后)不能|不能(?:带|把|随|擅自|私自)|不可以|不应)|(?<![我他她还不只])记得|(?:^|，|尽量)避免|需要?先|[需须](?:要)?经",
+    # An order with a condition.
+    rf"^{_CONDITION}\b.*,\s*(?:then |first |please )?{_IMPERATIVE}",
+    rf"^(?:only |please )?{_IMPERATIVE}.*\b(?:{_CONDITION}|only|instead of|rather than|not)\b",
+    f"就(?:给.{{1,6}})?(?:{_ACT_ZH})(?!了)|才(?:能|可以)|^(?:以后|今后).*(?:都|要|先|用)",
+    f"(?:如果|要是|一旦|凡是|每次|每当|遇到|若).*(?:就要|就得|都要|先|立即|立刻|马上|请|应该|应当|，(?:{_ACT_ZH}))",
+    "(?:(?<![目当从提眼])前|(?<![暂小有平同临当])时|的时候)，?(?:都|一定)?(?:要|需要|应该|先)",
 )
 CONSEQUENCE = _any(r"[,;]\s*(?:so|therefore|which is why)\s+|;\s+", "[，,；](?:所以|因此|因而)|；|，(?=以后|今后)")
 CAUSE = _any(r",?\s+(?:because|since)\s+", "[，,](?:因为)")
@@ -48,47 +65,53 @@ NEXT_STEP = _any(
     r"^(?:then|next|after that|afterwards|finally|lastly|second|third)\b", "^(?:然后|接着|随后|再|最后|其次)"
 )
 HOW_TO = _any(
-    r"^(?:to \w+[^,:]*[,:]|how to\b)|\b(?:steps|procedure|recipe|checklist|routine|workflow)\b[^.:]*:",
+    r"^(?:to \w+[^,:]*[,:]|how to\b|\w+ing [^,:.]*:)|\b(?:steps|procedure|recipe|checklist|routine|workflow)\b[^.:]*:",
     rf"^(?:{_VERB})\b.* by \w+ing\b",
     "(?:步骤|流程|方法|做法|办法)(?:是|如下|为|[：:，])|即可|就行了?$|^(?:如何|怎么|怎样)[^？?]*[：:]",
+    "^(?:[^，：是有]{2,10}：|[^，]{2,10}时，|把)(?:[^，了是]{2,12}，){2}",
 )
-COMMAND = _any(rf"{_OPENING}(?:first |next,? |finally,? )?(?:{_VERB})\b")
-# Whatever the verb, an English sentence that opens with one word and then its object is an order.
-ORDER = _any(
-    r"(?!(?:in|on|at|for|with|by|to|of|all|both|after|before|during|if|when|and|but|so|now|today|then|is|are|was)\b)"
-    r"[a-z]+(?<!ed)(?<!ing)(?<!ly)(?<![^s]s) (?:the|a|an|it|them|your|each|all|for)\b"
-)
+COMMAND = _any(rf"{_OPENING}(?:first |next,? |finally,? )?{_IMPERATIVE}")
 STEP_BREAK = _any(r",|;|\band\b|→|->", "，|；|、")
 
 ONE_OCCASION = _any(
     r"\b(?:today|yesterday|tonight|last night|this (?:morning|afternoon|evening|run|time)|just now|ago|nightly)\b",
     r"\b(?:run|build|job|attempt|trial|batch|pipeline) #?\d+|\bat \d{1,2}:\d\d\b|\d{4}-\d\d-\d\d",
-    r"^(?:I |we )?(?:just )?(?:ran|tried|tested)\b",
-    r"今天|昨天|昨晚|今早|今晚|刚才|刚刚|这次|本次|上午|下午|凌晨|试了|测了|跑了|第\s*\d+\s*[次轮]|\d+\s*月\s*\d+\s*[日号]",
+    r"^(?:I |we )?(?:just )?(?:ran|tried|tested|benchmarked|measured)\b",
+    r"今天|昨天|昨晚|今早|今晚|刚才|刚刚|这次|本次|上午|下午|凌晨|试了|测了|跑了|\d:\d\d|第\s*\d+\s*[次轮]|\d+\s*月\s*\d+\s*[日号]",
 )
 OUTCOME = _any(
     r"\b(?:ran|passed|failed|took|finished|completed|crashed|returned|exited|timed out|succeeded|measured|scored"
-    r"|processed|peaked|threw|tested|tried|showed|logged|reached|errored|restarted)\b",
+    r"|processed|peaked|threw|tested|tried|showed|logged|reached|errored|restarted|went out|benchmarked)\b",
     "跑了|跑完|通过|失败|耗时|用时|用了|花了|报错|超时|崩溃|成功|完成|返回|测得|测了|试了|处理了|挂了",
 )
 READOUT = _any(
     r"\bexit(?:ed with)? (?:code|status) \d|\b\d+ (?:tests? )?(?:passed|failed)\b",
     r"\b(?:processed|imported|exported|skipped|copied) \d|(?:处理|导入|导出|跳过)了\s*\d",
+    r"\b(?:took(?: \w+)?|(?:completed|finished|ran) in) \S+ (?:ms|s|sec|min|hour)|(?:耗时|用时|[用花]了)\s*\S{1,6}\s*(?:秒|分钟|小时)",
     r"退出码|\d+\s*[个条项].{0,4}(?:通过|失败)",
 )
 
 INSIGHT = _any(
-    r"\b(?:turns? out|turned out|root cause|the (?:reason|trick|catch|fix|cause)|found that|learn(?:ed|t) that"
-    r"|discovered|undocumented|silently|because|caused by|causes"
-    r"|makes (?:the|our|it)|leads to|due to|workaround|only (?:works|when|if)|which means)\b",
-    "原来|发现|根因|根本原因|原因是|原因在于|是因为|由于|导致|静默|悄悄|文档(?:里|中)?没|诀窍|关键在于|意味着|实际上|只有.+才(?!能|可以)",
+    # A finding, a cause, and behaviour that nobody would expect.
+    r"\b(?:turns? out|turned out|found that|learn(?:ed|t) that|discovered|in (?:our|my) experience|workaround)\b",
+    r"\b(?:root cause|the (?:reason|trick|catch|fix|cause)|because|caused by|causes|makes (?:the|our|it)|leads to"
+    r"|due to|which (?:means|is why))\b",
+    r"\b(?:undocumented|silently|actually|contrary to|although|despite|even (?:when|if|though)|only (?:works|when|if)"
+    r"|(?:ignores|drops|fails|breaks|hangs|rejects|returns)\b.* (?:when|if|unless))\b",
+    "原来|发现|经验|诀窍|关键在于|根因|根本原因|原因是|原因在于|是因为|由于|导致|意味着|会.+所以",
+    "静默|悄悄|文档(?:里|中)?没|实际上|其实|即使.+也|只有.+才(?!能|可以)|(?<![暂小有平同临当])时会",
 )
 PARTICULAR = re.compile(
     r"`[^`]+`|\d|\w_\w|[a-z][A-Z]|\w\.[a-z]{2,}|(?<=[a-z,] )[A-Z]\w+|--\w|\b[A-Z]{2,}"
     r"|(?i:\b(?:our|internal|in-house|vendor|supplier|undocumented|legacy|staging|this (?:repo|project|team))\b)"
     r"|我们|咱们|内部|自研|公司|供应商|这个项目|本项目|这台|那台|旧版|[\u4e00-\u9fff] ?[A-Za-z]{2,}"
 )
-PERSONAL = _any(r"^(?:I|my|he|she)\b(?! (?:found|learn|discover))", "^(?:我(?!们|发现)|他|她)")
+# Someone's own story is no use elsewhere.
+PERSONAL = _any(
+    r"^(?:I|my|he|she)\b(?! (?:found|learn|discover))",
+    r"^\w+ (?!turned|learned|discovered)\w+ed\b",
+    "^(?:我(?!们|发现)|他|她)",
+)
 
 REQUEST = _any(
     r"^(?:please )?(?:remember|note|keep in mind|for the record)(?: that\b|[:,])\s*",
@@ -98,7 +121,7 @@ SMALL_TALK = _any(
     r"^(?:(?:ok(?:ay)?|thanks?|thank you|yes|no|sure|hi|hello|great|cool|nice|lol|done|got it|sounds good|test(?:ing)?"
     r"|todo|tbd|好的?|嗯|谢谢|收到|你好|哈|明白了?|知道了|测试)\W*)+$"
 )
-QUESTION = re.compile(r"[?？]\W*$")
+QUESTION = re.compile(r"[?？]\W{0,8}$")
 
 # What a rule is about, as against what it then demands.
 TRIGGER = _any(

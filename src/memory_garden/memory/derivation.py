@@ -62,7 +62,7 @@ def links_between(pieces: Sequence[Piece]) -> Iterator[tuple[int, int, LinkType]
 
 
 def layer_of(sentence: str) -> Layer:
-    if cues.QUESTION.search(sentence[-_LONGEST_READ:]):
+    if cues.QUESTION.search(sentence):
         return "memory"
     sentence = sentence[:_LONGEST_READ]
     if _is_procedure(sentence):
@@ -114,17 +114,15 @@ def _numbered_steps(text: str) -> range:
 
 def _layered(text: str) -> Iterator[tuple[Layer, Span]]:
     layered = [(layer_of(text[slice(*span)]), span) for span in _units(text)]
-    for orders, run in groupby(layered, lambda unit: unit[0] == "memory" and _is_order(text[slice(*unit[1])])):
+    for orders, run in groupby(
+        layered, lambda unit: unit[0] == "memory" and bool(cues.COMMAND.match(text[slice(*unit[1])]))
+    ):
         units = list(run)
         for layer, span in units:
             if orders and len(units) >= _FEWEST_ORDERS:
                 yield "skill", span
             else:
                 yield from (_reason_and_rule(text, span) if layer == "rule" else None) or [(layer, span)]
-
-
-def _is_order(sentence: str) -> bool:
-    return bool(cues.ORDER.match(sentence) or cues.COMMAND.match(sentence))
 
 
 def _units(text: str) -> list[Span]:

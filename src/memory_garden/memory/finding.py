@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from memory_garden.memory.records import Card, Layer
-from memory_garden.memory.shelf import Shelf, decode, searchable
+from memory_garden.memory.shelf import Shelf, decode
 from memory_garden.models.protocol import TextEncoder
 from memory_garden.search import keywords
 from memory_garden.store.cards import Among
@@ -16,14 +16,13 @@ from memory_garden.store.passages import Scope
 
 Wanted = Callable[[Card], bool]
 
-_BATCH = 512
 _NEAREST_IN_MEANING = 20
 
 
 class Near(NamedTuple):
     card: Card
     words: float  # BM25, with the best card at 1.
-    meaning: float  # The cosine of dense vectors, or 0 without them.
+    meaning: float  # See `meaning.cosines`; 0 without a dense encoder.
 
 
 class Finder:
@@ -58,18 +57,6 @@ class Finder:
         encoder = self._encoder()
         if encoder.space.startswith("hashed"):  # Likeness of spelling finds nothing that the words do not.
             return {}
-        import numpy as np
+        from memory_garden.memory import meaning
 
-        self._encode_new(encoder, among)
-        if not (rows := self._index.vectors(encoder.space, among)):
-            return {}
-        matrix = np.frombuffer(b"".join(vector for _, vector in rows), np.float16).reshape(len(rows), -1)
-        cosines = matrix.astype(np.float32) @ encoder.encode_query(text).reshape(-1)
-        return dict(zip((number for number, _ in rows), cosines.tolist(), strict=True))
-
-    def _encode_new(self, encoder: TextEncoder, among: Among) -> None:
-        pending = self._index.without_vectors(encoder.space, among)
-        for start in range(0, len(pending), _BATCH):
-            saved = self._index.by_numbers(pending[start : start + _BATCH])
-            vectors = encoder.encode([searchable(decode(card)) for card in saved.values()]).astype("float16")
-            self._index.add_vectors(encoder.space, zip(saved, saved.values(), map(bytes, vectors), strict=True))
+        return meaning.cosines(self._index, encoder, text, among)

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 
 from memory_garden import clock
 from memory_garden.engines.protocol import Engine
+from memory_garden.engines.rules import RulesEngine
 from memory_garden.engines.rules.stances import subject_words
 from memory_garden.memory import cues, wording
 from memory_garden.memory.records import Card, Layer
@@ -53,9 +54,11 @@ def conflicts(card: Card, others: Sequence[Card], engine: Callable[[], Engine]) 
     close = [other for other in others if _hold_together(card, other)]
     found = [other for other in close if _gives_another_value(card.text, other.text) and not _adds_a_day(card, other)]
     judged = [other for other in close if other not in found and _comparable(card.text, other.text)][:_MOST_JUDGED]
-    if judged:
-        scores = engine().agreement(card.text, [other.text for other in judged])
-        found += [other for other, score in zip(judged, scores, strict=True) if score <= _OPPOSED]
+    # A bare "not" settles it. The model, which was trained on views, is asked only about the rest.
+    for judge in (RulesEngine, engine):
+        if judged := [other for other in judged if other not in found]:
+            scores = judge().agreement(card.text, [other.text for other in judged])
+            found += [other for other, score in zip(judged, scores, strict=True) if score <= _OPPOSED]
     return found
 
 

@@ -20,7 +20,7 @@ _CLOSING = "</memory>"
 _CONSIDERED = 40
 _MOST_OF_THE_QUERY, _SEVERAL_TERMS, _SOME_OF_THE_CARD = 0.4, 1.8, 0.2
 _HALF_THE_TRIGGER, _NEARLY_ALL_THE_ACTION = 0.5, 0.75
-_CLOSE_IN_MEANING, _SAME_ACTION = 0.5, 0.62
+_ALIKE, _ALIKE_IN_OTHER_WORDS = 0.56, 0.48
 _SHARE_OF_THE_BEST = 0.45
 _IMPORTANCE_WEIGHT = 0.3
 
@@ -106,7 +106,7 @@ class Reader:
 
 def _fits(near: Near, wanted: wording.Weights) -> bool:
     text = searchable(near.card)
-    if near.meaning >= _CLOSE_IN_MEANING or wording.coverage(wanted, text) >= _MOST_OF_THE_QUERY:
+    if _means_the_same(near, wanted) or wording.coverage(wanted, text) >= _MOST_OF_THE_QUERY:
         return True
     # A long prompt is about many things, so there it is enough that a fair part of the card is among them.
     return wording.shared(wanted, text) >= max(_SEVERAL_TERMS, _SOME_OF_THE_CARD * sum(wording.weighed(text).values()))
@@ -118,10 +118,17 @@ def _bears_on(near: Near, action: str) -> bool:
         return True
     text = searchable(rule)
     return (
-        near.meaning >= _SAME_ACTION
+        _means_the_same(near, wanted)
         or wording.shared(wanted, text) >= _SEVERAL_TERMS
         or wording.coverage(wanted, text) >= _NEARLY_ALL_THE_ACTION
     )
+
+
+def _means_the_same(near: Near, wanted: wording.Weights) -> bool:
+    """One shared word lifts the cosine of texts on different things, such as Lake Baikal and the lake house."""
+    if near.meaning < _ALIKE_IN_OTHER_WORDS:
+        return False
+    return near.meaning >= _ALIKE or wording.shared(wanted, searchable(near.card)) < 1
 
 
 def _score(near: Near, wanted: wording.Weights) -> float:
