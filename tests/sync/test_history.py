@@ -162,7 +162,14 @@ def test_the_vault_and_its_repository_are_left_byte_and_time_identical(garden, n
     assert fingerprint(notes.root) == before
 
 
-def test_watch_follows_an_edit_and_a_move(garden, notes):
+@pytest.mark.parametrize("events", [True, False])
+def test_watch_follows_an_edit_and_a_move_even_without_the_systems_events(garden, notes, events, monkeypatch):
+    def out_of_watches(*_, **__):
+        raise OSError("OS file watch limit reached")
+
+    if not events:
+        monkeypatch.setattr("watchfiles.watch", out_of_watches)
+        monkeypatch.setattr("memory_garden.sync.watch._POLL_SECONDS", 0.01)
     stop = threading.Event()
     give_up = threading.Timer(30, stop.set)
     give_up.start()
@@ -171,9 +178,9 @@ def test_watch_follows_an_edit_and_a_move(garden, notes):
         assert next(reports).added == 0
         notes.write("a.md", "Quokkas.")
         assert next(reports).added == 1
-        notes.move("a.md", "b.md")
+        notes.move("a.md", "workspace.md")
         assert next(reports).moved == 1
     finally:
         give_up.cancel()
         reports.close()
-    assert garden.search("quokkas", mode="keyword")[0].path == "b.md"
+    assert garden.search("quokkas", mode="keyword")[0].path == "workspace.md"

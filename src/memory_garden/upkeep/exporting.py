@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import shutil
+from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
-from memory_garden import __version__, clock
+from memory_garden import clock
 from memory_garden.errors import BadInput, GardenError
 from memory_garden.files import make_private_folder
 from memory_garden.language import tr
@@ -60,7 +61,7 @@ def _write(parts: Parts, archive: Archive) -> dict[str, int]:
     manifest = Manifest(
         product="memory-garden",
         format=FORMAT,
-        version=__version__,
+        version=version("memory-garden"),
         exported_at=clock.now(),
         settings=reading_settings(parts.settings),
     )
