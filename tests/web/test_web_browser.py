@@ -157,8 +157,10 @@ def test_a_crowded_timeline_keeps_true_time_and_its_labels_apart(serve, notes, v
         notes.write(f"{day}.md", "Bought running shoes at the market." + day)
     for day in ("2022-01-01", "2022-01-02", "2022-01-03"):
         notes.write(f"{day}.md", f"I love running, as I said on {day}.")
+    notes.write("2022-01-20.md", "I hate running.")
     site = serve(vault_path=notes.root)
     page = visit(site, "timeline?topic=running")
+    expect(page.locator(".labels.above button", has_text="Counter-evidence")).to_contain_text("20 Jan 2022")
 
     for width in (1280, 800, 360):
         page.set_viewport_size({"width": width, "height": 900})

@@ -13,7 +13,13 @@ export function answerView(answer, verdicts) {
   const { earlier, later, interval_events, support, counter_evidence, citations, unknowns, offers_verdict } = answer;
   const listed = [earlier, later, ...interval_events, ...support, ...counter_evidence].filter(Boolean);
   const others = citations.filter((cited) => !listed.some(({ id }) => id === cited.id));
-  const group = (title, quotes, hint) => quotes.length > 0 && section(title, hint, quotes.map((each) => quote(each, { look: "brief" })));
+  const group = (title, quotes, hint) =>
+    quotes.length > 0 &&
+    section(
+      title,
+      hint,
+      quotes.map((each) => quote(each, { look: "brief" })),
+    );
   return h(
     "div.answer",
     h("p.reply", { lang: languageOf(answer.reply) }, withCitations(answer.reply, [...listed, ...citations])),
@@ -22,9 +28,22 @@ export function answerView(answer, verdicts) {
     group(t("ask.support"), support),
     group(t("timeline.counter"), counter_evidence),
     group(t("ask.sources"), others),
-    offers_verdict && unknowns.length > 0 && section(t("ask.unknowns"), null, h("ul", unknowns.map((text) => h("li", text)))),
+    offers_verdict &&
+      unknowns.length > 0 &&
+      section(
+        t("ask.unknowns"),
+        null,
+        h(
+          "ul",
+          unknowns.map((text) => h("li", text)),
+        ),
+      ),
     answer.question_to_user && h("p.reply.question", answer.question_to_user),
-    offers_verdict && verdictBar(answer.id, verdicts.find(({ subject_id }) => subject_id === answer.id)),
+    offers_verdict &&
+      verdictBar(
+        answer.id,
+        verdicts.find(({ subject_id }) => subject_id === answer.id),
+      ),
     disclosure(t("ask.trace", { engine: answer.engine }), h("ol.trace", answer.trace.map(step))),
   );
 }

@@ -19,7 +19,8 @@ function build(create, selector, rest) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value == null || value === false) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name === "style") Object.assign(element.style, value); // The content policy forbids the attribute.
+    else if (name === "style")
+      Object.assign(element.style, value); // The content policy forbids the attribute.
     else element.setAttribute(name, value === true ? "" : value);
   }
   element.classList.add(...classes.filter(Boolean));

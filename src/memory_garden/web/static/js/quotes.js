@@ -8,7 +8,9 @@ import { openSource } from "./source.js";
 const MARKUP = /(!?\[(?=[^[\]]*\]\([^()\s]*\))|\]\([^()\s]*\)|\[\[(?:[^[\]|]*\|)?|\]\]|\*\*|==)/;
 
 export function words(text, decorate = (part) => part) {
-  const parts = text.split(MARKUP).map((part, index) => (index % 2 ? h("span", { hidden: true }, part) : decorate(part)));
+  const parts = text
+    .split(MARKUP)
+    .map((part, index) => (index % 2 ? h("span", { hidden: true }, part) : decorate(part)));
   return h("span.words", { lang: languageOf(text) }, parts);
 }
 
@@ -27,7 +29,11 @@ export function quote(evidence, { look = "", when = day(evidence.date), tag, dec
   return opener(
     look,
     evidence,
-    h("span.when", h("time", { datetime: evidence.date }, when), tags.map((text) => text && h("span.tag", text))),
+    h(
+      "span.when",
+      h("time", { datetime: evidence.date }, when),
+      tags.map((text) => text && h("span.tag", text)),
+    ),
     words(evidence.quote, decorate),
     h("span.place", `${evidence.path}:${evidence.line}`),
   );

@@ -17,8 +17,12 @@ const asText = (name, value) => (name === "llm_api_key" ? "" : [value ?? []].fla
 export function settingField({ values, fixed }, name, attributes = {}) {
   const [value, disabled] = [asText(name, values[name]), name in fixed];
   const choices = CHOICES[name]?.map((choice) => [choice, Number(choice) ? choice : t(`choice.${choice}`)]);
-  const control = choices ? select(name, choices, value, { disabled }) : input(name, { value, disabled, ...attributes });
-  const hint = disabled ? t("settings.fixed", { name: name.toUpperCase(), origin: fixed[name] }) : t(`setting.${name}.hint`);
+  const control = choices
+    ? select(name, choices, value, { disabled })
+    : input(name, { value, disabled, ...attributes });
+  const hint = disabled
+    ? t("settings.fixed", { name: name.toUpperCase(), origin: fixed[name] })
+    : t(`setting.${name}.hint`);
   return field(t(`setting.${name}`), control, hint);
 }
 

@@ -50,7 +50,10 @@ function reading(source, close) {
 }
 
 const revision = ({ number, seen_at, path, text }) =>
-  disclosure(t("source.revision", { number, at: moment(seen_at), path }), h("pre.note", { lang: languageOf(text) }, text));
+  disclosure(
+    t("source.revision", { number, at: moment(seen_at), path }),
+    h("pre.note", { lang: languageOf(text) }, text),
+  );
 
 function noteText({ text, passage }, evidence) {
   const lineStart = text.split("\n", passage.line - 1).reduce((length, line) => length + line.length + 1, 0);
@@ -80,7 +83,10 @@ function corrections({ passage, note }, close) {
     refreshState();
   }
   const authorships = AUTHORSHIPS.map((name) => [name, t(`authorship.${name}`)]);
-  const scopes = [["passage", t("correct.passage")], ["note", t("correct.note")]];
+  const scopes = [
+    ["passage", t("correct.passage")],
+    ["note", t("correct.note")],
+  ];
   return form(
     "stack",
     save,

@@ -34,7 +34,10 @@ export function verdictBar(subject, standing) {
       h("button", { disabled: true, hidden: true }),
       h("span.label", t("verdict.prompt")),
       input("note", { placeholder: t("verdict.note"), "aria-label": t("verdict.note") }),
-      h("div.row", KINDS.map((kind) => h("button", { name: "kind", value: kind }, t(`verdict.${kind}`)))),
+      h(
+        "div.row",
+        KINDS.map((kind) => h("button", { name: "kind", value: kind }, t(`verdict.${kind}`))),
+      ),
     );
 
   return fill(bar, standing ? given(standing) : choices());

@@ -41,7 +41,11 @@ export function form(look, submit, ...children) {
     event.preventDefault();
     const values = Object.fromEntries(new FormData(element, event.submitter));
     fill(failure);
-    once(element, () => submit(values), (text) => fill(failure, message(text)));
+    once(
+      element,
+      () => submit(values),
+      (text) => fill(failure, message(text)),
+    );
   };
   const element = h(`form.${look}`, { onsubmit, autocomplete: "off" }, children, failure);
   return element;
@@ -75,4 +79,7 @@ export const empty = (title, text, ...actions) =>
   h("div.empty", h("img", { src: "icon.svg", alt: "" }), h("h2", title), h("p", message(text)), h("div.row", actions));
 
 export const facts = (pairs) =>
-  h("dl.facts", pairs.filter(Boolean).map(([term, detail]) => h("div", h("dt", term), h("dd", detail))));
+  h(
+    "dl.facts",
+    pairs.filter(Boolean).map(([term, detail]) => h("div", h("dt", term), h("dd", detail))),
+  );

@@ -41,7 +41,13 @@ export function cardTrace({ cards: [card, ...others], links }, open) {
     h("p.hint", details.filter(Boolean).join(" · "), h("br"), card.file),
     card.reason && h("p.hint", card.reason),
     card.evidence.map((evidence) => quote(evidence, { look: "brief.cited" })),
-    related.map(([name, group]) => h("div.related", h("span.label", name), group.map((other) => cardLink(other, open)))),
+    related.map(([name, group]) =>
+      h(
+        "div.related",
+        h("span.label", name),
+        group.map((other) => cardLink(other, open)),
+      ),
+    ),
     decisions(card, card.conflicts_with.map((id) => byId.get(id)).filter(Boolean)),
   ];
 }
@@ -51,7 +57,10 @@ export function decisions(card, rivals) {
   const actions = { pending: waiting, active: ["forget"], withdrawn: [] }[card.status] ?? ["restore"];
   const retires = { pending: rivals, active: [card] }[card.status] ?? [];
   async function decide({ action, override }) {
-    const { reasons } = await post(`memory/cards/${encodeURIComponent(card.id)}`, { action, override: Boolean(override) });
+    const { reasons } = await post(`memory/cards/${encodeURIComponent(card.id)}`, {
+      action,
+      override: Boolean(override),
+    });
     reasons.forEach(toast);
     redraw();
   }
@@ -60,6 +69,9 @@ export function decisions(card, rivals) {
     "stack",
     decide,
     retires.some((each) => each.protected) && checkbox("override", t("decide.override")),
-    h("div.row", actions.map((action) => h("button", { name: "action", value: action }, label(action)))),
+    h(
+      "div.row",
+      actions.map((action) => h("button", { name: "action", value: action }, label(action))),
+    ),
   );
 }

@@ -6,6 +6,7 @@ import { LAYERS, dotRadius, middleRadius, outerRadius, place } from "./rings.js"
 import { zoomable } from "./zoom.js";
 
 const MARGIN = 6;
+const CLEAR_LINKS = 200; // Past this many they fade, or they would hide the cards.
 
 /** `light(ids)` dims every other card; without ids it lights all again. */
 export function onion(graph, open) {
@@ -19,6 +20,8 @@ export function onion(graph, open) {
     return part(ids, svg(`line.edge.${look}`, { x1: from.x, y1: from.y, x2: to.x, y2: to.y }));
   }
 
+  const link = ({ source, target }) => edge("", [source, target]);
+
   function node({ id, layer, status, text }) {
     const { x: cx, y: cy } = places.get(id);
     const look = `layer-${layer}.${status}.${disputed.has(id) ? "conflict" : ""}`;
@@ -27,10 +30,14 @@ export function onion(graph, open) {
 
   const picture = svg(
     "svg",
-    { role: "img", "aria-label": t("memory.picture"), onclick: ({ target }) => target.dataset.card && open(target.dataset.card) },
+    {
+      role: "img",
+      "aria-label": t("memory.picture"),
+      onclick: ({ target }) => target.dataset.card && open(target.dataset.card),
+    },
     LAYERS.map((layer) => svg(`circle.peel.layer-${layer}`, { r: outerRadius(layer) })),
     LAYERS.map((layer) => svg(`text.layer-${layer}`, { y: -middleRadius(layer) }, t(`layer.${layer}`))),
-    graph.links.map(({ source, target }) => edge("", [source, target])),
+    svg("g", { "stroke-opacity": Math.min(1, CLEAR_LINKS / graph.links.length) }, graph.links.map(link)),
     graph.conflicts.map((ids) => edge("conflict", ids)),
     svg("g", { "stroke-width": r / 3.5 }, graph.cards.map(node)),
   );
@@ -38,7 +45,10 @@ export function onion(graph, open) {
   function light(ids, chosen) {
     picture.classList.toggle("focused", Boolean(ids));
     for (const [element, needed] of parts) {
-      element.classList.toggle("lit", needed.every((id) => ids?.has(id)));
+      element.classList.toggle(
+        "lit",
+        needed.every((id) => ids?.has(id)),
+      );
       element.classList.toggle("chosen", Boolean(chosen) && element.dataset.card === chosen);
     }
   }

@@ -10,7 +10,8 @@ import { cardLink, decisions, tags } from "./cards.js";
 import { LAYERS } from "./rings.js";
 
 export function counts({ layers, broken }) {
-  const count = (layer) => h(`div.layer-${layer}`, h("dt", t(`layer.${layer}`)), h("dd", layers[layer].toLocaleString()));
+  const count = (layer) =>
+    h(`div.layer-${layer}`, h("dt", t(`layer.${layer}`)), h("dd", layers[layer].toLocaleString()));
   return [
     h("dl.facts.layers", LAYERS.map(count)),
     broken.map(({ path, reason }) => h("p.failure", t("memory.broken", { path, reason }))),
@@ -24,7 +25,11 @@ export function reviewQueue({ queue, health, graph }, open) {
       "li.card.stack",
       cardLink(card, open),
       rivals.length
-        ? h("div.related.rivals", h("span.label", t("link.conflict")), rivals.map((rival) => cardLink(rival, open)))
+        ? h(
+            "div.related.rivals",
+            h("span.label", t("link.conflict")),
+            rivals.map((rival) => cardLink(rival, open)),
+          )
         : h("p.hint", card.reason),
       decisions(card, rivals),
     );
@@ -37,17 +42,28 @@ export function reviewQueue({ queue, health, graph }, open) {
 export function preview() {
   const outcome = h("div.stack", { role: "status" });
   const label = t("preview.placeholder");
-  const text = h("textarea", { name: "text", rows: 3, required: true, spellcheck: "false", placeholder: label, "aria-label": label });
+  const text = h("textarea", {
+    name: "text",
+    rows: 3,
+    required: true,
+    spellcheck: "false",
+    placeholder: label,
+    "aria-label": label,
+  });
   text.addEventListener("input", () => fill(outcome));
 
   async function write(dry_run) {
     const { committed, refused, cards, reasons } = await post("memory/cards", { text: text.value, dry_run });
-    if (committed) return reasons.forEach(toast), redraw();
+    if (committed) return (reasons.forEach(toast), redraw());
     fill(
       outcome,
       cards.map((card) => h("div.card.derived", tags(card), words(card.text))),
       reasons.map((reason) => h(refused ? "p.failure" : "p.hint", message(reason))),
-      !refused && h("div.row", button(t("preview.remember"), () => write(false), "primary")),
+      !refused &&
+        h(
+          "div.row",
+          button(t("preview.remember"), () => write(false), "primary"),
+        ),
     );
   }
 
@@ -70,6 +86,10 @@ export function governance(batches, open) {
     return Object.assign(disclosure(summary, steps), { open: index === 0 });
   };
   const offered = batches[0] && !batches[0].applied && batches[0].suggestions.length > 0;
-  const controls = h("div.row", button(t("govern.suggest"), run(false)), offered && button(t("govern.apply"), run(true)));
+  const controls = h(
+    "div.row",
+    button(t("govern.suggest"), run(false)),
+    offered && button(t("govern.apply"), run(true)),
+  );
   return section(t("govern.title"), t("govern.hint"), h("div.stack", controls, batches.map(batch)));
 }

@@ -5,7 +5,7 @@ export const LAYERS = ["evidence", "knowledge", "memory", "rule", "skill"];
 
 const CORE = 105;
 const BAND = 75;
-const LABEL_WEDGE = 0.75; // Radians left free at the top.
+const LABEL_WEDGE = 0.9; // Radians left free at the top.
 const GOLDEN = 0.618034;
 const DOT = { smallest: 1, largest: 9 };
 

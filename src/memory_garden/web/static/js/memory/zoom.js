@@ -25,7 +25,8 @@ export function zoomable(picture, extent) {
     look(about.x + (view.x - about.x) * shrink, about.y + (view.y - about.y) * shrink, view.scale / shrink);
   }
 
-  const pointed = ({ clientX, clientY }) => new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
+  const pointed = ({ clientX, clientY }) =>
+    new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
   let held;
   picture.addEventListener("pointerdown", (event) => (held = pointed(event)));
   picture.addEventListener("pointermove", (event) => {

@@ -14,7 +14,10 @@ export async function render({ conversation }, signal) {
     conversation ? get(`conversations/${encodeURIComponent(conversation)}`) : [],
     get("verdicts"),
   ]);
-  const thread = h("div.turns", turns.map((answer) => turn(answer.question, answerView(answer, verdicts))));
+  const thread = h(
+    "div.turns",
+    turns.map((answer) => turn(answer.question, answerView(answer, verdicts))),
+  );
   thread.lastChild?.setAttribute("data-start", "");
   const aside = h("aside", pastList(past, conversation));
   const box = questionBox();

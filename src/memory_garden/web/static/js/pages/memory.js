@@ -17,15 +17,26 @@ export async function render({ card, retired }, signal) {
   const { cards } = memory.graph;
   const focus = h("div.card.stack.focus", { tabindex: -1 });
   const picture = onion(memory.graph, open);
-  const query = input("query", { type: "search", placeholder: t("memory.find"), "aria-label": t("memory.find"), oninput: list });
+  const query = input("query", {
+    type: "search",
+    placeholder: t("memory.find"),
+    "aria-label": t("memory.find"),
+    oninput: list,
+  });
   const remember = (id) => signal.aborted || history.replaceState(null, "", href("memory", { card: id, retired }));
 
   function list() {
     const typed = query.value.trim().toLowerCase();
     const found = cards.filter(({ text }) => text.toLowerCase().includes(typed));
-    const summary = typed ? t("memory.matches", { n: found.length }) : t(cards.length ? "memory.newest" : "memory.empty");
+    const summary = typed
+      ? t("memory.matches", { n: found.length })
+      : t(cards.length ? "memory.newest" : "memory.empty");
     picture.light(typed ? new Set(found.map(({ id }) => id)) : null);
-    fill(focus, h("p.hint", summary), found.slice(0, typed ? MATCHES_LISTED : NEWEST_LISTED).map((each) => cardLink(each, open)));
+    fill(
+      focus,
+      h("p.hint", summary),
+      found.slice(0, typed ? MATCHES_LISTED : NEWEST_LISTED).map((each) => cardLink(each, open)),
+    );
     remember(null);
   }
 
@@ -40,11 +51,22 @@ export async function render({ card, retired }, signal) {
 
   list();
   if (card) await open(card);
-  const other = h("a", { href: href("memory", { retired: retired ? "" : "1" }) }, t(retired ? "memory.live" : "memory.retired"));
+  const other = h(
+    "a",
+    { href: href("memory", { retired: retired ? "" : "1" }) },
+    t(retired ? "memory.live" : "memory.retired"),
+  );
   const keys = ["waiting", "conflict"].map((key) => h(`span.key.${key}`, t(`memory.key.${key}`)));
   return [
     heading(t("nav.memory"), t("memory.lead"), other),
     h("figure", query, picture.element, h("figcaption", keys, h("span", t("memory.key.click")))),
-    h("div.beside", counts(memory.health), focus, reviewQueue(memory, open), preview(), governance(memory.batches, open)),
+    h(
+      "div.beside",
+      counts(memory.health),
+      focus,
+      reviewQueue(memory, open),
+      preview(),
+      governance(memory.batches, open),
+    ),
   ];
 }

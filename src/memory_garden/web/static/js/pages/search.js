@@ -30,14 +30,19 @@ function results({ results: found, mode }, query) {
       h("span", t(mode === "keyword" ? "search.keywords" : "search.count", { n: found.length })),
       h("a", { href: href("timeline", { topic: query }) }, t("search.timeline")),
     ),
-    h("ol.results", found.map((evidence) => h("li", quote(evidence, { decorate })))),
+    h(
+      "ol.results",
+      found.map((evidence) => h("li", quote(evidence, { decorate }))),
+    ),
   ];
 }
 
 function highlighter(query) {
   const segments = [...new Intl.Segmenter("zh", { granularity: "word" }).segment(query)];
   // Letters and digits alone, so a term needs no escaping. Short Latin words would light up half the page.
-  const terms = segments.map(({ segment }) => segment).filter((term) => /^(\p{Script=Han}+|[\p{L}\p{N}]{3,})$/u.test(term));
+  const terms = segments
+    .map(({ segment }) => segment)
+    .filter((term) => /^(\p{Script=Han}+|[\p{L}\p{N}]{3,})$/u.test(term));
   const pattern = new RegExp(`(${terms.join("|") || "(?!)"})`, "iu");
   return (text) => text.split(pattern).map((part, index) => (index % 2 ? h("mark", part) : part));
 }

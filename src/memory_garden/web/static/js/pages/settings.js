@@ -14,7 +14,11 @@ const THEMES = ["auto", "light", "dark"];
 
 export async function render(_, signal) {
   const [settings, privacy] = await Promise.all([get("settings"), get("privacy")]);
-  const fields = (...names) => h("div.fields", names.map((name) => settingField(settings, name)));
+  const fields = (...names) =>
+    h(
+      "div.fields",
+      names.map((name) => settingField(settings, name)),
+    );
   const forgetKey = () => post("settings", { llm_api_key: "" }).then(redraw);
   const hasSavedKey = settings.values.llm_api_key && !settings.fixed.llm_api_key;
 
@@ -58,7 +62,10 @@ function vault({ status, skipped, fixed }, background) {
   const counts = ["notes", "passages", "snapshots", "undated_notes", "private_notes"];
   const path = input("path", { value: status.vault, required: true, readonly: "vault_path" in fixed });
   return [
-    facts([...counts.map((name) => [t(`status.${name}`), status[name].toLocaleString()]), [t("setting.engine"), status.engine]]),
+    facts([
+      ...counts.map((name) => [t(`status.${name}`), status[name].toLocaleString()]),
+      [t("setting.engine"), status.engine],
+    ]),
     state.demo
       ? h("p", t("demo.fixed"))
       : form(
@@ -76,7 +83,10 @@ function vault({ status, skipped, fixed }, background) {
     skipped.length > 0 &&
       disclosure(
         t("vault.skipped", { n: skipped.length }),
-        h("ul.hint", skipped.map((file) => h("li", h("code", file.path), " ", file.reason))),
+        h(
+          "ul.hint",
+          skipped.map((file) => h("li", h("code", file.path), " ", file.reason)),
+        ),
       ),
   ];
 }
@@ -98,7 +108,11 @@ function consent({ purpose, granted, description }) {
   return h(
     "div.card.consent",
     { role: "group", "aria-label": t(`consent.${purpose}`) },
-    h("div", h("h3", t(`consent.${purpose}`), granted && h("span.tag.accurate", t("consent.granted"))), h("p.hint", description)),
+    h(
+      "div",
+      h("h3", t(`consent.${purpose}`), granted && h("span.tag.accurate", t("consent.granted"))),
+      h("p.hint", description),
+    ),
     button(t(granted ? "consent.withdraw" : "consent.grant"), toggle),
   );
 }
@@ -106,10 +120,19 @@ function consent({ purpose, granted, description }) {
 function sent({ sent: entries, sent_total: total }) {
   const columns = ["at", "destination", "purpose", "characters", "passages"];
   const row = ({ at, destination, purpose, characters, passages }) => {
-    const places = disclosure(String(passages.length), passages.map((place) => h("div", place)));
-    return h("tr", [moment(at), destination, purpose, characters.toLocaleString(), places].map((cell) => h("td", cell)));
+    const places = disclosure(
+      String(passages.length),
+      passages.map((place) => h("div", place)),
+    );
+    return h(
+      "tr",
+      [moment(at), destination, purpose, characters.toLocaleString(), places].map((cell) => h("td", cell)),
+    );
   };
-  const head = h("tr", columns.map((name) => h("th", t(`sent.${name}`))));
+  const head = h(
+    "tr",
+    columns.map((name) => h("th", t(`sent.${name}`))),
+  );
   return [
     h("div.scroller", h("table", h("thead", head), h("tbody", entries.map(row)))),
     total > entries.length && h("p.hint", t("sent.more", { shown: entries.length, total })),

@@ -17,7 +17,11 @@ export const live = true;
 const TOPICS_BESIDE = 14;
 
 export async function render({ topic }, signal) {
-  const [timeline, topics, { verdicts }] = await Promise.all([get("timeline", { topic }), get("topics"), get("verdicts")]);
+  const [timeline, topics, { verdicts }] = await Promise.all([
+    get("timeline", { topic }),
+    get("topics"),
+    get("verdicts"),
+  ]);
   const known = topics.find(({ name }) => name === timeline.topic); // A subject in the user's own words has no entry.
   const story = marks(timeline);
   const title = h("span.subject", { lang: languageOf(timeline.topic) }, timeline.topic);
@@ -58,7 +62,11 @@ function figure({ change, silent_since: silentSince }, story, signal) {
 
 function events(list) {
   const item = (event, index) =>
-    h("li", h("span.number", String(index + 1)), opener("brief", event, h("span.when", day(event.date)), words(event.quote)));
+    h(
+      "li",
+      h("span.number", String(index + 1)),
+      opener("brief", event, h("span.when", day(event.date)), words(event.quote)),
+    );
   return h("div.events", h("h2", t("between"), h("span.hint", t("between.hint"))), h("ol", list.map(item)));
 }
 
@@ -99,7 +107,8 @@ function editing({ name: topic, muted }, topics) {
   const menu = h(
     "div.card.stack",
     form("bar", rename, field(t("edit.name"), input("name", { value: topic })), h("button", t("edit.rename"))),
-    others.length > 0 && form("bar", merge, field(t("edit.other"), select("other", others)), h("button", t("edit.merge"))),
+    others.length > 0 &&
+      form("bar", merge, field(t("edit.other"), select("other", others)), h("button", t("edit.merge"))),
     h("div.row", button(t(muted ? "edit.unmute" : "edit.mute"), mute), h("span.hint", t("edit.mute.hint"))),
   );
   return h("div.menu", muted && h("span.tag", t("topics.muted")), disclosure(t("edit.title"), menu));

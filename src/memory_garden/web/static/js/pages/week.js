@@ -31,7 +31,11 @@ export async function render({ all }, signal) {
   const list = h("div.candidates");
   const deck = new Deck(list, candidates);
   addEventListener("keydown", (event) => deck.press(event), { signal });
-  return [top, list, h("footer.colophon", h("span.keys", t("week.keys")), !pending && h("span", t("week.engine", { engine })))];
+  return [
+    top,
+    list,
+    h("footer.colophon", h("span.keys", t("week.keys")), !pending && h("span", t("week.engine", { engine }))),
+  ];
 }
 
 /** The cards, which of them the keys act on, and the order in which they were answered. */

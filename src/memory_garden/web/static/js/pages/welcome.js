@@ -29,7 +29,10 @@ export async function render(_, signal) {
       "div.intro",
       h("h1", t("welcome.title")),
       h("p.lead", t("welcome.lead")),
-      h("ul", ["read", "local", "yours"].map((promise) => h("li", t(`welcome.promise.${promise}`)))),
+      h(
+        "ul",
+        ["read", "local", "yours"].map((promise) => h("li", t(`welcome.promise.${promise}`))),
+      ),
       h(
         "div.row",
         button(t("welcome.demo"), () => showDemo(true)),
@@ -42,7 +45,8 @@ export async function render(_, signal) {
       h("h2", t("welcome.start")),
       field(t("vault.path"), input("path", { required: true, autofocus: true }), t("vault.path.hint")),
       settingField(settings, "assistant_name"),
-      offersDownload && h("div", checkbox("download", t("models.download", { size }), true), h("p.hint", t("models.why"))),
+      offersDownload &&
+        h("div", checkbox("download", t("models.download", { size }), true), h("p.hint", t("models.why"))),
       disclosure(t("welcome.model"), h("div.stack", h("p.hint", t("settings.model.hint")), endpointFields(settings))),
       h("button.primary", t("welcome.read")),
       progress,

@@ -40,7 +40,9 @@ function picture({ views: unplaced, events, confirmed, silentSince }, width) {
   const rows = turning ? TWO_SIDES : ONE_SIDE;
   const left = roomy && turning ? GUTTER : 0;
   const dates = [...unplaced, ...events].map(({ date }) => date);
-  const clear = turning ? { date: turning.date, room: TURN_LABEL } : silentSince && { date: silentSince, room: SILENCE };
+  const clear = turning
+    ? { date: turning.date, room: TURN_LABEL }
+    : silentSince && { date: silentSince, room: SILENCE };
   const scale = timeScale(dates, left, width, clear);
   const lanes = ["earlier", "neutral", "later"].map((side) => lane(unplaced, side, scale, rows));
   const [earlier, neutral, later] = lanes;
@@ -50,7 +52,12 @@ function picture({ views: unplaced, events, confirmed, silentSince }, width) {
     "svg.plot",
     { width, height: rows.bottom, role: "img", "aria-label": t("timeline.picture") },
     turning ? crossing(frame, earlier, later) : band(neutral, rows.neutral, "neutral"),
-    turning && turn(frame, later.find((view) => view.turn), confirmed),
+    turning &&
+      turn(
+        frame,
+        later.find((view) => view.turn),
+        confirmed,
+      ),
     axis(frame),
     left && ["earlier", "later"].map((side) => svg(`text.side.${side}`, { y: rows[side] }, t(`side.${side}.short`))),
     above.map((label) => leader(label, 0)),
@@ -64,7 +71,10 @@ function picture({ views: unplaced, events, confirmed, silentSince }, width) {
 
 function lane(views, side, scale, rows) {
   const placed = views.filter((view) => view.side === side).map((view) => ({ ...view, x: scale.x(view.date) }));
-  const offsets = swarm(placed.map(({ x }) => x), DOT);
+  const offsets = swarm(
+    placed.map(({ x }) => x),
+    DOT,
+  );
   return placed.map((view, index) => ({ ...view, y: rows[side] + offsets[index] }));
 }
 
@@ -73,8 +83,14 @@ function labels(views, width, count = Math.floor(width / (LABEL.narrowest + LABE
   const importance = (view) => (view.end ? 3 : view.turn ? 2 : view.counter ? 1 : 0);
   const chosen = choose(views, count, importance, ({ x }) => x);
   const size = Math.min(LABEL.widest + LABEL.gap, (width + LABEL.gap) / chosen.length);
-  const centres = spread(chosen.map(({ x }) => x), size, -LABEL.gap / 2, width + LABEL.gap / 2);
-  if (chosen.some(({ x }, index) => Math.abs(x - centres[index]) > size * LABEL.drift)) return labels(views, width, count - 1);
+  const centres = spread(
+    chosen.map(({ x }) => x),
+    size,
+    -LABEL.gap / 2,
+    width + LABEL.gap / 2,
+  );
+  if (chosen.some(({ x }, index) => Math.abs(x - centres[index]) > size * LABEL.drift))
+    return labels(views, width, count - 1);
   const half = (size - LABEL.gap) / 2;
   return chosen.map((view, index) => ({ view, from: centres[index] - half, to: centres[index] + half }));
 }
@@ -92,7 +108,9 @@ function labelRow(row, place) {
 
 function leader({ view, from, to }, edge) {
   const [x, middle] = [clamp(view.x, from + 16, to - 16), (edge + view.y) / 2];
-  return svg(`path.leader.${view.side}`, { d: `M${x},${edge} C${x},${middle} ${view.x},${middle} ${view.x},${view.y}` });
+  return svg(`path.leader.${view.side}`, {
+    d: `M${x},${edge} C${x},${middle} ${view.x},${middle} ${view.x},${view.y}`,
+  });
 }
 
 function axis({ rows, left, width, scale }) {
@@ -100,7 +118,10 @@ function axis({ rows, left, width, scale }) {
     svg("line.tick", { x1: x, x2: x, y1: rows.axis, y2: rows.axis + 5 }),
     (year || Math.min(x, width - x) > 28) && svg("text.year", { x, y: rows.axis + 20 }, year || month(date)),
   ];
-  return [svg("line.axis", { x1: left, x2: width, y1: rows.axis, y2: rows.axis }), scale.ticks(TICK_ROOM.month, TICK_ROOM.year).map(tick)];
+  return [
+    svg("line.axis", { x1: left, x2: width, y1: rows.axis, y2: rows.axis }),
+    scale.ticks(TICK_ROOM.month, TICK_ROOM.year).map(tick),
+  ];
 }
 
 const band = (views, y, side) => svg(`line.band.${side}`, { x1: views[0].x, x2: views.at(-1).x, y1: y, y2: y });
@@ -114,7 +135,11 @@ function crossing({ rows, left, width }, earlier, later) {
   const d = `M${from},${rows.earlier} C${middle},${rows.earlier} ${middle},${rows.later} ${to},${rows.later}`;
   const stops = [svg("stop.earlier", { offset: 0 }), svg("stop.later", { offset: 1 })];
   return [
-    svg("linearGradient", { id: "turning", gradientUnits: "userSpaceOnUse", x2: 0, y1: rows.earlier, y2: rows.later }, stops),
+    svg(
+      "linearGradient",
+      { id: "turning", gradientUnits: "userSpaceOnUse", x2: 0, y1: rows.earlier, y2: rows.later },
+      stops,
+    ),
     svg("rect.interval", { x: from, width: to - from, y: rows.earlier, height: rows.later - rows.earlier }),
     [rows.earlier, rows.later].map((y) => svg("line.lane", { x1: left, x2: width, y1: y, y2: y })),
     band(before, rows.earlier, "earlier"),
@@ -135,7 +160,12 @@ function turn({ rows }, { x, y, date }, confirmed) {
 
 function flags({ rows, left, width, scale }, events) {
   const shown = events.slice(0, Math.floor((width - left) / EVENT));
-  const centres = spread(shown.map(({ date }) => scale.x(date)), EVENT, left, width);
+  const centres = spread(
+    shown.map(({ date }) => scale.x(date)),
+    EVENT,
+    left,
+    width,
+  );
   return shown.map((event, index) =>
     svg(
       "g.event",

@@ -15,7 +15,9 @@ export function timeScale(dates, left, right, clear) {
   const length = times.at(-1) - times[0];
   const padding = length ? Math.max(length * 0.06, MONTH) : 14 * MONTH;
   const start = times[0] - padding;
-  const cleared = clear ? start + ((Date.parse(clear.date) - start) * (right - left)) / (right - left - clear.room) : start;
+  const cleared = clear
+    ? start + ((Date.parse(clear.date) - start) * (right - left)) / (right - left - clear.room)
+    : start;
   const end = Math.max(times.at(-1) + padding, cleared);
   const x = (date) => left + ((new Date(date) - start) / (end - start)) * (right - left);
 

@@ -7,7 +7,11 @@ import { timeScale } from "./layout.js";
 
 /** `all` sets the axis, so that it stays still while `shown` is filtered. Positions are percentages. */
 export function overview(all, shown, current) {
-  const scale = timeScale(all.flatMap(({ dates }) => [dates[0], dates.at(-1)]), 0, 100);
+  const scale = timeScale(
+    all.flatMap(({ dates }) => [dates[0], dates.at(-1)]),
+    0,
+    100,
+  );
   const ticks = current ? scale.ticks(32, 20) : scale.ticks(14, 7);
   const labels = ticks.map(({ x, date, year }) => svg("text.year", { x: `${x}%`, y: 14 }, year || month(date)));
   const row = (topic) =>
