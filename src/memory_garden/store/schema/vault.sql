@@ -46,7 +46,7 @@ CREATE INDEX passages_by_note ON passages (note_id, position);
 
 CREATE VIRTUAL TABLE passage_trigrams USING fts5 (text, content = '', tokenize = 'trigram case_sensitive 1');
 CREATE VIRTUAL TABLE passage_words USING fts5 (text, context, content = '', tokenize = 'porter unicode61');
--- Larger pages, and fewer and later merges, take a third off the time of indexing.
+-- Larger pages, and fewer and later merges, make a first sync quicker.
 INSERT INTO passage_trigrams (passage_trigrams, rank) VALUES ('pgsz', 16000), ('automerge', 16), ('crisismerge', 32), ('hashsize', 16000000);
 INSERT INTO passage_words (passage_words, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('hashsize', 16000000);
 
