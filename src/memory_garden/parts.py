@@ -42,6 +42,7 @@ class Parts:
         self.settings, self.reporter = settings, reporter
         self.vault_path = DEMO_VAULT if settings.public_demo_mode else settings.vault_path
         self._said: set[str] = set()
+        self._indexes: dict[str, VectorIndex] = {}
 
     @cached_property
     def store(self) -> Store:
@@ -219,7 +220,8 @@ class Parts:
     def _vectors(self) -> VectorIndex:
         from memory_garden.search.vectors import VectorIndex
 
-        return VectorIndex(self.store, self.encoder(), self.reporter)
+        encoder = self.encoder()
+        return self._indexes.setdefault(encoder.space, VectorIndex(self.store, encoder, self.reporter))
 
     def _with_remote_vectors(self, work: Callable[[VectorIndex], _T]) -> _T | None:
         """None unless remote embeddings are set, consented to, and answering."""

@@ -13,15 +13,14 @@ from memory_garden.records import Evidence, Purpose, Sent
 from memory_garden.reporting import Reporter
 from memory_garden.settings import Settings
 from memory_garden.store import Store
-from memory_garden.store.passages import Scope
-from memory_garden.text.normal import estimated_tokens
 
 _PASSAGES_PER_QUESTION = 40
+_BYTES_PER_TOKEN = 3.5  # About 4 in English, and 3 in Chinese.
 
 
 class Gate:
     def __init__(self, store: Store, settings: Settings) -> None:
-        self._store = store
+        self._store, self._embeds = store, bool(settings.llm_embedding_model)
         endpoint = urlsplit(settings.llm_base_url or "")
         self.host = endpoint.netloc
         self.remote = bool(self.host) and (settings.llm_remote or not is_loopback(endpoint.hostname or ""))
@@ -48,17 +47,16 @@ class Gate:
     def describe(self, purpose: Purpose) -> str:
         """What consent would allow: where to, how many passages, and about how many tokens."""
         self._need_endpoint()
-        passages = self._store.passages.within(Scope(own_only=purpose == "extract", shareable_only=True))
-        passages = [passage for passage in passages if passage.date or purpose == "ask"]
-        tokens = sum(estimated_tokens(passage.text) for passage in passages)
+        passages, size = self._store.passages.shareable_size(views_only=purpose == "extract" and not self._embeds)
+        tokens = round(size / _BYTES_PER_TOKEN)
         if purpose == "extract":
             return tr(
-                f"Extraction sends {len(passages):,} passages (about {tokens:,} tokens) to {self.host}, and later "
+                f"Extraction sends {passages:,} passages (about {tokens:,} tokens) to {self.host}, and later "
                 "each new one. Private notes never go.",
-                f"提取会把 {len(passages):,} 个段落（约 {tokens:,} 个 token）发送到 {self.host}，以后新写的也会发送。私密笔记不会发送。",
+                f"提取会把 {passages:,} 个段落（约 {tokens:,} 个 token）发送到 {self.host}，以后新写的也会发送。私密笔记不会发送。",
             )
-        count = min(len(passages), _PASSAGES_PER_QUESTION)
-        tokens = tokens * count // max(len(passages), 1)
+        count = min(passages, _PASSAGES_PER_QUESTION)
+        tokens = tokens * count // max(passages, 1)
         return tr(
             f"Each question goes to {self.host} with about {count} passages (about {tokens:,} tokens). "
             "Private notes never go.",

@@ -21,6 +21,7 @@ from memory_garden.store.passages import Scope
 from memory_garden.text.normal import digest
 
 _PASSAGES_PER_SUBJECT = 80
+_FELL_BACK = " fell back"
 
 
 class Finder:
@@ -46,14 +47,14 @@ class Finder:
                 topics, engine = findings.loads(saved[1]), readers.best.name
             else:
                 topics, engine, complete = self._analyse(readers)
-                # Work that fell back is saved under no key, so that the next run tries the better engine again.
-                self._store.derived.save_analysis(key if complete else "", findings.dumps(topics))
+                # Work that fell back is marked, so that the next run tries the better engine again.
+                self._store.derived.save_analysis(key if complete else key + _FELL_BACK, findings.dumps(topics))
         return edited(topics, self._store.feedback.topic_edits()), engine
 
     def ready_topics(self) -> tuple[list[JudgedTopic], bool]:
         """The last analysis, less what has left the vault since, and whether work is pending. It never waits."""
         key, saved = self._store.derived.analysis() or ("", "[]")
-        topics, pending = findings.loads(saved), key != self._key(self.readers())
+        topics, pending = findings.loads(saved), key.removesuffix(_FELL_BACK) != self._key(self.readers())
         if pending:
             topics = self._still_true(topics)
         return edited(topics, self._store.feedback.topic_edits()), pending

@@ -19,16 +19,11 @@ _MOST_AROUND = 4
 
 
 def timeline(topic: JudgedTopic, change: Candidate | None, context: Context) -> Timeline:
-    entries = list(topic.entries)
     if not change:
-        silent = silent_since(entries, context.store.passages.latest_date())
-        return Timeline(topic.name, tuple(entries), (0,) * len(entries), silent_since=silent)
+        silent = silent_since(topic.entries, context.store.passages.latest_date())
+        return Timeline(topic.name, topic.entries, (0,) * len(topic.entries), silent_since=silent)
     earlier, later = change.earlier, change.later
-    if earlier not in entries:  # The old half of a self-declared change.
-        entries.insert(entries.index(later) if later in entries else 0, earlier)
-    placed = sides(entries, earlier, later, topic.leans)
-    start = entries.index(earlier)
-    turn = next((index for index, side in enumerate(placed) if side > 0 and index >= start), None)
+    entries, placed, turn = _laid_out(topic, change)
     events = context.events(earlier.date, later.date, topic.name, _MOST_AROUND, besides=entries)
     relapses = [
         entry
@@ -47,8 +42,19 @@ def timeline(topic: JudgedTopic, change: Candidate | None, context: Context) -> 
 
 def summary(topic: JudgedTopic, change: Candidate | None, last_written: str | None) -> TopicSummary:
     dates = tuple(entry.date for entry in topic.entries if entry.date)
-    silent = None if change else silent_since(topic.entries, last_written)
-    return TopicSummary(topic.name, dates, change.later.date if change else None, silent, topic.muted)
+    if not change:
+        return TopicSummary(topic.name, dates, None, silent_since(topic.entries, last_written), topic.muted)
+    entries, _, turn = _laid_out(topic, change)
+    return TopicSummary(topic.name, dates, (change.later if turn is None else entries[turn]).date, None, topic.muted)
+
+
+def _laid_out(topic: JudgedTopic, change: Candidate) -> tuple[list[Evidence], tuple[int, ...], int | None]:
+    """The entries, their sides, and the turn: the first view on the later side from the earlier end on."""
+    entries = list(topic.entries)
+    if change.earlier not in entries:  # The old half of a self-declared change.
+        entries.insert(entries.index(change.later) if change.later in entries else 0, change.earlier)
+    placed, start = sides(entries, change.earlier, change.later, topic.leans), entries.index(change.earlier)
+    return entries, placed, next((index for index, side in enumerate(placed) if side > 0 and index >= start), None)
 
 
 def silent_since(entries: Sequence[Evidence], last_written: str | None) -> str | None:

@@ -51,8 +51,8 @@ def _is_due(candidate: Candidate) -> bool:
 
 def reception(feedback: Feedback) -> list[Week]:
     """Week by week, how many of the candidates shown were marked true or accurate."""
-    true = {reacted.candidate_id for reacted in feedback.reactions() if reacted.reaction == "true"}
-    true |= {verdict.subject_id for verdict in feedback.verdicts() if verdict.kind == "accurate"}
-    showings = feedback.showings()
-    marked = Counter(showing.week for showing in showings if showing.candidate_id in true)
+    true = [(each.earlier, each.later) for each in feedback.reactions() if each.reaction == "true"]
+    true += [(v.earlier, v.later) for v in feedback.verdicts() if v.kind == "accurate" and v.earlier and v.later]
+    holders, showings = Holders(true), feedback.showings()
+    marked = Counter(shown.week for shown in showings if holders.of(shown.earlier) & holders.of(shown.later))
     return [Week(week, count, marked[week]) for week, count in sorted(Counter(s.week for s in showings).items())]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory_garden.language import tr
 from memory_garden.models.hashed import HashedEncoder
@@ -13,16 +15,26 @@ from memory_garden.models.protocol import TextEncoder
 from memory_garden.records import Evidence
 from memory_garden.reporting import Reporter
 from memory_garden.search.keywords import POOL, Scores
-from memory_garden.store import Store
+from memory_garden.store import GENERATION, Store
 from memory_garden.store.passages import Scope
 from memory_garden.text.normal import plain
 
 _BATCH = 512
-_ROWS_AT_ONCE = 8192
+_ROWS_AT_ONCE = 256
 _FULL_SIZE, _FRAGMENT_PENALTY = 150, 0.6
 
 
-@dataclass(frozen=True)
+class _Loaded(NamedTuple):
+    """Every passage's vector, kept between the searches of a running server."""
+
+    state: object
+    ids: NDArray[np.int64]
+    sizes: NDArray[np.int64]
+    matrix: NDArray[np.int8]
+    norms: NDArray[np.float32]
+
+
+@dataclass
 class VectorIndex:
     """An encoder off this machine comes with `clear`, the outbound gate, and never gets a private passage."""
 
@@ -30,6 +42,7 @@ class VectorIndex:
     encoder: TextEncoder
     reporter: Reporter
     clear: Callable[[Sequence[Evidence], int], None] | None = None
+    _loaded: _Loaded | None = None
 
     @property
     def knows_meaning(self) -> bool:
@@ -40,23 +53,34 @@ class VectorIndex:
 
     def scores(self, query: str, scope: Scope) -> Scores:
         """How far each of the nearest passages stands above the average, in standard deviations."""
-        self._catch_up_briefly()
-        if not (rows := self.store.derived.vectors(self.encoder.space, scope)):
+        _, ids, sizes, matrix, norms = self._load()
+        allowed = np.isin(ids, self.store.passages.ids_within(scope)) if any(scope) else np.ones(len(ids), bool)
+        if not allowed.any():
             return {}
         if self.clear:
             self.clear([], len(query))
-        wanted, parts = self.encoder.encode_query(query).reshape(-1), []
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            packed = b"".join(vector for *_, vector in rows[start : start + _ROWS_AT_ONCE])
-            matrix = np.frombuffer(packed, np.int8).reshape(-1, len(wanted)).astype(np.float32)
-            parts.append(matrix @ wanted / np.sqrt(np.einsum("ij,ij->i", matrix, matrix)).clip(1e-9))
-        cosines = np.concatenate(parts)
+        wanted = self.encoder.encode_query(query).reshape(-1)
+        cosines = (np.concatenate([block @ wanted for block in _blocks(matrix)]) / norms)[allowed]
+        ids, sizes = ids[allowed], sizes[allowed].clip(1, _FULL_SIZE)
         above = (cosines - cosines.mean()) / (cosines.std() or 1)
         # A fragment lies near everything, so the shorter a passage is, the further above the rest it has to stand.
-        sizes = np.array([size for _, size, _ in rows]).clip(1, _FULL_SIZE)
         above += _FRAGMENT_PENALTY * np.log(sizes / sizes.max())
         nearest = np.argsort(-above)[:POOL]
-        return {rows[i][0]: max(float(above[i]), 1e-6) for i in nearest if above[i] >= 0 or i == nearest[0]}
+        return {int(ids[i]): max(float(above[i]), 1e-6) for i in nearest if above[i] >= 0 or i == nearest[0]}
+
+    def _load(self) -> _Loaded:
+        if (loaded := self._loaded) and loaded.state == self._state():
+            return loaded
+        self._catch_up_briefly()
+        state, rows = self._state(), self.store.derived.vectors(self.encoder.space)
+        ids, sizes = np.array([row[:2] for row in rows], np.int64).reshape(-1, 2).T
+        matrix = np.frombuffer(b"".join(row[2] for row in rows), np.int8).reshape(len(rows), -1 if rows else 0)
+        squares = np.concatenate([np.einsum("ij,ij->i", block, block) for block in _blocks(matrix)])
+        self._loaded = loaded = _Loaded(state, ids, sizes, matrix, np.sqrt(squares).clip(1e-9))
+        return loaded
+
+    def _state(self) -> object:
+        return self.store.fact(GENERATION), self.store.derived.newest_vector()
 
     def _catch_up_briefly(self) -> None:
         """A search encodes a few new passages by the way, but does not wait for a whole vault."""
@@ -87,3 +111,10 @@ class VectorIndex:
             self.store.derived.add_vectors(self.encoder.space, rows)
         if pending:
             self.reporter.progress(task, len(pending), len(pending))
+
+
+def _blocks(matrix: NDArray[np.int8]) -> Iterator[NDArray[np.float32]]:
+    """As floats a block at a time, which stays in the processor's cache."""
+    return (
+        matrix[start : start + _ROWS_AT_ONCE].astype(np.float32) for start in range(0, len(matrix) or 1, _ROWS_AT_ONCE)
+    )

@@ -33,15 +33,16 @@ class Derived:
     def add_vectors(self, space: str, vectors: Iterable[tuple[str, bytes]]) -> None:
         self._db.write_many("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", ((space, *row) for row in vectors))
 
-    def vectors(self, space: str, scope: Scope) -> list[tuple[int, int, bytes]]:
+    def vectors(self, space: str) -> list[tuple[int, int, bytes]]:
         """Each passage's id, size in bytes, and vector."""
-        clause, parameters = scope.sql()
         return self._db.rows(
             "SELECT p.id, length(CAST(text AS BLOB)), vector"
-            f" FROM passages p CROSS JOIN vectors v ON space = ? AND v.digest = p.digest WHERE {clause}",
+            " FROM passages p CROSS JOIN vectors v ON space = ? AND v.digest = p.digest",
             space,
-            *parameters,
         )
+
+    def newest_vector(self) -> int:
+        return int(self._db.value("SELECT coalesce(max(rowid), 0) FROM vectors"))
 
     def extracted_digests(self, extractor: str) -> set[str]:
         return set(self._db.column("SELECT digest FROM extractions WHERE extractor = ?", extractor))

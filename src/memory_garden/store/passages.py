@@ -77,6 +77,16 @@ class Passages:
         clause, parameters = scope.sql()
         return self._select(f"{clause} ORDER BY date, path, position", *parameters)
 
+    def ids_within(self, scope: Scope) -> list[int]:
+        clause, parameters = scope.sql()
+        return self._db.column(f"SELECT id FROM passages p WHERE {clause}", *parameters)
+
+    def shareable_size(self, views_only: bool) -> tuple[int, int]:
+        """How many passages are not private, and their bytes."""
+        sql = "SELECT count(*), total(length(CAST(text AS BLOB))) FROM passages WHERE NOT private"
+        ((count, size),) = self._db.rows(sql + f" AND {CAN_HOLD_A_VIEW}" * views_only)
+        return count, int(size)
+
     def about_events_within(self, scope: Scope) -> list[Passage]:
         """The openings of notes whose event lies in the period, whenever they were written."""
         clause, _ = scope._replace(since=None, until=None).sql()

@@ -27,7 +27,6 @@ class Worker:
         self.skipped: tuple[Skipped, ...] = ()
         self.indexed = False  # Whether a search by meaning would answer without first encoding passages.
         self.rounds = 0  # Grows whenever the pages may have something new to show.
-        self.fell_back = False  # The best engine failed, so the analysis stays pending until it is tried again.
         self._garden, self._activity = garden, activity
         self._jobs: list[Callable[[], object]] = []
         self._jobs_lock = threading.Lock()
@@ -72,7 +71,7 @@ class Worker:
     def _follow_vault(self) -> None:
         for report in self._garden.watch(stop=self._wake):
             self._working, self.indexed, self.skipped = True, True, report.skipped
-            self.fell_back = self._garden.discover(everything=True).engine != self._garden.status().engine
+            self._garden.discover(everything=True)
             self._rest()
 
     def _attempt(self, work: Callable[[], object]) -> None:

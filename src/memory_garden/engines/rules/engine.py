@@ -91,7 +91,7 @@ def _name(views: Sequence[Snapshot]) -> str:
     stems = [word for word, count in counts.most_common(2) if 2 * count > len(views)] or list(counts)[:1]
     view, subject = max(zip(views, subjects, strict=True), key=lambda pair: len(pair[1].keys() & stems))
     words = [word for stem, word in subject.items() if stem in stems]
-    phrase = re.search(".{0,7}?".join(map(re.escape, words)), fold(plain(_whole(view))))
+    phrase = re.search(r"(?: \w{1,4} | ?)".join(map(re.escape, words)), fold(plain(_whole(view))))
     return phrase[0] if phrase else words[0]
 
 

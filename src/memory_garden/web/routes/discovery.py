@@ -37,7 +37,7 @@ class Muted(Body):
 @router.get("/candidates")
 def candidates(kept: Kept, everything: bool = False) -> Response:
     found, worker = kept.garden.discover(everything=everything, wait=False, answered=True), kept.worker
-    if found.pending and not (worker.busy or worker.error or worker.fell_back):
+    if found.pending and not (worker.busy or worker.error):
         worker.catch_up()  # Another process synced an edit first, so the watch saw no change.
     return reply({"discovery": found, "stalled": found.pending and not worker.busy})
 
@@ -55,7 +55,7 @@ def topics(kept: Kept) -> Response:
 
 @router.get("/timeline")
 def timeline(kept: Kept, topic: str) -> Response:
-    return reply(kept.garden.timeline(topic))
+    return reply(kept.garden.timeline(topic, wait=False))
 
 
 @router.post("/topics/rename")
