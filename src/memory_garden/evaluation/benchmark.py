@@ -126,7 +126,10 @@ class _Bench:
         )
 
     def web(self, measure: Callable[[Garden], Figures]) -> Figures:
-        settings = self._settings | {"vault_path": self._vault, "language": self._like.settings.language}
+        settings: dict[str, Any] = self._settings | {
+            "vault_path": self._vault,
+            "language": self._like.settings.language,
+        }
         with Garden(self._analysed_home, reporter=self._like.reporter, public_demo_mode=False, **settings) as garden:
             garden.init()
             garden.discover(everything=True)
