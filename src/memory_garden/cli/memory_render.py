@@ -45,8 +45,8 @@ def card(shown: Card, indent: int = 0) -> None:
     layer = (named(shown.layer), f"bold {_COLOURS[shown.layer]}")
     render.console().print(Text.assemble(" " * indent, layer, (f"  {safe(facts)}", "dim")))
     render.line(shown.text, indent=indent + 2)
-    for quote in shown.evidence:
-        render.line(f"{quote.path}:{quote.line}", "blue", indent + 2)
+    for place in dict.fromkeys(f"{quote.path}:{quote.line}" for quote in shown.evidence):
+        render.line(place, "blue", indent + 2)
 
 
 def cards(shown: Iterable[Card], indent: int = 0) -> None:

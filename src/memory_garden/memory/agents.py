@@ -49,7 +49,7 @@ class AgentMemory:
 
     def recall(self, query: str, *, budget: int = DEFAULT_BUDGET, conversation: str | None = None) -> Recall:
         found = self._desk().recall(query, budget, conversation)
-        return self._sent("recall", found, (*found.identity, *found.cards))
+        return self._sent("recall", found, (*found.identity, *found.cards)) if found.context else found
 
     def gate(self, action: str, *, conversation: str | None = None) -> Ruling:
         ruling = self._desk().ruling(action, conversation)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_garden.language import tr
+from memory_garden.language import Language, tr
 from memory_garden.memory.journal import Journal
 from memory_garden.memory.records import PERSON, Card
 from memory_garden.memory.secrets import find_secret
 from memory_garden.memory.sharing import INHERITING
 from memory_garden.memory.shelf import Shelf
-from memory_garden.records import Evidence, Verdict
+from memory_garden.records import Verdict
 from memory_garden.reporting import Reporter
 from memory_garden.text.normal import is_chinese
 
@@ -61,10 +61,13 @@ def descendants(cards: Sequence[Card], shelf: Shelf) -> list[Card]:
 def _card(verdict: Verdict) -> Card:
     """The topic's name stays out of it: other notes, private ones too, had a part in that name."""
     earlier, later = quotes = tuple(end for end in (verdict.earlier, verdict.later) if end)
+    language: Language = "zh" if is_chinese(later.quote) else "en"
+    recalled = earlier.date == later.date and not earlier.revision
+    when = tr("as I recalled it then", "当天的回忆", language) if recalled else earlier.date
     text = tr(
-        f"My view as of {later.date}:\n{_quoted(later)}\n\nIt replaces my earlier view ({earlier.date}):\n{_quoted(earlier)}",
-        f"我在 {later.date} 的看法：\n{_quoted(later)}\n\n它取代了我先前的看法（{earlier.date}）：\n{_quoted(earlier)}",
-        "zh" if is_chinese(later.quote) else "en",
+        f"My view as of {later.date}:\n> {later.quote}\n\nIt replaces my earlier view ({when}):\n> {earlier.quote}",
+        f"我在 {later.date} 的看法：\n> {later.quote}\n\n它取代了我先前的看法（{when}）：\n> {earlier.quote}",
+        language,
     )
     return Card(
         f"M{verdict.id[1:]}",
@@ -75,10 +78,6 @@ def _card(verdict: Verdict) -> Card:
         verdict=verdict.id,
         evidence=quotes,
     )
-
-
-def _quoted(evidence: Evidence) -> str:
-    return "> " + evidence.quote
 
 
 def _continues(new: Verdict, old: Verdict) -> bool:

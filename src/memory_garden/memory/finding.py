@@ -29,9 +29,10 @@ class Finder:
     def __init__(self, shelf: Shelf, encoder: Callable[[], TextEncoder]) -> None:
         self._index, self._encoder = shelf.index, encoder
 
-    def by_words(self, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Card]:
-        """Active cards, best first."""
-        return list(self._first(self._keywords(text, Among(("active",), layers)), limit, wanted).values())
+    def on_subject(self, subject: str, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Card]:
+        """Active cards that hold the word `subject`, those most like the text first."""
+        scores = keywords.by_words(self._index.words(Among(("active",), layers), subject), text, Scope())
+        return list(self._first(scores, limit, wanted).values())
 
     def near(self, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Near]:
         """Active cards, by words and by meaning."""

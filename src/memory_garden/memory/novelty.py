@@ -13,11 +13,13 @@ from memory_garden.engines.rules.stances import subject_words
 from memory_garden.memory import cues, wording
 from memory_garden.memory.records import Card, Layer
 from memory_garden.text.stopwords import STOPWORDS
+from memory_garden.text.terms import content_words
 
 _FACTS: tuple[Layer, ...] = ("memory", "knowledge")
 _SAME_SUBJECT = 0.5  # Of each card's terms, the share that the other must hold.
 _OPPOSED = -0.7
 _MOST_JUDGED = 4
+_ROUGH_STEM = 4
 _NUMBER = re.compile(r"\d+")
 _VALUE = re.compile(
     r"-?\d.*|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|may|june|july|august|september"
@@ -40,6 +42,11 @@ _LONGEST_COMPARED, _LONGEST_VALUE = 80, 4
 def rivals_of(layer: Layer) -> tuple[Layer, ...]:
     """The layers that can contradict this one. Two runs may differ, and so may two ways to do a thing."""
     return _FACTS if layer in _FACTS else ("rule",) if layer == "rule" else ()
+
+
+def subject(text: str) -> str | None:
+    """The first telling word, which any card that contradicts this text must hold too."""
+    return next(iter(subject_words(text).values()), None)
 
 
 def repeats(new: Card, old: Card) -> bool:
@@ -77,6 +84,10 @@ def _comparable(one: str, other: str) -> bool:
     if set(_NUMBER.findall(one)) != set(_NUMBER.findall(other)) or cues.WEEKDAY.findall(one) != cues.WEEKDAY.findall(
         other
     ):
+        return False
+    # A rough look first, since stemming every neighbour would take half of a write's time.
+    rough = [{word[:_ROUGH_STEM] for word in content_words(text)} for text in (one, other)]
+    if len(rough[0] & rough[1]) < _SAME_SUBJECT * min(map(len, rough)):
         return False
     first, second = list(subject_words(one)), list(subject_words(other))
     shared = set(first) & set(second)

@@ -63,8 +63,10 @@ class Writer:
 
     def rivals(self, card: Card) -> list[Card]:
         """The active cards that this one contradicts."""
-        layers = novelty.rivals_of(card.layer)
-        near = self.finder.by_words(card.text, layers, _NEIGHBOURS, self.visible) if layers else []
+        layers, subject = novelty.rivals_of(card.layer), novelty.subject(card.text)
+        near = (
+            self.finder.on_subject(subject, card.text, layers, _NEIGHBOURS, self.visible) if layers and subject else []
+        )
         return novelty.conflicts(card, near, self.engine)
 
     def _linked(self, outcomes: list[_Outcome], pieces: Sequence[Piece]) -> list[_Outcome]:

@@ -104,8 +104,8 @@ class CardIndex:
         """From both ends."""
         return self._db.rows("SELECT * FROM card_links WHERE source = ?1 OR target = ?1 ORDER BY 1, 2, 3", card_id)
 
-    def words(self, among: Among) -> FullText:
-        return _CardWords(self._db, among)
+    def words(self, among: Among, required: str | None = None) -> FullText:
+        return _CardWords(self._db, among, required)
 
     def without_vectors(self, space: str, among: Among) -> list[int]:
         return self._db.column(
@@ -134,17 +134,23 @@ class CardIndex:
 class _CardWords(FullText):
     """Lets the garden's keyword search run over cards."""
 
-    def __init__(self, db: Database, among: Among) -> None:
+    def __init__(self, db: Database, among: Among, required: str | None) -> None:
         super().__init__(db)
-        self._among = among
+        self._among, self._required = among, required
 
     def by_words(self, terms: Iterable[str], scope: Scope, limit: int) -> dict[int, float]:
-        if not (phrases := ['"{}"'.format(spaced(term).replace('"', '""')) for term in terms]):
+        if not (query := " OR ".join(map(_phrase, terms))):
             return {}
+        if self._required:
+            query = f"{_phrase(self._required)} AND ({query})"
         return dict(
             self._db.rows(
                 "SELECT number, -bm25(card_words) AS score FROM card_words CROSS JOIN card_files"
                 f" ON number = card_words.rowid WHERE card_words MATCH ? AND {_AMONG} ORDER BY score DESC LIMIT ?",
-                *(" OR ".join(phrases), *self._among.parameters(), limit),
+                *(query, *self._among.parameters(), limit),
             )
         )
+
+
+def _phrase(term: str) -> str:
+    return '"{}"'.format(spaced(term).replace('"', '""'))
