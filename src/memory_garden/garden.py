@@ -289,9 +289,9 @@ class Garden:
 
     # Upkeep
 
-    def export(self, folder: Path | str) -> Transfer:
-        """Write all that cannot be rebuilt from the vault, in readable form."""
-        return self._upkeep().export(Path(folder).expanduser().resolve())
+    def export(self, folder: Path | str | None = None) -> Transfer:
+        """Write all that cannot be rebuilt from the vault, in readable form; by default to a dated folder in the home."""
+        return self._upkeep().export(Path(folder).expanduser().resolve() if folder else None)
 
     def import_(self, folder: Path | str) -> Transfer:
         """Merge an export into this garden. Doing it twice adds nothing."""

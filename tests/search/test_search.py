@@ -1,5 +1,7 @@
 import json
+import sqlite3
 import unicodedata
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -58,6 +60,14 @@ def test_words_are_stemmed(demo):
 def test_date_bounds_are_inclusive_and_leave_out_the_undated(demo):
     hits = demo.search("running sourdough", since="2020-06-21", until="2023-04-02")
     assert {hit.date for hit in hits} == {"2020-06-21", "2021-05-12", "2023-04-02"}
+
+
+def test_a_search_does_not_wait_for_a_writer(garden, notes):
+    notes.write("2020-01-01.md", "The heron came back.")
+    garden.sync(vectors=False)
+    with closing(sqlite3.connect(garden.settings.home / "garden.db")) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        assert garden.search("heron")[0].quote == "The heron came back."
 
 
 def test_an_unknown_word_finds_nothing(demo):

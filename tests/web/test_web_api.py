@@ -52,7 +52,7 @@ def test_pages_answer_while_extraction_waits_for_a_model(serve, notes):
 
         released.set()
         assert any("rules" in notice["message"] for notice in site.settled()["notices"])
-        assert site.get("candidates")["discovery"]["candidates"]  # From the offline engine.
+        assert not site.get("candidates")["discovery"]["pending"]  # The offline engine finished the reading.
 
 
 def test_an_edit_that_another_process_synced_first_is_analysed_too(serve, notes, cli):

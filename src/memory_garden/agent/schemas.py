@@ -66,7 +66,7 @@ class SourceText(Result):
 
 class TopicTimeline(Result):
     entries: list[Evidence] = Field(description="The author's own views on it, oldest first.")
-    mentions: list[Evidence] = Field(description="Other sentences on it, in which no view was recognised.")
+    mentions: list[Evidence] = Field(description="With fewer than two views: other sentences on it.")
     silent_since: str | None = Field(description="It was frequent, then stopped. Silence is not a change.")
 
 

@@ -33,7 +33,7 @@ class Toolbox:
             raise BadInput(f"Bad arguments for {name}: {describe(error)}") from None
         with self._one_at_a_time:
             if self.client:
-                self.view.traces.clear()  # A connection outlives edits to the vault.
+                self.view.refresh()  # A connection outlives edits to the vault.
             result = tool.run(self.view, asked)
             quotes = list(quotes_in(result))
             if self.client:

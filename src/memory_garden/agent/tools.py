@@ -72,7 +72,8 @@ def read_source(view: View, asked: schemas.ReadSource) -> schemas.SourceText:
 def get_topic_timeline(view: View, asked: schemas.TopicQuery) -> schemas.TopicTimeline:
     """The user's own dated views on one subject, oldest first. The last is only the latest that was written down."""
     entries, limit = list(view.trace(asked.topic).topic.entries), min(asked.limit, _MOST_RESULTS)
-    mentions = [m for m in view.context().mentions(asked.topic) if not any(same_words(m, entry) for entry in entries)]
+    near = view.context().mentions(asked.topic) if len(entries) < 2 else []
+    mentions = [mention for mention in near if not any(same_words(mention, entry) for entry in entries)]
     silent = silent_since(entries, view.store.passages.latest_date())
     if len(entries) > limit:  # Both ends matter more than the middle.
         entries = entries[: limit // 2] + entries[limit // 2 - limit :]

@@ -32,12 +32,19 @@ class View:
         self.surfaced: dict[str, list[Evidence]] = defaultdict(list)  # The quotes returned so far, by id.
         self.consulted: set[str] = set()  # The ids of the notes that shaped any result.
         self.traces: dict[str, Trace] = {}
+        self._context: Context | None = None
 
     def fresh(self, outside: bool) -> View:
         return replace(self, outside=outside)
 
     def context(self) -> Context:
-        return Context(self.store, self.search, self.finder.readers().offline, self.outside)
+        self._context = self._context or Context(self.store, self.search, self.finder.readers().offline, self.outside)
+        return self._context
+
+    def refresh(self) -> None:
+        """Drop what was worked out from the vault, which may have been edited since."""
+        self.traces.clear()
+        self._context = None
 
     def ranking(self) -> Ranking:
         return Ranking(self.store.feedback if self.use_verdicts else None)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -80,6 +82,9 @@ def garden(
 
 
 def main() -> None:
+    # Imports make many objects and no garbage. Sweeping them, again at exit, was a fifth of a search's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A Windows pipe would otherwise get the local code page.
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -58,10 +58,7 @@ def export(
 
     Example: memory-garden export ~/Backups/garden
     """
-    from memory_garden.upkeep import EXPORTS_FOLDER
-
-    garden = session.open(as_json)
-    done = garden.export(folder or garden.settings.home / EXPORTS_FOLDER)
+    done = session.open(as_json).export(folder)
     session.emit(done, lambda: _show(tr(f"Exported to {done.path}", f"已导出到 {done.path}"), done.counts))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from memory_garden.discovery.anchors import same_words
@@ -15,7 +15,7 @@ from memory_garden.store import Store
 from memory_garden.store.passages import Scope
 from memory_garden.text.sentences import sentence_spans
 
-_PASSAGES_READ, _SENTENCES_READ = 14, 12
+_PASSAGES_READ, _SENTENCES_READ = 12, 10
 _ON_THE_SUBJECT, _NEAR_THE_SUBJECT = 0.5, 0.2
 _CLEAR = 0.4
 
@@ -35,6 +35,7 @@ class Context:
     engine: Engine
     shareable_only: bool = False
     mode: SearchMode = "hybrid"
+    _matched: dict[tuple[str, Snapshot], float] = field(default_factory=dict)
 
     def events(
         self, since: str | None, until: str | None, subject: str | None, limit: int, besides: Sequence[Evidence] = ()
@@ -57,7 +58,9 @@ class Context:
         """The author's own sentences on a subject, the closest first, and one from each passage."""
         passages = self.search.find(subject, _PASSAGES_READ, self._scope(since, until), self.mode)
         sentences = [sentence for passage in passages for sentence in _sentences(passage)[:_SENTENCES_READ]]
-        scores = self.engine.match(subject, sentences) if sentences else []
+        if new := [sentence for sentence in sentences if (subject, sentence) not in self._matched]:
+            self._matched.update(zip(((subject, each) for each in new), self.engine.match(subject, new), strict=True))
+        scores = [self._matched[subject, sentence] for sentence in sentences]
         best: dict[int, Evidence] = {}
         for score, sentence in sorted(zip(scores, sentences, strict=True), key=lambda scored: -scored[0]):
             if score >= least:

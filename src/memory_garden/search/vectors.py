@@ -83,9 +83,9 @@ class VectorIndex:
         return self.store.fact(GENERATION), self.store.derived.newest_vector()
 
     def _catch_up_briefly(self) -> None:
-        """A search encodes a few new passages by the way, but does not wait for a whole vault."""
+        """A search encodes a few new passages by the way, but waits neither for a whole vault nor for a sync."""
         pending = self._pending()
-        if len(pending) <= _BATCH or not self.knows_meaning:
+        if not pending or ((len(pending) <= _BATCH or not self.knows_meaning) and not self.store.db.has_writer()):
             return self._encode(pending)
         return self.reporter.notice(
             tr(

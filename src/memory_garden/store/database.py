@@ -85,6 +85,17 @@ class Database:
             connection.execute("BEGIN")
             yield
 
+    def has_writer(self) -> bool:
+        """Whether a write would have to wait just now."""
+        with explained(self.path), closing(sqlite3.connect(self.path, timeout=0.2, isolation_level=None)) as probe:
+            try:
+                probe.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                    raise
+                return True
+        return False
+
     def version(self) -> int:
         """Differs after any other connection's commit."""
         return int(self.value("PRAGMA data_version"))
