@@ -2,6 +2,7 @@ import json
 
 import pytest
 from gardening import AGAINST_RUNNING, FOR_RUNNING, Notes
+from scripted import ScriptedEndpoint, status
 
 from memory_garden import Garden, GardenError
 from memory_garden.evaluation import agent, discovery, retrieval
@@ -61,3 +62,14 @@ def test_the_shipped_journals_get_only_exact_dated_quotes(cli, tmp_path):
     assert json.loads((tmp_path / "out/discovery-rules.json").read_text(encoding="utf-8")) == figures
     overall = figures["overall"]
     assert (overall["changes"], overall["shown"] > 0, overall["bad_quotes"], overall["bad_dates"]) == (48, True, 0, 0)
+
+
+def test_an_eval_sends_only_with_consent_and_is_logged_in_the_real_garden(own_set, tmp_path):
+    with ScriptedEndpoint([status(400)]) as endpoint:
+        garden = Garden(**endpoint.settings, llm_remote=True, models_dir=tmp_path / "no models")
+        with pytest.raises(GardenError, match="consent"):
+            discovery.evaluate(garden, load_sets([own_set]))
+        assert not endpoint.requests
+        garden.grant_consent("extract")
+        discovery.evaluate(garden, load_sets([own_set]))
+    assert len(garden.sent()) == len(endpoint.requests) > 0

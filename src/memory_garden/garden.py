@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -46,8 +47,6 @@ from memory_garden.store import READER
 from memory_garden.store.passages import Scope
 
 if TYPE_CHECKING:
-    import threading
-
     from memory_garden.agent.toolbox import Toolbox
     from memory_garden.memory import Memory
     from memory_garden.upkeep import Upkeep
@@ -68,7 +67,9 @@ class Garden:
         **settings: Any,
     ) -> None:
         self._env_file, self._flags = env_file, settings
-        self._parts = Parts(configuration.load(home, env_file, **settings), reporter or Reporter())
+        self._built = Parts(configuration.load(home, env_file, **settings), reporter or Reporter())
+        self._settings_seen = configuration.stamp(self._built.settings.home, env_file)
+        self._configuring = threading.RLock()
 
     def __enter__(self) -> Garden:
         return self
@@ -78,8 +79,8 @@ class Garden:
 
     def close(self) -> None:
         """Release the database file. The garden opens it again if it is used again."""
-        if "store" in vars(self._parts):
-            self._parts.store.db.close()
+        if "store" in vars(self._built):
+            self._built.store.db.close()
 
     # Settings
 
@@ -99,8 +100,9 @@ class Garden:
         """Save settings in the home and use them at once. An empty value restores the default."""
         for vault in filter(None, (self.vault, changes.get("vault_path"))):
             check_apart(self.settings.home, Path(vault).expanduser().resolve())
-        configuration.save(self.settings, changes)
-        self._parts = Parts(configuration.load(self.settings.home, self._env_file, **self._flags), self._parts.reporter)
+        with self._configuring:
+            configuration.save(self._built.settings, changes)
+            self._reload()
 
     # The vault
 
@@ -125,7 +127,7 @@ class Garden:
                     f"MG_VAULT_PATH 仍指向 {self.vault}，请取消它。",
                 )
             )
-            self._parts = moved
+            self._built = moved
         if vectors:
             self._parts.index_vectors()
         return report
@@ -333,6 +335,19 @@ class Garden:
         if download and not models.ready():
             models.fetch()
         return ModelStatus(models.ready(), models.download_megabytes, str(self._parts.models_folder))
+
+    @property
+    def _parts(self) -> Parts:
+        """By today's settings: a running server must not undo a private folder that was set after it started."""
+        if configuration.stamp(self._built.settings.home, self._env_file) != self._settings_seen:
+            self._reload()
+        return self._built
+
+    def _reload(self) -> None:
+        with self._configuring:
+            home, seen = self._built.settings.home, configuration.stamp(self._built.settings.home, self._env_file)
+            self._built = Parts(configuration.load(home, self._env_file, **self._flags), self._built.reporter)
+            self._settings_seen = seen
 
     def _upkeep(self) -> Upkeep:
         from memory_garden.upkeep import Upkeep

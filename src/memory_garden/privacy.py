@@ -34,6 +34,7 @@ class Gate:
         return lambda quote: (
             quote.note_id in notes
             and not any(id_ == quote.note_id and (quote.quote in text or text in quote.quote) for id_, text in passages)
+            and not self._store.passages.moved_to_private(quote)
         )
 
     def shareable_notes(self) -> set[str]:

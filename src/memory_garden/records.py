@@ -17,6 +17,7 @@ VerdictKind = Literal[
     "accurate", "partly_accurate", "not_a_change", "not_my_view", "insufficient_evidence", "undecided"
 ]
 AnswerType = Literal["traced_change", "no_change", "insufficient_evidence", "lookup", "discovery", "conversation"]
+Claim = Literal["change", "no_change"]
 Purpose = Literal["ask", "extract"]
 
 CHANGES: tuple[Relation, ...] = ("true_change", "parallel_stance")
@@ -74,6 +75,10 @@ class Passage:
             date_source=self.date_source,
             revision=self.revision,
         )
+
+    def find(self, quote: str) -> Evidence | None:
+        start = self.text.find(quote)
+        return self.evidence(start, start + len(quote)) if start >= 0 else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -222,6 +227,7 @@ class Verdict:
     earlier: Evidence | None
     later: Evidence | None
     created_at: str
+    claim: Claim = "change"  # What was judged: an answer may have said that the view held.
 
 
 @dataclass(frozen=True)

@@ -171,6 +171,16 @@ def save(settings: Settings, changes: Mapping[str, Any]) -> None:
     write_atomically(settings.home / SETTINGS_FILE, tomli_w.dumps({n: v for n, v in merged.items() if v is not None}))
 
 
+def stamp(home: Path, env_file: Path | str | None) -> list[object]:
+    """Differs once a file that settings come from has changed."""
+    files = (home / SETTINGS_FILE, home / KEY_FILE, Path(env_file or home / ".env"))
+    return [
+        (status.st_mtime_ns, status.st_size, status.st_ino)
+        for file in files
+        if file.is_file() and (status := file.stat())
+    ]
+
+
 def setting_name(spelling: str) -> str:
     if (name := _bare(spelling)) not in _READERS:
         raise BadInput(

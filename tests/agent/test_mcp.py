@@ -126,3 +126,30 @@ def test_other_hosts_get_their_own_formats(cli):
     assert tomllib.loads(codex.stdout)["mcp_servers"]["memory-garden"]["args"][-1] == "mcp"
     assert json.loads(opencode.stdout)["mcp"]["memory-garden"]["command"][-1] == "mcp"
     assert "cloud" in codex.stderr
+
+
+def test_a_folder_made_private_reaches_a_garden_that_is_already_open(planted, notes, cli):
+    notes.write("Therapy/2024-01-01.md", "The zebra dream again.")
+    tools = planted.tools("test")
+    cli.json("config", "private_folders", "Therapy")
+    planted.sync()
+    assert tools.call("search_sources", {"query": "zebra"}).results == []
+
+
+def test_the_configuration_carries_the_shells_settings_but_not_its_key(cli):
+    printed = cli.run("mcp-config", "cursor", MG_PRIVATE_FOLDERS="Therapy", MG_LLM_API_KEY="hunter2").stdout
+    assert json.loads(printed)["mcpServers"]["memory-garden"]["env"]["MG_PRIVATE_FOLDERS"] == "Therapy"
+    assert "hunter2" not in printed
+
+
+def test_a_name_from_a_private_topic_stays_here_after_its_quotes_are_gone(planted, notes):
+    for year in (2021, 2022):
+        notes.write(f"{year}-07-01.md", "#private\n\nI love quokkas.")
+    names = sorted(topic.name for topic in planted.topics() if "running" in topic.name or "quokka" in topic.name)
+    planted.merge_topics(names)
+    for year in (2021, 2022):
+        notes.write(f"{year}-07-01.md", "#private\n\nNothing today.")
+    assert "quokkas" in [topic.name for topic in planted.topics()]
+    shifts = str(planted.tools("test").call("discover_cognitive_shifts", {}))
+    assert FOR_RUNNING in shifts
+    assert "quokka" not in shifts

@@ -104,6 +104,13 @@ def test_a_denied_reading_is_refused_even_from_the_model(scripted):
     assert (again.answer_type, again.stop_reason) == ("no_change", "guard_refused")
 
 
+def test_a_denied_reading_cannot_be_retold_as_a_list_of_citations(scripted):
+    retold = text({"answer_type": "lookup", "reply": "It reversed.", "citations": ["A2", "A1"]})
+    with scripted([LOOK, text(TRACED), LOOK, retold]) as (garden, _):
+        garden.add_verdict(garden.ask(QUESTION).id, "not_a_change")
+        assert garden.ask(QUESTION).stop_reason == "guard_refused"
+
+
 @pytest.mark.parametrize(
     ("settings", "vary", "stop_reason"),
     [

@@ -15,6 +15,7 @@ from memory_garden.agent.question import understand
         ("这几年我有哪些想法变了？", "discovery", ""),
         ("When did I change the boiler?", "lookup", "boiler"),
         ("我什么时候去的大理？", "lookup", "去的大理"),
+        ("Has my view of life changed?", "change", "life"),
         ("Thanks!", "small_talk", None),
         ("今天好累", "hard_day", None),
     ],
@@ -89,3 +90,22 @@ def test_the_assistant_can_be_renamed(demo):
     assert "知微" in demo.ask("你好").reply
     demo.configure({"assistant_name": "Fern"})
     assert "Fern" in demo.ask("hi").reply
+
+
+def test_the_oldest_view_counts_however_many_follow(garden, notes):
+    notes.write("2019-01-01.md", "I hate jazz.")
+    for day in range(10, 28):
+        notes.write(f"2022-01-{day}.md", "I love jazz.")
+    assert garden.ask("Has my view of jazz changed?").earlier.date == "2019-01-01"
+
+
+def test_a_verdicts_quotes_are_cited_only_as_they_stand_today(garden, notes):
+    notes.write("2019-01-01.md", "I hate jazz.")
+    notes.write("2022-01-01.md", "I love jazz.\n\nOiled the gate.")
+    garden.add_verdict(garden.ask("Has my view of jazz changed?").id, "accurate")
+    notes.write("2022-01-01.md", "Oiled the gate.")
+    notes.write("Secret.md", "#private\n\nI love jazz.")
+    garden.sync()
+    assert garden.tools("test").call("get_user_verdicts", {"topic": "ja\0 jazz"}).verdicts == []
+    assert garden.memory.recall("jazz").cards
+    assert "love" not in str(garden.memory.for_agent("test", sync=garden.sync).recall("jazz"))

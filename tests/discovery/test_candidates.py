@@ -160,3 +160,18 @@ def test_unknown_ids_and_kinds_are_refused(garden, running):
         garden.add_verdict(running.id, "wrong")
     with pytest.raises(GardenError, match="no verdict"):
         garden.retract_verdict("V1")
+
+
+def test_a_denial_holds_when_one_of_its_ends_is_deleted(garden, notes, running):
+    notes.write("2021-03-01.md", AGAINST_RUNNING.replace("good", "fine"))
+    garden.add_verdict(running.id, "not_a_change")
+    notes.delete("2020-03-01.md")
+    assert everything(garden) == ()
+
+
+def test_a_verdict_that_a_view_held_confirms_no_change(garden, notes):
+    notes.write("2019-01-01.md", "I love jazz.")
+    notes.write("2019-06-01.md", "I enjoy jazz.")
+    verdict = garden.add_verdict(garden.ask("Has my view of jazz changed?").id, "accurate")
+    notes.write("2021-01-01.md", "I hate jazz.")
+    assert (verdict.claim, everything(garden)[0].verdict, garden.memory.cards()) == ("no_change", None, [])

@@ -56,7 +56,7 @@ def read_draft(content: str, question: str, toolbox: Toolbox) -> Answer:
     has_ends = draft.answer_type in ("traced_change", "no_change")
     return Answer(
         *("", question, draft.answer_type, draft.reply, "llm", "answered"),
-        topic=draft.topic[:_LONGEST_TOPIC],
+        topic=draft.topic[:_LONGEST_TOPIC].replace("\0", " "),
         earlier=_resolve(draft.earlier, toolbox) if draft.earlier and has_ends else None,
         later=_resolve(draft.later, toolbox) if draft.later and has_ends else None,
         interval_events=quotes(draft.interval_events),

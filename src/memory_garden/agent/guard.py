@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import combinations
 
 from memory_garden.agent.question import Question
 from memory_garden.agent.schemas import SearchHypothesis
@@ -14,6 +15,7 @@ _QUOTATION = re.compile(
     r"\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|『([^』]+)』|«([^»]+)»|^\s*>\s*(.+)$|(?<!\w)['‘]((?:[^'‘’\n]|(?<=\w)['’](?=\w))+)['’](?!\w)",
     re.MULTILINE,
 )
+_DENIED = "The user has denied this reading. Do not offer it again."
 _CITED_ID = re.compile(r"\[([AR]\d+)\]")
 _CAUSE = re.compile(
     r"\b(?:because|caus(?:ed|es|ing)|the cause (?:was|is)|le(?:d|ads?|ading) (?:you )?to|due to|owing to|thanks to|as a result"
@@ -49,6 +51,9 @@ def faults(answer: Answer, question: Question, toolbox: Toolbox) -> list[str]:
         found.append("The notes were not searched. Use the tools before answering a question about them.")
     if answer.answer_type in ("lookup", "discovery", "no_change") and not answer.quoted():
         found.append("It cites nothing. Cite a quote, or answer insufficient_evidence.")
+    about_change = answer.answer_type == "discovery" or (answer.answer_type, question.intent) == ("lookup", "change")
+    if about_change and _retells_a_denial(answer, toolbox):
+        found.append(_DENIED)
     if len(re.findall("[?？]+", _own_words(" ".join(prose[:2])))) > 1:
         found.append("It asks more than one question. Ask only in question_to_user.")
     return found if answer.reply.strip() else [*found, "The reply is empty."]
@@ -98,7 +103,7 @@ def _end_faults(answer: Answer) -> Iterator[str]:
 
 
 def _change_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
-    earlier, later, view = answer.earlier, answer.later, toolbox.view
+    earlier, later = answer.earlier, answer.later
     if not (earlier and later):
         yield "A traced change needs both earlier and later."
         return
@@ -106,12 +111,23 @@ def _change_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
         yield "The earlier end must be dated before the later one, unless one passage tells of the change itself."
     if not any(isinstance(asked, SearchHypothesis) and asked.stance == "challenge" for _, asked in toolbox.calls):
         yield "Counter-evidence was not searched for. Call search_hypothesis_evidence with stance challenge."
-    # Traced afresh if need be: a model must not get round a denial by choosing other quotes of the same topic.
-    view.trace(answer.topic or later.quote)
-    if view.ranking().denies(earlier, later, [quote for trace in view.traces.values() for quote in trace.topic.quotes]):
-        yield "The user has denied this reading. Do not offer it again."
+    if _denied(answer.topic or later.quote, toolbox)(earlier, later):
+        yield _DENIED
     if any(not (earlier.date or "") <= (event.date or "") <= (later.date or "") for event in answer.interval_events):
         yield "An interval event lies outside the two dates."
+
+
+def _retells_a_denial(answer: Answer, toolbox: Toolbox) -> bool:
+    """A change can also be told without naming its ends, as a list of citations."""
+    denied, own = toolbox.view.ranking().denials.within(), [q for q in answer.quoted() if q.authorship == "own"]
+    return any(denied(*pair) for pair in combinations(sorted(own, key=lambda quote: quote.date or ""), 2))
+
+
+def _denied(subject: str, toolbox: Toolbox) -> Callable[[Evidence, Evidence], bool]:
+    # Traced afresh if need be: a model must not get round a denial by choosing other quotes of the same topic.
+    view = toolbox.view
+    view.trace(subject)
+    return view.ranking().denials.within([quote for trace in view.traces.values() for quote in trace.topic.quotes])
 
 
 def _in_order(earlier: Evidence, later: Evidence, toolbox: Toolbox) -> bool:

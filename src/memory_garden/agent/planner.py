@@ -61,7 +61,7 @@ class Planner:
                 "You have set aside the one reading that these notes suggest, and I found no other.",
                 "这些笔记能给出的那种解读你已经否定过了，我没有找到别的。",
             )
-            settled = any(verdict.kind == "not_a_change" for verdict in verdicts)
+            settled = any((verdict.claim, verdict.kind) == ("change", "not_a_change") for verdict in verdicts)
             answer = self._answer("no_change" if settled else "insufficient_evidence", reply)
             return replace(answer, citations=tuple(timeline.entries[:_SHOWN]))
         if found.held or found.contextual:

@@ -45,6 +45,10 @@ _FEELING = re.compile(
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|me|my|today|day)\b|我|今天|最近|[好太真]", re.IGNORECASE)
 _FOLLOW_UP = re.compile(r"^\W*(?:and|what about|how about)\b|^那|呢\W*$", re.IGNORECASE)
+_NAMED = re.compile(
+    r"\b(?:about|(?:view|opinion)s? (?:of|on)) (life|time|change|beliefs?|feelings|opinions|(?-i:IT))\b|对(自己|变化|改变|过去|时间|笔记)的",
+    re.IGNORECASE,
+)
 _WHY = re.compile(r"\bwhy\b|what (?:made|caused)|为什么|为何|原因", re.IGNORECASE)
 
 # The words of asking. They are peeled from both ends of a question, and what is left is its subject.
@@ -335,7 +339,13 @@ def understand(text: str, previous: Answer | None = None) -> Question:
 
 
 def _subject(text: str) -> str:
-    return _peeled(_COMPARISON.sub("", text)) or _peeled(text)
+    return _peeled(_COMPARISON.sub("", text)) or _peeled(text) or _named_outright(text)
+
+
+def _named_outright(text: str) -> str:
+    """A subject that is itself a word of asking, as in "my view of life"."""
+    named = _NAMED.search(text)
+    return (named[1] or named[2]) if named else ""
 
 
 def _peeled(text: str) -> str:

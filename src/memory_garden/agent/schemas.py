@@ -3,11 +3,16 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
-from memory_garden.records import LONGEST_REQUEST, Evidence, Relation, Signal, VerdictKind
+from memory_garden.arguments import checked_text
+from memory_garden.records import LONGEST_REQUEST, Claim, Evidence, Relation, Signal, VerdictKind
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_REQUEST)]
+Text = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_REQUEST),
+    AfterValidator(checked_text),
+]
 Limit = Annotated[int, Field(ge=1, description="The most results; capped at 20.")]
 Subject = Annotated[Text, Field(description="The subject, in a few words of the notes' language.")]
 
@@ -98,6 +103,7 @@ class HypothesisEvidence(Result):
 
 
 class UserVerdict(BaseModel):
+    claim: Claim = Field(description="What was judged: that the view changed, or that it held.")
     kind: VerdictKind
     note: str | None
     date: str

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from inspect import cleandoc
@@ -88,15 +88,17 @@ def find_change_candidates(view: View, asked: schemas.TopicQuery) -> schemas.Top
     """
     trace, ranking = view.trace(asked.topic), view.ranking()
     topic = trace.topic
-    standing = [
-        finding for finding in topic.findings if not ranking.denies(finding.earlier, finding.later, topic.quotes)
-    ]
+    standing = list(ranking.undenied(topic))
+
+    def unless_disowned(pair: Sequence[Evidence] | None) -> list[Evidence]:
+        return list(pair) if pair and not any(map(ranking.denials.disowns, pair)) else []
+
     return schemas.TopicChanges(
         candidates=_changes(
             ranking.candidate(topic, each) for each in standing[: min(asked.limit, _MOST_SIDE_RESULTS)]
         ),
-        held=list(trace.held or ()),
-        contextual=list(trace.contextual or ()),
+        held=unless_disowned(trace.held),
+        contextual=unless_disowned(trace.contextual),
         denied=len(topic.findings) - len(standing),
     )
 
@@ -134,7 +136,12 @@ def get_user_verdicts(view: View, asked: schemas.GetVerdicts) -> schemas.Verdict
     """What the user has already confirmed or denied on a subject, newest first. Never repeat a denied reading."""
     verdicts = [
         schemas.UserVerdict(
-            kind=v.kind, note=v.note and v.note[:_EXCERPT], date=v.created_at[:10], earlier=v.earlier, later=v.later
+            claim=v.claim,
+            kind=v.kind,
+            note=v.note and v.note[:_EXCERPT],
+            date=v.created_at[:10],
+            earlier=v.earlier,
+            later=v.later,
         )
         for v in view.verdicts_on(asked.topic)
     ]

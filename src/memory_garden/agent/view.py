@@ -67,15 +67,25 @@ class View:
         may_see, wanted = self._may_see(), terms(subject)
         found = []
         for verdict in reversed(self.store.feedback.verdicts() if self.use_verdicts else []):
-            ends = [end for end in (verdict.earlier, verdict.later) if end]
-            if may_see and not all(map(may_see, ends)):
+            stored = [end for end in (verdict.earlier, verdict.later) if end]
+            ends = [end for end in map(self._as_it_stands, stored) if end]
+            if may_see and not (len(ends) == len(stored) and all(map(may_see, ends))):
                 continue
-            named = wanted & terms(" ".join([verdict.topic, *(end.quote for end in ends)]))
+            named = wanted & terms(" ".join([verdict.topic, *(end.quote for end in stored)]))
             if 2 * len(named) >= max(len(wanted), 1) or any(
                 same_words(end, quote) for end in ends for quote in self.trace(subject).topic.quotes
             ):
-                found.append(verdict)
+                earlier, later = (self._as_it_stands(end) if end else None for end in (verdict.earlier, verdict.later))
+                found.append(replace(verdict, earlier=earlier, later=later))
         return found
+
+    def _as_it_stands(self, quote: Evidence) -> Evidence | None:
+        """A stored quote with today's id, path and line, or None if its note no longer holds it."""
+        passages = self.store.passages
+        holders = [was for was, _ in passages.replacements()] if quote.revision else passages.of_note(quote.note_id)
+        return next(
+            filter(None, (passage.find(quote.quote) for passage in holders if passage.note_id == quote.note_id)), None
+        )
 
     def _may_see(self) -> Callable[[Evidence], bool] | None:
         return self.gate.shareable() if self.outside else None

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -45,11 +45,18 @@ def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) ->
     # Absolute, because a host starts its servers from any folder and with a bare PATH.
     command = [sys.executable, "-m", "memory_garden", "--home", str(garden.settings.home)]
     command += ["--env-file", str(session.env_file.resolve())] if session.env_file else []
-    configuration, extra = _configuration(host, [*command, "mcp", *["--memory"] * memory]), None
+    # A host passes on none of this shell's settings, and one of them may be what keeps a folder private.
+    named = (f"MG_{name.upper()}" for name, origin in garden.settings.origins.items() if origin == "environment")
+    environment = {name: os.environ[name] for name in named if name != "MG_LLM_API_KEY" and name in os.environ}
+    configuration, extra = _configuration(host, [*command, "mcp", *["--memory"] * memory], environment), None
     if memory:
         from memory_garden.memory.hosts import memory_setup
 
         extra = memory_setup(host, command)
+        if names := ", ".join(environment):
+            session.notice(
+                tr(f"Hooks do not get {names}: save them with `config`.", f"钩子读不到 {names}，请用 `config` 保存。")
+            )
     session.notice(
         tr(
             f"Add this to {_FILES[host]}. A host that uses a cloud model sends it whatever these tools return. "
@@ -62,12 +69,13 @@ def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) ->
     session.emit(data, lambda: say("\n\n".join(filter(None, (configuration, extra)))))
 
 
-def _configuration(host: Host, command: list[str]) -> str:
-    server: dict[str, Any] = {"command": command[0], "args": command[1:]}
+def _configuration(host: Host, command: list[str], environment: dict[str, str]) -> str:
+    if host == "opencode":
+        local = {"type": "local", "command": command, "environment": environment, "enabled": True}
+        return json.dumps({"mcp": {_NAME: local}}, indent=2)
+    servers = {_NAME: {"command": command[0], "args": command[1:], "env": environment}}
     if host == "codex":
         import tomli_w
 
-        return tomli_w.dumps({"mcp_servers": {_NAME: server}}).strip()
-    if host == "opencode":
-        return json.dumps({"mcp": {_NAME: {"type": "local", "command": command, "enabled": True}}}, indent=2)
-    return json.dumps({"mcpServers": {_NAME: server}}, indent=2)
+        return tomli_w.dumps({"mcp_servers": servers}).strip()
+    return json.dumps({"mcpServers": servers}, indent=2)

@@ -1,6 +1,6 @@
 """Finding again the words that the user once judged, after edits, moves and new extractors."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from memory_garden.records import Evidence
@@ -35,5 +35,5 @@ class Holders:
         return {index for index, quote in near if same_words(anchor, quote)}
 
     def of_most(self, anchors: Iterable[Evidence]) -> int | None:
-        votes = [index for anchor in anchors for index in sorted(self.of(anchor))]
-        return max(votes, key=votes.count, default=None)
+        votes = Counter(index for anchor in anchors for index in sorted(self.of(anchor)))
+        return max(votes, key=votes.__getitem__, default=None)

@@ -105,7 +105,4 @@ class Finder:
 
 def _requoted(quote: Evidence, passage: Passage | None) -> Evidence | None:
     """The same quote with today's path and line, if it is still the author's own on the same date."""
-    if not passage or (passage.authorship, passage.date) != ("own", quote.date) or quote.quote not in passage.text:
-        return None
-    start = passage.text.index(quote.quote)
-    return passage.evidence(start, start + len(quote.quote))
+    return passage.find(quote.quote) if passage and (passage.authorship, passage.date) == ("own", quote.date) else None

@@ -38,6 +38,7 @@ class JudgedTopic:
     findings: tuple[Finding, ...]
     leans: tuple[Lean, ...] = ()
     muted: bool = False
+    named_after: tuple[Evidence, ...] = ()  # The quotes that the user had in view when naming it.
 
     @property
     def quotes(self) -> list[Evidence]:
@@ -85,7 +86,7 @@ def visible_part(topics: Sequence[JudgedTopic], may_see: Callable[[Evidence], bo
     visible = []
     for topic in topics:
         for part in restricted([topic], lambda quote: quote if may_see(quote) else None):
-            whole = len(part.quotes) == len(topic.quotes)
+            whole = len(part.quotes) == len(topic.quotes) and all(map(may_see, topic.named_after))
             visible.append(part if whole else replace(part, name=part.entries[0].quote[:30]))
     return visible
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from memory_garden import clock
 from memory_garden.discovery.anchors import Holders, same_words
+from memory_garden.discovery.denials import Denials
 from memory_garden.discovery.findings import Finding, JudgedTopic
 from memory_garden.records import Candidate, Evidence, Reaction, VerdictKind
 from memory_garden.store.feedback import Feedback
 
-DENIALS: tuple[VerdictKind, ...] = ("not_a_change", "not_my_view", "insufficient_evidence")
 _CONFIRMATIONS: tuple[VerdictKind, ...] = ("accurate", "partly_accurate")
 _REACTION_WEIGHTS = {None: 1.0, "true": 1.25, "false": 0.6, "boring": 0.3}
 _SHOWN_THIS_WEEK, _SHOWN_BEFORE = 0.5, 0.7
@@ -34,6 +34,7 @@ class _Said(NamedTuple):
 
 class Ranking:
     def __init__(self, feedback: Feedback | None) -> None:
+        self.denials = Denials(feedback)
         self._said = list(_all_said(feedback)) if feedback else []
         self._holders = Holders((said.earlier, said.later) for said in self._said)
 
@@ -44,22 +45,14 @@ class Ranking:
 
     def standing(self, topic: JudgedTopic) -> Candidate | None:
         """The topic's most confident change that the user has not denied."""
-        finding = next((f for f in topic.findings if not self.denies(f.earlier, f.later, topic.quotes)), None)
-        return self.candidate(topic, finding) if finding else None
+        return next((self.candidate(topic, finding) for finding in self.undenied(topic)), None)
 
-    def denies(self, earlier: Evidence, later: Evidence, topic: Sequence[Evidence] = ()) -> bool:
-        """A denial covers the same reading told by a topic's other quotes, until something new is written."""
-        for said in self._about([earlier, later, *topic], both_ends=False):
-            shared = [any(same_words(end, mine) for mine in (earlier, later)) for end in (said.earlier, said.later)]
-            if said.verdict == "not_my_view" and any(shared):
-                return True
-            denied = said.verdict in DENIALS or said.reaction == "false"
-            if denied and (all(shared) or (_holds(topic, said) and (later.date or "") <= said.at[:10])):
-                return True
-        return False
+    def undenied(self, topic: JudgedTopic) -> Iterator[Finding]:
+        denied = self.denials.within(topic.quotes if topic.findings else ())
+        return (finding for finding in topic.findings if not denied(finding.earlier, finding.later))
 
     def candidate(self, topic: JudgedTopic, finding: Finding) -> Candidate:
-        history = self._about(topic.quotes, both_ends=True)
+        history = self._about(topic.quotes)
         about_this = [said for said in history if (finding.later.date or "") <= said.at[:10] or _is(finding, said)]
         shown = [
             clock.days_between(said.at, clock.today()) for said in about_this if not (said.reaction or said.verdict)
@@ -81,9 +74,9 @@ class Ranking:
             verdict=next((said.verdict for said in reversed(about_this) if said.verdict), None),
         )
 
-    def _about(self, quotes: Sequence[Evidence], both_ends: bool) -> list[_Said]:
+    def _about(self, quotes: Sequence[Evidence]) -> list[_Said]:
         touched = [self._said[index] for index in sorted(set().union(*map(self._holders.of, quotes)))]
-        return [said for said in touched if not both_ends or _holds(quotes, said)]
+        return [said for said in touched if _holds(quotes, said)]
 
 
 def _all_said(feedback: Feedback) -> Iterator[_Said]:
@@ -92,7 +85,7 @@ def _all_said(feedback: Feedback) -> Iterator[_Said]:
     for reacted in feedback.reactions():
         yield _Said(reacted.earlier, reacted.later, reacted.created_at, reaction=reacted.reaction)
     for verdict in feedback.verdicts():
-        if verdict.earlier and verdict.later:
+        if verdict.earlier and verdict.later and verdict.claim == "change":
             yield _Said(verdict.earlier, verdict.later, verdict.created_at, verdict=verdict.kind)
 
 

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from memory_garden import clock
 from memory_garden.discovery import timeline, weekly
 from memory_garden.discovery.context import Context
+from memory_garden.discovery.denials import Denials
 from memory_garden.discovery.finder import Finder
 from memory_garden.discovery.findings import JudgedTopic
-from memory_garden.discovery.ranking import DENIALS, Ranking
+from memory_garden.discovery.ranking import Ranking
 from memory_garden.engines.rules import RulesEngine
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.ids import new_id
 from memory_garden.language import tr
-from memory_garden.records import Discovery, Evidence, Reaction, Timeline, TopicSummary, Verdict, VerdictKind
+from memory_garden.records import Claim, Discovery, Evidence, Reaction, Timeline, TopicSummary, Verdict, VerdictKind
 from memory_garden.search.ranking import Search
 from memory_garden.store import Store
 from memory_garden.store.feedback import TopicAction, TopicEdit
@@ -26,6 +27,7 @@ class _Subject(NamedTuple):
     topic: str
     earlier: Evidence | None
     later: Evidence | None
+    claim: Claim = "change"
 
 
 class Review:
@@ -42,13 +44,15 @@ class Review:
             candidates = Ranking(self._store.feedback).open_candidates(topics)
         else:
             week = weekly.this_week(self._store, topics, weekly_limit, top_up=not pending)
-            candidates = [c for c in week if answered or not (c.reaction == "false" or c.verdict in DENIALS)]
+            denied = Denials(self._store.feedback).within()
+            # One that was answered here stays in sight for its undo. One denied elsewhere just goes.
+            candidates = [c for c in week if not denied(c.earlier, c.later) or (answered and (c.reaction or c.verdict))]
         why_empty = None if candidates else self._why_empty(topics, engine, pending)
         return Discovery(tuple(candidates), engine, why_empty, pending)
 
     def react(self, candidate_id: str, reaction: Reaction | None) -> None:
         subject = self._subject(candidate_id)
-        if reaction and subject.earlier and subject.later:
+        if reaction and subject.claim == "change" and subject.earlier and subject.later:
             self._store.feedback.react(subject.id, reaction, subject.earlier, subject.later)
         elif reaction:
             raise BadInput(
@@ -63,7 +67,15 @@ class Review:
     def add_verdict(self, subject_id: str, kind: VerdictKind, note: str | None) -> Verdict:
         subject, feedback = self._subject(subject_id), self._store.feedback
         verdict = Verdict(
-            new_id("V"), subject.id, subject.topic, kind, note, subject.earlier, subject.later, clock.now()
+            new_id("V"),
+            subject.id,
+            subject.topic,
+            kind,
+            note,
+            subject.earlier,
+            subject.later,
+            clock.now(),
+            subject.claim,
         )
         with self._store.db.transaction():
             for old in feedback.verdicts():
@@ -118,7 +130,8 @@ class Review:
                 raise BadInput(
                     tr("That answer draws no conclusion, so it takes no verdict.", "这条回答没有下结论，不需要判定。")
                 )
-            return _Subject(wanted, answer.topic, answer.earlier, answer.later)
+            claim: Claim = "no_change" if answer.answer_type == "no_change" else "change"
+            return _Subject(wanted, answer.topic, answer.earlier, answer.later, claim)
         known = [
             *(_Subject(f.id, t.name, f.earlier, f.later) for t in self._finder.ready_topics()[0] for f in t.findings),
             *(_Subject(s.candidate_id, s.topic, s.earlier, s.later) for s in feedback.showings()),

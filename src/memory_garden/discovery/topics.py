@@ -19,8 +19,8 @@ def merged(topics: Sequence[Topic], edits: Sequence[TopicEdit]) -> list[Topic]:
         holders = Holders([quoted(view) for view in topic.timeline] for topic in result)
         if parts := {index for anchors in edit.anchors if (index := holders.of_most(anchors)) is not None}:
             views = sorted((view for index in parts for view in result[index].timeline), key=lambda view: view.order)
-            result = [topic for index, topic in enumerate(result) if index not in parts]
-            result.append(Topic(edit.name, tuple(views)))
+            name = result[min(parts)].name  # `edited` gives it the user's name.
+            result = [*(topic for index, topic in enumerate(result) if index not in parts), Topic(name, tuple(views))]
     return result
 
 
@@ -29,10 +29,11 @@ def edited(topics: Sequence[JudgedTopic], edits: Sequence[TopicEdit]) -> list[Ju
     result = list(topics)
     holders = Holders(topic.entries for topic in (topics if edits else ()))
     for edit in edits:
-        if (index := holders.of_most(edit.anchors[0])) is None:
+        anchors = tuple(quote for topic in edit.anchors for quote in topic)
+        if (index := holders.of_most(anchors)) is None:
             continue
         if edit.action in ("rename", "merge"):
-            result[index] = replace(result[index], name=edit.name)
+            result[index] = replace(result[index], name=edit.name, named_after=anchors)
         else:
             result[index] = replace(result[index], muted=edit.action == "mute")
     seen: Counter[str] = Counter()

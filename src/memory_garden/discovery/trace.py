@@ -23,10 +23,7 @@ class Trace:
 
 def trace(subject: str, views: Sequence[Snapshot], known: Sequence[JudgedTopic], engine: Engine) -> Trace:
     """`known` are the topics of the last full analysis, which may have been made by a better engine."""
-    scores = engine.match(subject, views) if views else []
-    ranked = sorted(zip(scores, range(len(views)), strict=True), reverse=True)
-    chosen = [views[index] for score, index in ranked[:_MOST_VIEWS] if score >= _ABOUT_THE_SUBJECT]
-    timeline = tuple(sorted(chosen, key=lambda view: view.order))
+    timeline = _closest(views, engine.match(subject, views)) if views else ()
     judgements = engine.judge([Topic(subject, timeline)])[0] if timeline else []
 
     own = judged(Topic(subject, timeline), judgements, engine)
@@ -37,6 +34,14 @@ def trace(subject: str, views: Sequence[Snapshot], known: Sequence[JudgedTopic],
         return (quoted(pair.earlier), quoted(pair.later)) if pair else None
 
     return Trace(_joined(subject, parts), best(*_STEADY), best("contextual_stance"))
+
+
+def _closest(views: Sequence[Snapshot], scores: Sequence[float]) -> tuple[Snapshot, ...]:
+    """The best matches, oldest first. Where too many tie, they are spread over the years, both ends included."""
+    least = max(_ABOUT_THE_SUBJECT, min(sorted(scores)[-_MOST_VIEWS:]))
+    close = [view for view, score in zip(views, scores, strict=True) if score >= least]
+    step = max(1, (len(close) - 1) / (_MOST_VIEWS - 1))
+    return tuple(close[round(index * step)] for index in range(min(len(close), _MOST_VIEWS)))
 
 
 def _joined(name: str, parts: Sequence[JudgedTopic]) -> JudgedTopic:

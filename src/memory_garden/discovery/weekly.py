@@ -52,7 +52,11 @@ def _is_due(candidate: Candidate) -> bool:
 def reception(feedback: Feedback) -> list[Week]:
     """Week by week, how many of the candidates shown were marked true or accurate."""
     true = [(each.earlier, each.later) for each in feedback.reactions() if each.reaction == "true"]
-    true += [(v.earlier, v.later) for v in feedback.verdicts() if v.kind == "accurate" and v.earlier and v.later]
+    true += [
+        (v.earlier, v.later)
+        for v in feedback.verdicts()
+        if v.kind == "accurate" and v.claim == "change" and v.earlier and v.later
+    ]
     holders, showings = Holders(true), feedback.showings()
     marked = Counter(shown.week for shown in showings if holders.of(shown.earlier) & holders.of(shown.later))
     return [Week(week, count, marked[week]) for week, count in sorted(Counter(s.week for s in showings).items())]

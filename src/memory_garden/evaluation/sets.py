@@ -9,20 +9,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
 
 from memory_garden.errors import BadInput, ModelError
 from memory_garden.garden import Garden
 from memory_garden.language import tr
-from memory_garden.records import Evidence
+from memory_garden.records import Evidence, Sent
 from memory_garden.resources import bundled
 from memory_garden.settings import read_text
+from memory_garden.store import Store
 
-# What an eval takes over from the user's own garden. Reading rules stay at their defaults.
+# What an eval takes over from the user's own garden. Other reading rules stay at their defaults.
 _CARRIED = (
     "engine",
     "language",
+    "private_folders",
+    "excluded_folders",
     "pair_budget",
     "models_source",
     "llm_base_url",
@@ -102,17 +106,30 @@ def throwaway(like: Garden, vault: Path, **settings: Any) -> Iterator[Garden]:
         tempfile.TemporaryDirectory(prefix="memory-garden-") as home,
         Garden(home, reporter=like.reporter, **carried) as garden,
     ):
-        garden.init()
-        if garden.settings.engine == "llm":
-            garden.grant_consent("extract")  # Naming the engine for an eval is the consent.
-        if garden.settings.engine not in ("auto", garden.status().engine):
-            raise ModelError(
-                tr(
-                    f"The {garden.settings.engine} engine is not available, so it cannot be measured.",
-                    f"{garden.settings.engine} 引擎不可用，无法评测。",
+        try:
+            for consent in like.consents() if like.settings.llm_base_url else ():
+                if consent.host == urlsplit(like.settings.llm_base_url).netloc:
+                    garden.grant_consent(consent.purpose)
+            garden.init()
+            if (engine := garden.settings.engine) not in ("auto", garden.status().engine):
+                raise ModelError(
+                    tr(
+                        f"The {engine} engine cannot be measured: it lacks its models, endpoint or consent. Run `doctor`.",
+                        f"无法评测 {engine} 引擎：缺少模型、接口或同意。请运行 `doctor`。",
+                    )
                 )
-            )
-        yield garden
+            yield garden
+        finally:
+            _keep_log(garden.sent(), like)
+
+
+def _keep_log(sent: Sequence[Sent], like: Garden) -> None:
+    """What left the machine must still be listed when the throwaway home is gone."""
+    if sent:
+        store = Store(like.settings.home, like.reporter)
+        for entry in reversed(sent):
+            store.outbound.log(entry)
+        store.db.close()
 
 
 def span_of(vault: Path, quote: Evidence | Statement) -> range | None:

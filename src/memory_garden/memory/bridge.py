@@ -18,7 +18,7 @@ from memory_garden.text.normal import is_chinese
 
 def follow(verdicts: Sequence[Verdict], shelf: Shelf, journal: Journal, reporter: Reporter) -> None:
     """Use it inside `shelf.writing()`. A second run changes nothing."""
-    accurate = {v.id: v for v in verdicts if v.kind == "accurate" and v.earlier and v.later}
+    accurate = {v.id: v for v in verdicts if (v.kind, v.claim) == ("accurate", "change") and v.earlier and v.later}
     cards = {card.verdict: card for card in shelf.of_verdicts()}
     broken = "".join(problem.path for problem in shelf.broken())
     for verdict in accurate.values():

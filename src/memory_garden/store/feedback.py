@@ -42,20 +42,17 @@ class Feedback:
 
     def verdicts(self) -> list[Verdict]:
         """Those that stand, oldest first."""
+        rows = self._db.rows("SELECT * FROM verdicts WHERE retracted_at IS NULL ORDER BY created_at, rowid")
         return [
-            Verdict(
-                id_, subject_id, topic, kind, note, earlier and _quote(earlier), later and _quote(later), created_at
-            )
-            for id_, subject_id, topic, kind, note, earlier, later, created_at, _ in self._db.rows(
-                "SELECT * FROM verdicts WHERE retracted_at IS NULL ORDER BY created_at, rowid"
-            )
+            Verdict(id_, subject, topic, kind, note, earlier and _quote(earlier), later and _quote(later), at, claim)
+            for id_, subject, topic, kind, note, earlier, later, at, claim, _ in rows
         ]
 
     def add_verdict(self, verdict: Verdict) -> None:
         self._db.write(
-            "INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            "INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             *(verdict.id, verdict.subject_id, verdict.topic, verdict.kind, verdict.note),
-            *(_json(verdict.earlier), _json(verdict.later), verdict.created_at),
+            *(_json(verdict.earlier), _json(verdict.later), verdict.created_at, verdict.claim),
         )
 
     def retract_verdict(self, verdict_id: str) -> None:

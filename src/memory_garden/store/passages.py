@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from memory_garden.records import Passage
+from memory_garden.records import Evidence, Passage
 from memory_garden.store.database import EACH, Database, listed
 
 _SELECT = (
@@ -119,6 +119,12 @@ class Passages:
 
     def authorship_reason(self, passage_id: int) -> str:
         return self._db.value("SELECT authorship_reason FROM passages WHERE id = ?", passage_id) or ""
+
+    def moved_to_private(self, quote: Evidence) -> bool:
+        """Whether these words have left their note, and now stand in a private passage."""
+        holds = "EXISTS (SELECT 1 FROM passages WHERE {} AND instr(text, ?))"
+        sql = f"SELECT CASE WHEN {holds.format('note_id = ?')} THEN 0 ELSE {holds.format('private')} END"
+        return not quote.revision and bool(self._db.value(sql, quote.note_id, quote.quote, quote.quote))
 
     def privately_corrected(self) -> list[tuple[str, str]]:
         """(note id, text) of the private passages in notes that are not private as a whole."""

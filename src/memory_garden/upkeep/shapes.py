@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
-from memory_garden.records import Answer, Authorship, Evidence, Reaction, VerdictKind
+from memory_garden.records import Answer, Authorship, Claim, Evidence, Reaction, VerdictKind
 from memory_garden.store.feedback import TopicAction
 
 NOTE_ID = r"N[0-9a-f]{12}"
@@ -62,6 +62,7 @@ class _Verdict(BaseModel):
     earlier: Quote | None
     later: Quote | None
     created_at: Moment
+    claim: Claim
     retracted_at: Moment | None
 
 

@@ -9,6 +9,7 @@ CREATE TABLE verdicts (
     earlier TEXT,
     later TEXT,
     created_at TEXT NOT NULL,
+    claim TEXT NOT NULL,
     retracted_at TEXT
 );
 
