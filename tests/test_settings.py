@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from gardening import Listener
 
 from memory_garden import Garden, GardenError
 
@@ -74,3 +75,9 @@ def test_the_demo_keeps_out_of_a_real_home(garden, notes):
     with pytest.raises(GardenError, match="own vault"):
         Garden(garden.settings.home, public_demo_mode=True).init()
     assert garden.status().notes == 1
+
+
+def test_a_mistyped_private_folder_is_pointed_out(notes):
+    notes.write("Therapy/Monday.md", "Talked.")
+    Garden(reporter=(listener := Listener()), vault_path=notes.root, private_folders="therapy, Letres").sync()
+    assert ["Letres" in notice for notice in listener.notices] == [True]

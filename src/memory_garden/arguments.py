@@ -11,7 +11,7 @@ from memory_garden.records import LONGEST_REQUEST
 def checked_text(text: str) -> str:
     """A question, query or note: present, within the limit, and storable."""
     if not text.replace("\0", " ").strip():
-        raise BadInput(tr("The text is empty. Give a word or a question.", "内容为空，请输入一个词或一个问题。"))
+        raise BadInput(tr("The text is empty. Give at least one word.", "内容为空，请至少输入一个词。"))
     if len(text) > LONGEST_REQUEST:
         raise BadInput(
             tr(

@@ -12,6 +12,8 @@ def make_private_folder(folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if folder.stat().st_mode & 0o077:
             folder.chmod(0o700)
+    except FileExistsError:
+        raise StoreError(tr(f"{folder} is a file. Name a folder.", f"{folder} 是一个文件，请指定文件夹。")) from None
     except OSError as error:
         raise cannot_write(folder, error) from None
 

@@ -236,7 +236,7 @@ class Garden:
 
     def verdicts(self) -> list[Verdict]:
         """Those that stand, newest first."""
-        return self._parts.store.feedback.verdicts()[::-1]
+        return self._parts.review.verdicts()
 
     def weeks(self) -> list[Week]:
         from memory_garden.discovery.weekly import reception
@@ -260,6 +260,9 @@ class Garden:
         if len(set(topics)) < 2:
             raise BadInput(tr("Name at least two topics to merge.", "请至少给出两个要合并的话题。"))
         self._planted().review.edit_topics("merge", topics, name and checked_text(name))
+
+    def unmerge_topic(self, topic: str) -> None:
+        self._planted().review.undo_merges(topic)
 
     def mute_topic(self, topic: str, muted: bool = True) -> None:
         self._planted().review.edit_topics("mute" if muted else "unmute", [topic])

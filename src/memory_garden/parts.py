@@ -16,6 +16,7 @@ from memory_garden.search.ranking import Search
 from memory_garden.settings import SETTINGS_FILE, Settings
 from memory_garden.store import Store
 from memory_garden.store.passages import Scope
+from memory_garden.text.normal import nfc
 
 if TYPE_CHECKING:
     from memory_garden.agent.agent import Agent
@@ -86,9 +87,21 @@ class Parts:
 
         vault, history = self.vault(), self.settings.history
         report = sync(self.store, vault, self.reporter, history=history, accept_loss=accept_loss, rehash=rehash)
+        self._warn_of_empty_private_folders()
         if vectors:
             self.index_vectors()
         return report
+
+    def _warn_of_empty_private_folders(self) -> None:
+        """A mistyped name would leave the real folder open."""
+        for folder in self.settings.private_folders:
+            prefix = nfc(folder).replace("\\", "/").strip("/").casefold() + "/"
+            if not any(path.casefold().startswith(prefix) for path in self.store.notes.live_paths().values()):
+                message = tr(
+                    f"The private folder {folder!r} holds no note. Check its name.",
+                    f"私密文件夹 {folder!r} 里没有笔记，请检查名称。",
+                )
+                self._say_once(prefix, message)
 
     def index_vectors(self) -> None:
         self.prepare_models()

@@ -200,7 +200,7 @@ def _read(name: str, value: Any, origin: str = "") -> Any:
     try:
         return _READERS[name](value)
     except ValueError as expected:
-        where = f" ({origin})" if origin else ""
+        where = f" ({origin})" if origin not in ("", "flag") else ""
         raise BadInput(
             tr(f"MG_{name.upper()}{where} must be {expected}.", f"MG_{name.upper()}{where} 必须是{expected}。")
         ) from None

@@ -16,6 +16,14 @@ from memory_garden.agent.question import understand
         ("When did I change the boiler?", "lookup", "boiler"),
         ("我什么时候去的大理？", "lookup", "去的大理"),
         ("Has my view of life changed?", "change", "life"),
+        ("When did I start to like running?", "change", "running"),
+        ("How do I feel about tea these days compared to 2019?", "change", "tea"),
+        ("我以前是怎么看熬夜的，现在呢？", "change", "熬夜"),
+        ("Is there anything I used to hate but love now?", "discovery", ""),
+        ("What did I write last year?", "lookup", ""),
+        ("thanks, that was helpful", "small_talk", ""),
+        ("你好呀，今天天气不错", "small_talk", ""),
+        ("Hi, has my view of tea changed?", "change", "tea"),
         ("Thanks!", "small_talk", None),
         ("今天好累", "hard_day", None),
     ],
@@ -109,3 +117,23 @@ def test_a_verdicts_quotes_are_cited_only_as_they_stand_today(garden, notes):
     assert garden.tools("test").call("get_user_verdicts", {"topic": "ja\0 jazz"}).verdicts == []
     assert garden.memory.recall("jazz").cards
     assert "love" not in str(garden.memory.for_agent("test", sync=garden.sync).recall("jazz"))
+
+
+@pytest.mark.parametrize(
+    ("question", "months"),
+    [
+        ("What did I write in March 2022?", {"2022-03"}),
+        ("What did I think about running in 2019?", {"2019-04"}),
+        ("2020年4月我都写了些什么？", {"2020-04"}),
+    ],
+)
+def test_a_lookup_keeps_to_the_period_that_it_names(demo, question, months):
+    assert {quote.date[:7] for quote in demo.ask(question).citations} == months
+
+
+def test_an_objection_is_not_searched_for(demo):
+    first = demo.ask("Has my view of running changed?")
+    assert (
+        demo.ask("What happened in between?", conversation=first.conversation).interval_events == first.interval_events
+    )
+    assert "verdict" in demo.ask("No, that's wrong", conversation=first.conversation).reply

@@ -57,8 +57,18 @@ def test_merged_topics_share_one_timeline_after_a_rebuild(demo):
     demo.extract_snapshots(rebuild=True)
     assert names(demo).count("在家") == 1
     assert len(demo.timeline("在家").entries) == 4
+    demo.unmerge_topic("在家")
+    assert {"独处", "做饭"} <= set(names(demo))
 
 
 def test_an_unknown_topic_is_named(demo):
     with pytest.raises(GardenError, match="'opera'"):
         demo.mute_topic("opera")
+
+
+def test_a_self_declared_change_is_quoted_whole_beside_an_older_note_and_halved_alone(demo):
+    demo.topics()
+    assert demo.timeline("detailed plan").change.later.quote.startswith("I used to believe")
+    alone = demo.timeline("网课")
+    assert [entry.quote[:4] for entry in alone.entries] == ["我以前以", "现在觉得"]
+    assert (alone.sides, alone.turning_point) == ((-1, 1), 1)

@@ -39,7 +39,7 @@ def faults(answer: Answer, question: Question, toolbox: Toolbox) -> list[str]:
         *_citation_faults(answer, toolbox),
         *(f for text in prose for f in _quotation_faults(text, answer, toolbox)),
     ]
-    if question.intent not in ("small_talk", "hard_day") or toolbox.calls:
+    if question.intent in ("change", "discovery", "lookup") or toolbox.calls:
         found += [
             f"It claims a cause ({cause!r}). Say only what was written, and when." for cause in causal_claims(prose)
         ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from typing import Any, TypeVar
 
 from memory_garden.agent import schemas
@@ -36,6 +37,12 @@ class Planner:
                 reply = self._tr(
                     "That sounds hard. The notes can wait; say more if you like.",
                     "听起来很不容易。笔记可以先放一放，想说的话可以多说一点。",
+                )
+                return self._answer("conversation", reply)
+            case "objection":
+                reply = self._tr(
+                    "You know best. A verdict on that answer will make me remember it.",
+                    "以你的判断为准。给那条回答一个判定，我就会记住。",
                 )
                 return self._answer("conversation", reply)
             case "small_talk":
@@ -120,7 +127,10 @@ class Planner:
                 f"可能变过。你在 {last} 写的，和 {first} 的不一样。",
             )
         if self._question.asks_why:
-            reply = self._tr("Your notes show that it differs, not why. ", "笔记只能看出不同，看不出缘由。") + reply
+            reply = self._tr(
+                f"Your notes show what you thought on {first} and on {last}, not why.",
+                f"笔记只能看出你在 {first} 和 {last} 的想法，看不出缘由。",
+            )
         if change.verdict in ("accurate", "partly_accurate"):
             reply += self._tr(" You have confirmed this before.", "你之前确认过这一点。")
         return reply
@@ -139,7 +149,7 @@ class Planner:
             )
         last = silent_since or later.date
         unknown = self._tr(
-            f"What you have thought since {last} without writing it down.", f"{last} 之后你想过却没写下的。"
+            f"What you have thought since {last} without writing it down.", f"{last} 之后是否有过没写下来的想法。"
         )
         return replace(self._answer("no_change", reply, [unknown]), earlier=earlier, later=later)
 
@@ -181,20 +191,29 @@ class Planner:
         )
 
     def _lookup(self) -> Answer:
-        hits = self._call(schemas.Quotes, "search_sources", query=self._subject).results
-        wanted = terms(self._subject)
-        # A search always has a nearest passage, so its rank alone does not show that the notes hold an answer.
-        close = [hit for hit in hits if 2 * len(wanted & terms(f"{hit.quote} {hit.path}")) >= min(len(wanted), 4)]
-        if not close:
-            timeline = self._call(schemas.TopicTimeline, "get_topic_timeline", topic=self._subject)
-            close = timeline.mentions + timeline.entries
+        period = self._question.period._asdict() if self._question.period else {}
+        if self._subject:
+            close = self._passages_on_the_subject(period)
+            reply = self._tr("This is what your notes hold on it.", "笔记里有这些相关的内容。")
+        else:
+            close = self._call(schemas.Quotes, "find_interval_events", limit=5, **period).results
+            reply = self._tr("Some of what you wrote then.", "这是你那段时间写下的一部分。")
         if not close:
             return self._answer(
                 "insufficient_evidence",
                 self._tr("I found nothing on this in your notes.", "我在你的笔记里没有找到相关内容。"),
             )
-        reply = self._tr("This is what your notes hold, the closest first.", "笔记里有这些，最相关的排在前面。")
         return replace(self._answer("lookup", reply), citations=tuple(close[:5]))
+
+    def _passages_on_the_subject(self, period: dict[str, Any]) -> list[Evidence]:
+        """A search always has a nearest passage, so its rank alone does not show that the notes hold an answer."""
+        hits = self._call(schemas.Quotes, "search_sources", query=self._subject, **period).results
+        wanted = terms(self._subject)
+        close = [hit for hit in hits if 2 * len(wanted & terms(f"{hit.quote} {hit.path}")) >= min(len(wanted), 4)]
+        if close:
+            return close
+        always = {"date_from": date.min.isoformat(), "date_to": date.max.isoformat()}
+        return self._call(schemas.Quotes, "find_interval_events", query=self._subject, **(period or always)).results
 
     def _call(self, expected: type[_R], name: str, **arguments: Any) -> _R:
         result = self._run.call(name, arguments)

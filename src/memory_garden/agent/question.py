@@ -6,17 +6,23 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from memory_garden.agent.periods import Period, split_period
 from memory_garden.language import Language, current
 from memory_garden.records import Answer
 from memory_garden.text.normal import HAN, is_chinese
 from memory_garden.text.terms import segment, terms
 
-Intent = Literal["change", "discovery", "lookup", "small_talk", "hard_day"]
+Intent = Literal["change", "discovery", "lookup", "small_talk", "hard_day", "objection"]
 
 _CHANGE = re.compile(
     r"\b(?:chang(?:e[ds]?|ing)|shift(?:s|ed)?|evolved?|differ(?:ent(?:ly)?)?|still|used to|any ?more|always|the same"
     r"|c[oa]me a?round|gone off|soften(?:ed)?|reversed?|flip(?:ped)?|reconsider(?:ed)?|over (?:time|the years)|consistent)\b"
     r"|变|改[过了观主]|不一样|不同|一直|始终|一样吗|仍然|依然|还.{1,20}[吗么]|动摇|(?:看法|想法|态度|立场).{0,4}[动转换]|(?:后来|现在|如今).{0,6}(?:开始|不再)",
+    re.IGNORECASE,
+)
+_TURNING = re.compile(
+    r"\b(?:start|stop|beg[iau]n|c[oa]me)\w* (?:to )?(?:lik|lov|hat|enjoy|believ|think|prefer)|\bcompared (?:to|with)\b"
+    r"|(?:以前|过去|从前|当初).*(?:现在|如今)|(?:开始|不再)(?:喜欢|讨厌|相信|觉得)",
     re.IGNORECASE,
 )
 _ABOUT_A_VIEW = re.compile(
@@ -25,7 +31,8 @@ _ABOUT_A_VIEW = re.compile(
 )
 _A_FACT = re.compile(r"^\W*(?:when|where|who)\b|(?:什么时候|哪天|哪里|哪儿|多少钱)[^，]*$", re.IGNORECASE)
 _COMPARISON = re.compile(
-    r"\b(?:than|as|compared (?:to|with)) (?:I|before|it|in|back)\b.*|(?<=\w)[，,]\s*(?:我|have I|has my|did I|do I).*",
+    r"\b(?:than|as|compared (?:to|with)) (?:I|before|it|in|back|\w+ years?|\d{4})\b.*"
+    r"|(?<=\w)[，,]\s*(?:我|have I|has my|did I|do I).*",
     re.IGNORECASE,
 )
 _ASKS = re.compile(
@@ -34,10 +41,15 @@ _ASKS = re.compile(
     re.IGNORECASE,
 )
 _GREETING = re.compile(
-    r"^\W*(?:(?:hi|hello|hey|thanks?(?: you)?|ok(?:ay)?|bye|goodbye|good (?:morning|evening|night)|how are you|who are you"
-    r"|what can you do|there|today|so much|你好|您好|嗨|早上好|早安|晚安|谢谢你?|多谢|好的|再见|在吗|你是谁|你能做什么|[呀啊啦])\W*)+$",
+    r"^\W*(?:(?:hi|hello|hey|thanks|thank you|ok(?:ay)?|bye|goodbye|good (?:morning|evening|night))\b"
+    r"|你好|您好|嗨|早上好|早安|晚安|谢谢|多谢|好的|再见)",
     re.IGNORECASE,
 )
+_ABOUT_THE_ASSISTANT = re.compile(r"(?:how|who) are you|what can you do|在吗|你是谁|你能做什么|你好吗", re.IGNORECASE)
+_OBJECTION = re.compile(
+    r"^\W*(?:no\b|wrong\b|that['’]?s (?:wrong|not)|I disagree|不对|不是这样|我没有?变|错了)", re.IGNORECASE
+)
+_OPEN_CHANGE = re.compile(r"\b(?:anything|what|which|person)\b|哪些|什么", re.IGNORECASE)
 _FEELING = re.compile(
     r"\b(?:tired|exhausted|sad|awful|terrible|rough|hard day|bad day|lonely|anxious|stressed|depressed|overwhelmed|upset|crying"
     r"|hopeless|miserable)\b|累|难过|难受|伤心|焦虑|崩溃|心烦|好烦|压力|想哭|糟糕|孤单|不开心|撑不",
@@ -53,257 +65,22 @@ _WHY = re.compile(r"\bwhy\b|what (?:made|caused)|为什么|为何|原因", re.IG
 
 # The words of asking. They are peeled from both ends of a question, and what is left is its subject.
 _FRAME = frozenset(
-    [
-        "a",
-        "about",
-        "all",
-        "always",
-        "am",
-        "and",
-        "any",
-        "anymore",
-        "anything",
-        "are",
-        "around",
-        "as",
-        "at",
-        "been",
-        "before",
-        "belief",
-        "beliefs",
-        "believe",
-        "biggest",
-        "came",
-        "caused",
-        "change",
-        "changed",
-        "changes",
-        "changing",
-        "come",
-        "consistent",
-        "did",
-        "differ",
-        "different",
-        "differently",
-        "do",
-        "does",
-        "ever",
-        "evolve",
-        "evolved",
-        "feel",
-        "feeling",
-        "feelings",
-        "felt",
-        "find",
-        "flip",
-        "flipped",
-        "for",
-        "from",
-        "had",
-        "has",
-        "have",
-        "how",
-        "i",
-        "i've",
-        "in",
-        "is",
-        "it",
-        "last",
-        "lately",
-        "life",
-        "list",
-        "made",
-        "me",
-        "mind",
-        "more",
-        "most",
-        "my",
-        "notes",
-        "now",
-        "of",
-        "on",
-        "opinion",
-        "opinions",
-        "or",
-        "over",
-        "past",
-        "please",
-        "position",
-        "recent",
-        "recently",
-        "reconsidered",
-        "regarding",
-        "reversed",
-        "round",
-        "said",
-        "same",
-        "say",
-        "search",
-        "shift",
-        "shifted",
-        "shifts",
-        "show",
-        "since",
-        "softened",
-        "stance",
-        "stay",
-        "stayed",
-        "still",
-        "subjects",
-        "take",
-        "tell",
-        "that",
-        "the",
-        "these",
-        "things",
-        "think",
-        "thinking",
-        "thought",
-        "thoughts",
-        "time",
-        "to",
-        "topics",
-        "toward",
-        "towards",
-        "used",
-        "view",
-        "views",
-        "was",
-        "way",
-        "ways",
-        "were",
-        "regard",
-        "see",
-        "than",
-        "what",
-        "what's",
-        "when",
-        "where",
-        "whether",
-        "which",
-        "why",
-        "with",
-        "write",
-        "written",
-        "wrote",
-        "year",
-        "years",
-        "attitude",
-        "我",
-        "我的",
-        "的",
-        "了",
-        "过",
-        "吗",
-        "呢",
-        "吧",
-        "啊",
-        "么",
-        "是",
-        "有",
-        "在",
-        "对",
-        "对于",
-        "关于",
-        "和",
-        "跟",
-        "都",
-        "还",
-        "也",
-        "那",
-        "请",
-        "帮",
-        "帮我",
-        "找",
-        "找找",
-        "一下",
-        "上",
-        "这",
-        "这件",
-        "件",
-        "事",
-        "这事",
-        "这个",
-        "问题",
-        "方面",
-        "这些",
-        "这几年",
-        "几年",
-        "这些年",
-        "年",
-        "年来",
-        "来",
-        "最近",
-        "现在",
-        "如今",
-        "以前",
-        "过去",
-        "之前",
-        "从前",
-        "当初",
-        "后来",
-        "前后",
-        "一直",
-        "始终",
-        "仍然",
-        "依然",
-        "到底",
-        "是否",
-        "是不是",
-        "有没有",
-        "没有",
-        "没",
-        "什么",
-        "哪些",
-        "怎么",
-        "怎样",
-        "如何",
-        "为什么",
-        "为何",
-        "原因",
-        "看",
-        "看待",
-        "看法",
-        "态度",
-        "想法",
-        "观点",
-        "立场",
-        "主意",
-        "感觉",
-        "感受",
-        "觉得",
-        "认为",
-        "变",
-        "变过",
-        "变化",
-        "改",
-        "改过",
-        "改变",
-        "转变",
-        "改观",
-        "发生",
-        "不同",
-        "一样",
-        "不",
-        "动摇",
-        "比",
-        "相比",
-        "写",
-        "写过",
-        "说",
-        "说过",
-        "笔记",
-        "里",
-        "自己",
-        "开始",
-        "动",
-        "动过",
-        "最大",
-        "事情",
-        "时候",
-        "会",
-        "地方",
-    ]
+    """
+    a about ago all always am and any anymore anything are around as at attitude been before belief beliefs believe
+    between biggest but came caused change changed changes changing come compared consistent days did differ
+    different differently do does else enjoy ever evolve evolved feel feeling feelings felt find flip flipped for
+    from had happened has hate hating have hello hey hi how i i've in is it last lately life like liking list love
+    loving made me mind more most my notes now of on opinion opinions or over past person please position recent
+    recently reconsidered regard regarding reversed round said same say search see shift shifted shifts show since
+    softened stance start started stay stayed still stop stopped subjects take tell than that the then there these
+    things think thinking thought thoughts time to topics toward towards used view views was way ways were what
+    what's when where whether which why with write written wrote year years
+    一下 一样 一直 上 不 不再 不同 中间 为什么 为何 主意 么 之前 也 了 事 事情 些 什么 仍然 从前 以前 件 会 你好
+    依然 关于 写 写过 几年 到底 前后 动 动摇 动过 原因 发生 变 变化 变过 后来 吗 吧 呢 和 哪些 啊 喜欢 在 地方 如今
+    如何 始终 对 对于 帮 帮我 年 年来 开始 当初 态度 怎么 怎样 想法 感受 感觉 我 我的 找 找找 改 改变 改观 改过 方面
+    时候 是 是不是 是否 最大 最近 有 有没有 期间 来 比 没 没有 现在 的 相比 看 看待 看法 立场 笔记 自己 观点 觉得
+    认为 讨厌 说 说过 请 跟 转变 过 过去 还 还有 这 这个 这事 这些 这些年 这件 这几年 那 都 里 问题
+    """.split()
 )
 _PARTICLES = frozenset("对的了过吗还在是有")
 _PIECE = re.compile(rf"[{HAN}]+|[^\W{HAN}]+(?:['’+#.-]+[^\W{HAN}]+|[+#]+)*|\s+|.", re.DOTALL)
@@ -315,27 +92,38 @@ class Question:
     intent: Intent
     subject: str
     language: Language
-    asks_why: bool = False
+    asks_why: bool
+    period: Period | None
 
 
 def understand(text: str, previous: Answer | None = None) -> Question:
     """`previous` is the conversation's last answer, which a follow-up leans on."""
     language: Language = "zh" if is_chinese(text) else "en" if re.search("[A-Za-z]", text) else current()
-    subject, asks_why = _subject(text), bool(_WHY.search(text))
-    after_a_change = bool(previous and previous.topic and previous.answer_type != "lookup")
+    rest, period = split_period(text)
+    subject = _subject(rest)
+    earlier_topic = previous.topic if previous and previous.answer_type != "lookup" else ""
     about_change = bool(_CHANGE.search(text) and (_ABOUT_A_VIEW.search(text) or not _A_FACT.search(text)))
+    about_change |= bool(_TURNING.search(text))
     intent: Intent
-    if _GREETING.match(text):
-        intent = "small_talk"
-    elif not _ASKS.search(text) and _FEELING.search(text) and _FIRST_PERSON.search(text) and not about_change:
-        intent = "hard_day"
+    if chatting := _chatting(text, about_change, previous):
+        intent, subject = chatting, ""
     elif subject:
-        intent = "change" if about_change or (after_a_change and _FOLLOW_UP.search(text)) else "lookup"
-    elif previous and after_a_change and (asks_why or not about_change or re.search(r"\b(?:it|that)\b|这个|那", text)):
-        intent, subject = "change", previous.topic
+        intent = "change" if about_change or (earlier_topic and _FOLLOW_UP.search(text)) else "lookup"
+    elif earlier_topic and not period and not (about_change and _OPEN_CHANGE.search(text) and not _WHY.search(text)):
+        intent, subject = "change", earlier_topic
     else:
-        intent = "discovery" if about_change else "small_talk"
-    return Question(text, intent, subject, language, asks_why)
+        intent = "discovery" if about_change else "lookup" if period else "small_talk"
+    return Question(text, intent, subject, language, bool(_WHY.search(text)), period)
+
+
+def _chatting(text: str, about_change: bool, previous: Answer | None) -> Intent | None:
+    if _ASKS.search(text):
+        return "small_talk" if _ABOUT_THE_ASSISTANT.search(text) else None
+    if previous and _OBJECTION.match(text):
+        return "objection"
+    if _FEELING.search(text) and _FIRST_PERSON.search(text) and not about_change:
+        return "hard_day"
+    return "small_talk" if _GREETING.match(text) else None
 
 
 def _subject(text: str) -> str:

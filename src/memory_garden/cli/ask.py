@@ -43,7 +43,9 @@ def chat(
     conversation = next((each.id for each in garden.conversations() if resume), None)
     for earlier in garden.turns(conversation) if conversation else ():
         say(f"> {earlier.question}\n{earlier.reply}\n")
-    while question := _next_line():
+    if session.can_ask:
+        say(tr("Ask your notes. An empty line ends the chat.", "问问你的笔记吧。输入空行即可结束。"))
+    while (question := _next_line()).lower() not in ("", "exit", "quit", "退出"):
         answer = garden.ask(question, conversation=conversation)
         conversation = answer.conversation
         _show(garden, answer, trace)
@@ -89,4 +91,5 @@ def _show(garden: Garden, answer: Answer, trace: bool) -> None:
     if answer.question_to_user:
         render.line(f"\n{answer.question_to_user}", "bold green")
     if answer.offers_verdict:
-        render.line(f"memory-garden verdict add {answer.id} accurate|partly_accurate|not_a_change|…", "dim")
+        command = f"`verdict add {answer.id} accurate|partly_accurate|not_a_change|not_my_view|…`"
+        render.line(tr(f"Your verdict: {command}", f"给出你的判定：{command}", language), "dim")

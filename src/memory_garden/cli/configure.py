@@ -29,6 +29,13 @@ def config(
     if name and len(words) == 2:
         garden.configure({name: words[1]})
         garden = session.open(as_json)
+        if (origin := garden.settings.origins.get(name)) in ("environment", ".env"):
+            session.notice(
+                tr(
+                    f"Saved, but MG_{name.upper()} in your {origin} outranks it.",
+                    f"已保存，但 {origin} 中的 MG_{name.upper()} 优先。",
+                )
+            )
     origins = garden.settings.origins
     shown = {
         key: {"value": value, "source": origins.get(key, "default")}

@@ -56,24 +56,14 @@ def sent(as_json: Json = False) -> None:
     log = session.open(as_json).sent()
 
     def show() -> None:
-        from memory_garden.cli import render
-
         if not log:
             return say(tr("Nothing has left this machine.", "没有任何内容离开过这台电脑。"))
-        rows = (
-            (
-                s.at[:16].replace("T", " "),
-                s.destination,
-                s.purpose,
-                f"{s.characters:,}",
-                len(s.passages),
-                ", ".join(s.passages[:2]),
+        for each in log:
+            size = tr(
+                f"{len(each.passages)} passages, {each.characters:,} characters",
+                f"{len(each.passages)} 个段落，{each.characters:,} 个字符",
             )
-            for s in log
-        )
-        render.table(
-            tr("When,To,For,Characters,Passages,Such as", "时间,去向,用途,字符数,段落数,例如").split(","), rows
-        )
+            say(f"{each.at[:16].replace('T', ' ')}  {each.destination}  {each.purpose}  {size}")
         return say(tr("`sent --json` names every passage.", "`sent --json` 会列出每个段落。"))
 
     session.emit({"sent": log}, show)

@@ -78,7 +78,7 @@ def react(
     if bool(reaction) == undo:
         raise typer.BadParameter("give true, false or boring, or --undo")
     session.open(as_json).react(candidate_id, reaction)
-    session.emit({"saved": True}, lambda: say(tr("Saved.", "已保存。")))
+    session.emit({"saved": True}, lambda: say(tr("Taken back.", "已撤回。") if undo else tr("Saved.", "已保存。")))
 
 
 @verdict.command("add")
@@ -92,8 +92,15 @@ def add_verdict(
 
     Example: memory-garden verdict add C1a2b3c4d not_a_change --note "only a mood"
     """
-    saved = session.open(as_json).add_verdict(subject_id, kind, note)
-    session.emit({"saved": True, "verdict": saved}, lambda: say(tr(f"Saved as {saved.id}.", f"已保存为 {saved.id}。")))
+    garden = session.open(as_json)
+    saved = garden.add_verdict(subject_id, kind, note)
+    lines = [tr(f"Saved as {saved.id}.", f"已保存为 {saved.id}。")]
+    lines += [
+        tr(f"It is remembered as card {card.id}.", f"已写成记忆卡片 {card.id}。")
+        for card in garden.memory.cards("memory")
+        if card.verdict == saved.id
+    ]
+    session.emit({"saved": True, "verdict": saved}, lambda: say("\n".join(lines)))
 
 
 @verdict.command("list")

@@ -66,15 +66,16 @@ def address(link: str) -> None:
 
 def side_by_side(earlier: Evidence, later: Evidence, link: Link, language: Language | None = None) -> None:
     grid = Table(box=box.ROUNDED, expand=True, border_style="dim")
-    for end in (earlier, later):
+    # One sentence may tell of the whole change.
+    ends = [later] if (earlier.id, earlier.quote) == (later.id, later.quote) else [earlier, later]
+    for end in ends:
         grid.add_column(Text(end.date or ""), ratio=1, overflow="fold")
-    if earlier.date == later.date and not earlier.revision:
-        grid.columns[0].header = Text(
-            tr(f"Before, as recalled on {earlier.date}", f"从前（{earlier.date} 的回忆）", language)
-        )
-    grid.add_row(*(Text(safe(end.quote)) for end in (earlier, later)))
+    if len(ends) == 2 and earlier.id == later.id:
+        recalled = tr(f"Before, as recalled on {earlier.date}", f"从前（{earlier.date} 的回忆）", language)
+        grid.columns[0].header = Text(recalled)
+    grid.add_row(*(Text(safe(end.quote)) for end in ends))
     grid.add_row()
-    grid.add_row(*(_place(end, link) for end in (earlier, later)))
+    grid.add_row(*(_place(end, link) for end in ends))
     console().print(grid)
     for path in dict.fromkeys((earlier.path, later.path)):
         address(link(path))

@@ -64,10 +64,13 @@ def init(
 
     def show() -> None:
         show_report(report)
-        if undated := garden.status().undated_notes:
+        if not (status := garden.status()).notes:
+            say(tr("No notes were found there. Is it the right folder?", "那里没有找到笔记，请确认文件夹是否正确。"))
+            return
+        if undated := status.undated_notes:
             say(
                 tr(
-                    f"{undated:,} notes have no date: they can be searched, but not compared.",
+                    f"Notes with no date: {undated:,}. They can be searched, but not compared.",
                     f"{undated:,} 篇笔记没有日期：可以搜索，但无法比较。",
                 )
             )

@@ -96,13 +96,18 @@ def rename(topic: str, name: str, as_json: Json = False) -> None:
 def merge(
     names: Annotated[list[str], typer.Argument(metavar="TOPIC...")],
     name: Annotated[str | None, typer.Option(help="The merged topic's name; the first's by default.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Part these merged topics again.")] = False,
     as_json: Json = False,
 ) -> None:
     """Treat several topics as one.
 
     Example: memory-garden topics merge "office" "commuting" --name "Where I work"
     """
-    session.open(as_json).merge_topics(names, name)
+    garden = session.open(as_json)
+    for merged in names if undo else ():
+        garden.unmerge_topic(merged)
+    if not undo:
+        garden.merge_topics(names, name)
     _saved()
 
 

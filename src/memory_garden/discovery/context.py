@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from memory_garden.discovery.anchors import same_words
-from memory_garden.discovery.findings import quoted
 from memory_garden.engines.protocol import Engine, Snapshot, Stance
 from memory_garden.records import LONGEST_QUOTE, Evidence, Passage, SearchMode
 from memory_garden.search.ranking import Search
@@ -48,7 +47,7 @@ class Context:
             told_later = self.store.passages.about_events_within(scope)
             openings = {passage.note_id: passage for passage in reversed(self.store.passages.within(scope))}
             spread = list(openings.values())[:: -max(1, len(openings) // limit)]
-            found = [quoted(sentence) for passage in told_later + spread for sentence in _sentences(passage)[:1]]
+            found = [sentence.told for passage in told_later + spread for sentence in _sentences(passage)[:1]]
         chosen = list(dict.fromkeys(found))[:limit]
         return [replace(quote, relation="within_interval") for quote in sorted(chosen, key=lambda q: q.date or "")]
 
@@ -64,7 +63,7 @@ class Context:
         best: dict[int, Evidence] = {}
         for score, sentence in sorted(zip(scores, sentences, strict=True), key=lambda scored: -scored[0]):
             if score >= least:
-                best.setdefault(sentence.passage.id, quoted(sentence))
+                best.setdefault(sentence.passage.id, sentence.told)
         return list(best.values())
 
     def weigh(self, hypothesis: str, since: str | None = None, subject: str | None = None) -> Weighed:

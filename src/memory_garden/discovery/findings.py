@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from memory_garden.discovery.sides import Lean, leans
-from memory_garden.engines.protocol import Engine, Judgement, Snapshot, Topic
+from memory_garden.engines.protocol import Engine, Judgement, Topic
 from memory_garden.records import CHANGES, Evidence, Relation, Signal, to_json
 from memory_garden.text.normal import digest
 
@@ -45,14 +45,10 @@ class JudgedTopic:
         return [*self.entries, *(end for finding in self.findings for end in (finding.earlier, finding.later))]
 
 
-def quoted(snapshot: Snapshot) -> Evidence:
-    return snapshot.passage.evidence(*snapshot.stance.span)
-
-
 def judged(topic: Topic, judgements: Sequence[Judgement], engine: Engine) -> JudgedTopic:
     found = changes(judgements, engine.threshold)
     known = leans(topic, judgements, engine) if found else ()
-    return JudgedTopic(topic.name, tuple(map(quoted, topic.timeline)), found, known)
+    return JudgedTopic(topic.name, tuple(view.told for view in topic.timeline), found, known)
 
 
 def changes(judgements: Iterable[Judgement], threshold: float) -> tuple[Finding, ...]:
@@ -72,13 +68,11 @@ def _finding(judgement: Judgement) -> Finding:
     signal: Signal = (
         "revision" if earlier.passage.revision else "explicit_contrast" if later.stance.declared else "snapshot_pair"
     )
-    old = (
-        earlier.passage.evidence(*earlier.stance.former)
-        if earlier == later and earlier.stance.former
-        else quoted(earlier)
-    )
+    old, new = earlier.told, later.told
+    if earlier == later and later.stance.former:
+        old, new = later.passage.evidence(*later.stance.former), later.passage.evidence(*later.stance.span)
     signals = {name: round(float(value), 4) for name, value in judgement.signals.items()}
-    return Finding(judgement.relation, signal, round(float(judgement.confidence), 4), old, quoted(later), signals)
+    return Finding(judgement.relation, signal, round(float(judgement.confidence), 4), old, new, signals)
 
 
 def visible_part(topics: Sequence[JudgedTopic], may_see: Callable[[Evidence], bool]) -> list[JudgedTopic]:

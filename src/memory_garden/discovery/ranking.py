@@ -33,9 +33,10 @@ class _Said(NamedTuple):
 
 
 class Ranking:
-    def __init__(self, feedback: Feedback | None) -> None:
+    def __init__(self, feedback: Feedback | None, week: str | None = None) -> None:
+        """Within `week`, that week's own showings do not count against a candidate."""
         self.denials = Denials(feedback)
-        self._said = list(_all_said(feedback)) if feedback else []
+        self._said = list(_all_said(feedback, week)) if feedback else []
         self._holders = Holders((said.earlier, said.later) for said in self._said)
 
     def open_candidates(self, topics: Sequence[JudgedTopic]) -> list[Candidate]:
@@ -79,8 +80,8 @@ class Ranking:
         return [said for said in touched if _holds(quotes, said)]
 
 
-def _all_said(feedback: Feedback) -> Iterator[_Said]:
-    for shown in feedback.showings():
+def _all_said(feedback: Feedback, week: str | None) -> Iterator[_Said]:
+    for shown in (shown for shown in feedback.showings() if shown.week != week):
         yield _Said(shown.earlier, shown.later, shown.created_at)
     for reacted in feedback.reactions():
         yield _Said(reacted.earlier, reacted.later, reacted.created_at, reaction=reacted.reaction)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from memory_garden import clock
 from memory_garden.discovery import timeline, weekly
+from memory_garden.discovery.anchors import Holders
 from memory_garden.discovery.context import Context
 from memory_garden.discovery.denials import Denials
 from memory_garden.discovery.finder import Finder
@@ -111,6 +113,29 @@ class Review:
         return sorted(summaries, key=lambda topic: (topic.muted, not topic.turning_date, -len(topic.dates), topic.name))
 
     def edit_topics(self, action: TopicAction, names: Sequence[str], new_name: str | None = None) -> None:
+        chosen = self._named(names)
+        anchors = [list(topic.entries) for topic in chosen]
+        self._store.feedback.edit_topic(TopicEdit(new_id("T"), action, new_name or chosen[0].name, anchors))
+
+    def undo_merges(self, name: str) -> None:
+        holders = Holders(topic.entries for topic in self._named([name]))
+        merges = [edit for edit in self._store.feedback.topic_edits() if edit.action == "merge"]
+        if not (made_it := [e.id for e in merges if any(holders.of(quote) for topic in e.anchors for quote in topic)]):
+            raise BadInput(tr(f"{name!r} was not made by a merge.", f"{name!r} 不是合并得到的话题。"))
+        self._store.feedback.drop_topic_edits(made_it)
+
+    def verdicts(self) -> list[Verdict]:
+        """Newest first. The quotes are as they were judged, under the paths that their notes have today."""
+        paths = self._store.notes.live_paths()
+
+        def moved(quote: Evidence | None) -> Evidence | None:
+            return replace(quote, path=paths.get(quote.note_id, quote.path)) if quote else None
+
+        return [
+            replace(v, earlier=moved(v.earlier), later=moved(v.later)) for v in self._store.feedback.verdicts()[::-1]
+        ]
+
+    def _named(self, names: Sequence[str]) -> list[JudgedTopic]:
         topics = {topic.name.casefold(): topic for topic in self._finder.ready_topics()[0]}
         if unknown := [name for name in names if name.casefold() not in topics]:
             raise NotFound(
@@ -119,9 +144,7 @@ class Review:
                     f"没有名为 {unknown[0]!r} 的话题，可用 `topics` 查看。",
                 )
             )
-        chosen = [topics[name.casefold()] for name in names]
-        anchors = [list(topic.entries) for topic in chosen]
-        self._store.feedback.edit_topic(TopicEdit(new_id("T"), action, new_name or chosen[0].name, anchors))
+        return [topics[name.casefold()] for name in names]
 
     def _subject(self, subject_id: str) -> _Subject:
         wanted, feedback = subject_id.strip().capitalize(), self._store.feedback

@@ -19,19 +19,22 @@ def leans(topic: Topic, judgements: Iterable[Judgement], engine: Engine) -> tupl
     """A view that no judgement mentions is compared with the later end of the likeliest change."""
     judgements = list(judgements)
     found = [
-        (j.earlier.quote, j.later.quote, _SIGNS[j.relation] * j.confidence) for j in judgements if j.relation in _SIGNS
+        (j.earlier.told.quote, j.later.told.quote, _SIGNS[j.relation] * j.confidence)
+        for j in judgements
+        if j.relation in _SIGNS
     ]
-    judged = {view.quote for j in judgements for view in (j.earlier, j.later)}
+    judged = {view.told.quote for j in judgements for view in (j.earlier, j.later)}
     change = max((j for j in judgements if j.relation in CHANGES), key=lambda j: j.confidence, default=None)
-    if change and (rest := [view.quote for view in topic.timeline if view.quote not in judged]):
+    if change and (rest := [view.told.quote for view in topic.timeline if view.told.quote not in judged]):
         agreements = engine.agreement(change.later.quote, rest)
-        found += [(change.later.quote, quote, lean) for quote, lean in zip(rest, agreements, strict=True)]
+        found += [(change.later.told.quote, quote, lean) for quote, lean in zip(rest, agreements, strict=True)]
     return tuple((digest(one), digest(other), round(float(lean), 3)) for one, other, lean in found)
 
 
 def sides(entries: Sequence[Evidence], earlier: Evidence, later: Evidence, known: Sequence[Lean]) -> tuple[int, ...]:
     """-1 for the earlier side, 1 for the later and 0 for unknown. Sides spread out from the two ends."""
     side = {digest(earlier.quote): -1, digest(later.quote): 1}
+    side |= {digest(entry.quote): 1 for entry in entries if entry.id == later.id and later.quote in entry.quote}
     while True:
         votes: dict[str, float] = {}
         for one, other, lean in known:

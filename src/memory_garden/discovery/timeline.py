@@ -50,10 +50,15 @@ def summary(topic: JudgedTopic, change: Candidate | None, last_written: str | No
 
 def _laid_out(topic: JudgedTopic, change: Candidate) -> tuple[list[Evidence], tuple[int, ...], int | None]:
     """The entries, their sides, and the turn: the first view on the later side from the earlier end on."""
+    earlier, later = change.earlier, change.later
+    known = dict(zip(topic.entries, sides(topic.entries, earlier, later, topic.leans), strict=True))
     entries = list(topic.entries)
-    if change.earlier not in entries:  # The old half of a self-declared change.
-        entries.insert(entries.index(change.later) if change.later in entries else 0, change.earlier)
-    placed, start = sides(entries, change.earlier, change.later, topic.leans), entries.index(change.earlier)
+    if earlier not in entries:  # A self-declared change is shown as its two halves.
+        whole = next(
+            (i for i, entry in enumerate(entries) if entry.id == later.id and later.quote in entry.quote), len(entries)
+        )
+        entries[whole : whole + 1] = [earlier, later]
+    placed, start = tuple((known | {earlier: -1, later: 1})[entry] for entry in entries), entries.index(earlier)
     return entries, placed, next((index for index, side in enumerate(placed) if side > 0 and index >= start), None)
 
 

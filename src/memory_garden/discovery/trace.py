@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memory_garden.discovery.findings import JudgedTopic, judged, quoted
+from memory_garden.discovery.findings import JudgedTopic, judged
 from memory_garden.engines.protocol import Engine, Snapshot, Topic
 from memory_garden.records import Evidence
 
@@ -31,7 +31,7 @@ def trace(subject: str, views: Sequence[Snapshot], known: Sequence[JudgedTopic],
 
     def best(*relations: str) -> tuple[Evidence, Evidence] | None:
         pair = max((j for j in judgements if j.relation in relations), key=lambda j: j.confidence, default=None)
-        return (quoted(pair.earlier), quoted(pair.later)) if pair else None
+        return (pair.earlier.told, pair.later.told) if pair else None
 
     return Trace(_joined(subject, parts), best(*_STEADY), best("contextual_stance"))
 

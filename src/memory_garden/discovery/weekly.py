@@ -21,7 +21,7 @@ def this_week(store: Store, topics: Sequence[JudgedTopic], limit: int, top_up: b
     week = clock.monday_of(clock.today())
 
     def shown() -> list[Candidate]:
-        ranking, holders = Ranking(store.feedback), Holders(topic.quotes for topic in topics)
+        ranking, holders = Ranking(store.feedback, week), Holders(topic.quotes for topic in topics)
         candidates = {}
         for showing in (showing for showing in store.feedback.showings() if showing.week == week):
             for topic in (topics[i] for i in sorted(holders.of(showing.earlier) & holders.of(showing.later))):

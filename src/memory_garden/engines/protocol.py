@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Protocol
 
-from memory_garden.records import Passage, Relation
+from memory_garden.records import LONGEST_QUOTE, Evidence, Passage, Relation
 from memory_garden.text.sentences import Span
 
 SNAPSHOT_SCHEMA = 1
@@ -44,6 +44,13 @@ class Snapshot:
     @property
     def former_quote(self) -> str | None:
         return self.passage.text[slice(*self.stance.former)] if self.stance.former else None
+
+    @property
+    def told(self) -> Evidence:
+        """The view as it is shown beside others. Half of a self-declared change would not make sense alone."""
+        spans = self.stance.span, self.stance.former or self.stance.span
+        start, end = min(span[0] for span in spans), max(span[1] for span in spans)
+        return self.passage.evidence(*((start, end) if end - start <= LONGEST_QUOTE else self.stance.span))
 
     @property
     def date(self) -> str:

@@ -69,6 +69,8 @@ def _card(verdict: Verdict) -> Card:
         f"我在 {later.date} 的看法：\n> {later.quote}\n\n它取代了我先前的看法（{when}）：\n> {earlier.quote}",
         language,
     )
+    if earlier.quote == later.quote:  # One sentence tells of the whole change.
+        text = text.partition(_quoted(later))[0] + _quoted(later)
     return Card(
         f"M{verdict.id[1:]}",
         "memory",

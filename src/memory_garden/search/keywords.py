@@ -33,10 +33,10 @@ def by_characters(index: FullText, query: str, scope: Scope) -> Scores:
 
 
 def by_trigrams(index: FullText, query: str, scope: Scope) -> Scores:
-    """BM25 over substrings, with a scan for the terms that are too short for trigrams."""
+    """BM25 over substrings, with a scan for Chinese words that are too short for trigrams."""
     terms = _terms(query, 3)
     scores = Counter(index.by_trigrams([term for term in terms if len(term) >= 3], scope, POOL))
-    for term in [term for term in terms if len(term) < 3][:3]:
+    for term in [term for term in terms if len(term) < 3 and not term.isascii()][:3]:
         scores.update(index.by_substring(term, scope, POOL))
     return dict(scores)
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from memory_garden import clock
 from memory_garden.records import Candidate, Evidence, Reaction, Verdict, to_json
-from memory_garden.store.database import Database
+from memory_garden.store.database import EACH, Database, listed
 
 TopicAction = Literal["rename", "merge", "mute", "unmute"]
 
@@ -90,6 +91,9 @@ class Feedback:
     def edit_topic(self, edit: TopicEdit) -> None:
         row = (edit.id, edit.action, edit.name, _json(edit.anchors), clock.now())
         self._db.write("INSERT INTO topic_edits VALUES (?, ?, ?, ?, ?)", *row)
+
+    def drop_topic_edits(self, ids: Iterable[str]) -> None:
+        self._db.write(f"DELETE FROM topic_edits WHERE id IN {EACH}", listed(ids))
 
 
 def _json(value: Any) -> str | None:

@@ -109,8 +109,8 @@ class Library:
             raise NotFound(tr(f"{path} is not indexed yet. Run `sync`.", f"{path} 还没有被索引，请运行 `sync`。"))
         raise NotFound(
             tr(
-                f"{path} is not a note of this vault. Notes are .md files, not hidden, named from the vault's top.",
-                f"{path} 不是这个仓库里的笔记。笔记是未隐藏的 .md 文件，路径从仓库根目录算起。",
+                f"{path} is neither a note nor a passage of this vault. Notes are .md files, not hidden, named from the vault's top.",
+                f"{path} 不是这个仓库里的笔记或段落。笔记是未隐藏的 .md 文件，路径从仓库根目录算起。",
             )
         )
 

@@ -18,7 +18,7 @@ class DamagedHistory(VaultError):
     def __str__(self) -> str:
         return tr(
             "Git cannot read the vault's history. Run `git fsck` there, or set MG_HISTORY=false.",
-            "Git 无法读取笔记库的历史。请在该目录运行 `git fsck`，或设置 MG_HISTORY=false。",
+            "Git 无法读取仓库的历史。请在该目录运行 `git fsck`，或设置 MG_HISTORY=false。",
         )
 
 

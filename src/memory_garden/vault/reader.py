@@ -84,12 +84,19 @@ class Vault:
     def _require_folder(self) -> None:
         try:
             os.scandir(self.root).close()
+        except NotADirectoryError:
+            raise VaultError(
+                tr(
+                    f"{self.root} is a file. Name the vault's folder.",
+                    f"{self.root} 是一个文件，请指定仓库所在的文件夹。",
+                )
+            ) from None
         except OSError as error:
             raise VaultError(
                 tr(
                     f"Cannot open the vault folder {self.root}: {error.strerror}. "
                     "Connect its drive, or run `init` with the folder's present place.",
-                    f"无法打开笔记库文件夹 {self.root}：{error.strerror}。请接上所在磁盘，或用它现在的位置运行 `init`。",
+                    f"无法打开仓库文件夹 {self.root}：{error.strerror}。请接上所在磁盘，或用它现在的位置运行 `init`。",
                 )
             ) from None
 

@@ -130,11 +130,11 @@ class _Walk:
         if any(tree.is_relative_to(target) for tree in self._trees):
             return tr("a symlink that loops back to what is already read", "绕回已读内容的符号链接")
         if any(target.is_relative_to(tree) for tree in self._trees):
-            return tr("a symlink to another place in the vault", "指向笔记库内另一处的符号链接")
+            return tr("a symlink to another place in the vault", "指向仓库内另一处的符号链接")
         if not self._follow_symlinks:
             return tr(
                 "a symlink that leaves the vault; set MG_FOLLOW_SYMLINKS=true to read it",
-                "指向笔记库之外的符号链接；设置 MG_FOLLOW_SYMLINKS=true 即可读取",
+                "指向仓库之外的符号链接；设置 MG_FOLLOW_SYMLINKS=true 即可读取",
             )
         self._trees.append(target)
         return None

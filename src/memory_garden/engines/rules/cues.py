@@ -8,7 +8,7 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 
 _I = r"\bI(?:['’](?:d|ve|m))?"
-_ADVERB = r"(?: (?:really|honestly|always|also|still|truly|just|firmly|genuinely|had|have|would|do))*"
+_ADVERB = r"(?: (?:now|really|honestly|always|also|still|truly|just|firmly|genuinely|had|have|would|do))*"
 _HOLD = r"think|believe|feel|assume|consider|see|regard|insist|swear|like|love|hate|enjoy|prefer|dread|dislike|despise"
 _HELD = r"thought|believed|felt|assumed|considered|regarded|insisted|swore|liked|loved|hated|enjoyed|preferred|dreaded"
 _HOLD_ZH = "以为|觉得|认为|相信|坚信|认定|喜欢|讨厌|看不起|瞧不上|不屑|反感|排斥|迷信|嫌"
@@ -16,7 +16,7 @@ _HOLD_ZH = "以为|觉得|认为|相信|坚信|认定|喜欢|讨厌|看不起|�
 OPINION = _any(
     rf"{_I}{_ADVERB}(?: don['’]t| do not)? (?:think|believe|like|love|hate|enjoy|prefer|dislike|find|rather)\b",
     r"\bin my (?:opinion|view|experience)\b|\b(?:for|to) me,",
-    "我(?:也|还是|一直|真的|个人|就是|始终)?[不很最更]{0,2}(?:觉得|认为|相信|坚信|喜欢|讨厌|宁愿|宁可|受不了)",
+    "我(?:也|还是|一直|真的|个人|就是|始终|现在|如今|已经|越来越)*[不很最更]{0,2}(?:觉得|认为|相信|坚信|喜欢|讨厌|宁愿|宁可|受不了)",
     "在我看来|对我(?:来说|而言)|要我说",
 )
 GENERAL = _any(

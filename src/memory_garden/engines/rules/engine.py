@@ -143,7 +143,9 @@ def _judge_declared(view: Snapshot, timeline: Sequence[Snapshot]) -> Judgement:
     older = (
         o
         for o in timeline
-        if o.date < view.date and not o.stance.declared and len(_subject(former).keys() & _subject(o.quote)) > 1
+        if o.date < view.date
+        and not o.stance.declared
+        and 2 * len(_subject(former).keys() & _subject(o.quote)) > len(_subject(former))
     )
     earlier = next((other for other in older if _same_side(former, other.quote) > 0), view)
     return Judgement(earlier, view, "true_change", view.stance.declared, {"declared": view.stance.declared})
