@@ -79,8 +79,7 @@ class Garden:
 
     def close(self) -> None:
         """Release the database file. The garden opens it again if it is used again."""
-        if "store" in vars(self._built):
-            self._built.store.db.close()
+        self._built.close()
 
     # Settings
 
@@ -118,7 +117,7 @@ class Garden:
             )
         moved = Parts(replace(self.settings, vault_path=root) if vault else self.settings, self.reporter)
         report = moved.sync(vectors=False, accept_loss=accept_loss)
-        moved.store.db.close()
+        moved.close()
         self.configure({"vault_path": root})
         if self.vault != root:
             self.reporter.notice(
@@ -349,6 +348,7 @@ class Garden:
     def _reload(self) -> None:
         with self._configuring:
             home, seen = self._built.settings.home, configuration.stamp(self._built.settings.home, self._env_file)
+            self._built.close()
             self._built = Parts(configuration.load(home, self._env_file, **self._flags), self._built.reporter)
             self._settings_seen = seen
 

@@ -64,6 +64,10 @@ class Parts:
             check_apart(self.settings.home, self.vault_path)
         return Store(self.settings.home, self.reporter)
 
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.db.close()
+
     @cached_property
     def root(self) -> Path:
         if not self.vault_path:

@@ -58,7 +58,8 @@ _FEELING = re.compile(
 _FIRST_PERSON = re.compile(r"\b(?:I|me|my|today|day)\b|我|今天|最近|[好太真]", re.IGNORECASE)
 _FOLLOW_UP = re.compile(r"^\W*(?:and|what about|how about)\b|^那|呢\W*$", re.IGNORECASE)
 _NAMED = re.compile(
-    r"\b(?:about|(?:view|opinion)s? (?:of|on)) (life|time|change|beliefs?|feelings|opinions|(?-i:IT))\b|对(自己|变化|改变|过去|时间|笔记)的",
+    r"\b(?:about|(?:view|opinion)s? (?:of|on)) (life|time|change|beliefs?|feelings|opinions|(?-i:IT))\b"
+    r"|对(自己|变化|改变|过去|时间|笔记)的",
     re.IGNORECASE,
 )
 _WHY = re.compile(r"\bwhy\b|what (?:made|caused)|为什么|为何|原因", re.IGNORECASE)

@@ -64,13 +64,10 @@ def _card(verdict: Verdict) -> Card:
     language: Language = "zh" if is_chinese(later.quote) else "en"
     recalled = earlier.date == later.date and not earlier.revision
     when = tr("as I recalled it then", "当天的回忆", language) if recalled else earlier.date
-    text = tr(
-        f"My view as of {later.date}:\n> {later.quote}\n\nIt replaces my earlier view ({when}):\n> {earlier.quote}",
-        f"我在 {later.date} 的看法：\n> {later.quote}\n\n它取代了我先前的看法（{when}）：\n> {earlier.quote}",
-        language,
-    )
-    if earlier.quote == later.quote:  # One sentence tells of the whole change.
-        text = text.partition(_quoted(later))[0] + _quoted(later)
+    text = tr(f"My view as of {later.date}:", f"我在 {later.date} 的看法：", language) + f"\n> {later.quote}"
+    if earlier.quote != later.quote:  # One sentence may tell of the whole change.
+        replaced = tr(f"It replaces my earlier view ({when}):", f"它取代了我先前的看法（{when}）：", language)
+        text += f"\n\n{replaced}\n> {earlier.quote}"
     return Card(
         f"M{verdict.id[1:]}",
         "memory",

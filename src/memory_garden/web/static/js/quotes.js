@@ -45,6 +45,8 @@ export const isRecalled = ({ earlier, later }) => earlier.date === later.date &&
 export function pair(ends) {
   const { earlier, later } = ends;
   const recalled = isRecalled(ends);
+  // One sentence may tell of the whole change.
+  if (recalled && earlier.quote === later.quote) return quote(later, { look: "later" });
   return h(
     "div.pair",
     quote(earlier, { look: "earlier", when: recalled ? t("pair.recalled", { date: day(earlier.date) }) : undefined }),
