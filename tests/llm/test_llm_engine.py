@@ -84,7 +84,12 @@ def test_a_declared_change_is_split_and_gets_its_older_note(notes, connect, read
     notes.write("2023-01-01.md", "I once swore by plans, but now I hate plans.")
     reader.before["passages"] = lambda _: text({"views": [view]})
     (found,) = garden.discover(everything=True).candidates
-    assert (found.earlier.quote, found.later.quote) == (older or "I once swore by plans", "now I hate plans.")
+    ends = (
+        (older, "I once swore by plans, but now I hate plans.")
+        if older
+        else ("I once swore by plans", "now I hate plans.")
+    )
+    assert (found.earlier.quote, found.later.quote) == ends
     assert found.signal == "explicit_contrast"
 
 
