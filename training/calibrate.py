@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
 from sklearn.metrics import roc_auc_score
 
 from memory_garden.engines.local import verdicts
@@ -26,8 +26,8 @@ from training.corpus import Marked, Subject
 from training.encoder import MODELS
 
 VAULTS_PER_LANGUAGE = 2
-PAIRS_PER_VAULT = 600
-QUESTIONS_PER_VAULT = 14
+PAIRS_PER_VAULT = 450
+QUESTIONS_PER_VAULT = 12
 UNLIMITED = 1_000_000
 # How often to draw it, and the kinds of text that a subject gets, in order of time.
 STORIES = (
@@ -53,6 +53,11 @@ SIGNALS = {
     "declared": ("declared", "is_view", "parts_opposed"),
     "asked_about": (*NEARNESS, "related"),
 }
+# The data avoids shared words on purpose, so it would count them against a pair. People do repeat their words.
+BOUNDS = {"crowding": (None, 0), "shared_words": (0.8, None)}
+# These vaults are not like notes in every way. Their subjects come in fields of five near misses, and told changes are
+# many times commoner. And a view that a question misses is lost, while a wrong one still has to pass the judge.
+WORTH_OF_A_HIT = {"promising": 2.0, "same_subject": 3.5, "asked_about": 7.0, "declared": 0.25}
 # Before the first fit, only the order of pairs matters.
 FIRST_GUESS = {"bias": -4.0, "weights": {"subject": 6.0, "setting": 6.0, "crowding": -10.0, "shared_words": 1.0}}
 
@@ -167,13 +172,19 @@ def train(out: Path) -> None:
 
 
 def _fit(name: str, examples: Sequence[Example]) -> dict:
+    """Logistic regression with a little shrinkage, and with each weight held to the sign that makes sense."""
     table = np.array([[signals[signal] for signal in SIGNALS[name]] for _, signals, _ in examples])
-    labels, spread = [label for _, _, label in examples], table.std(0)
-    model = LogisticRegression(C=0.5).fit(table / spread, labels)
-    area = roc_auc_score(labels, model.decision_function(table / spread))
-    print(f"{name}: {sum(labels)} of {len(labels)} true, AUC {area:.3f}", flush=True)
-    weights = (model.coef_[0] / spread).round(3).tolist()
-    return {"bias": round(float(model.intercept_[0]), 3), "weights": dict(zip(SIGNALS[name], weights, strict=True))}
+    labels, spread = np.array([label for _, _, label in examples]), table.std(0)
+    importance = np.where(labels, WORTH_OF_A_HIT.get(name, 1.0), 1.0)
+
+    def loss(values: np.ndarray) -> float:
+        logits = table @ values[1:] + values[0]
+        return importance @ (np.logaddexp(0, logits) - labels * logits) + np.square(values[1:] * spread).sum()
+
+    bounds = [(None, None), *(BOUNDS.get(signal, (0, None)) for signal in SIGNALS[name])]
+    bias, *weights = minimize(loss, np.zeros(len(bounds)), bounds=bounds).x.round(3).tolist()
+    print(f"{name}: {labels.sum()} of {len(labels)} true, AUC {roc_auc_score(labels, table @ weights):.3f}", flush=True)
+    return {"bias": bias, "weights": dict(zip(SIGNALS[name], weights, strict=True))}
 
 
 def _save(out: Path, models: Mapping[str, dict]) -> None:

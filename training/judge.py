@@ -15,7 +15,7 @@ from training.corpus import VIEWS, Marked, Subject
 from training.encoder import Encoder, batches_by_length, fit, in_length_order
 from training.subjects import Neighbourhood
 
-STEPS = 3000
+STEPS = 2500
 RATE = 5e-4
 PAIRS_PER_STEP = 16
 VALIDATION_PAIRS = 500

@@ -13,8 +13,9 @@ from training import corpus
 from training.corpus import VIEWS, Subject
 from training.encoder import Encoder, fit, in_length_order
 
-STEPS = 520
+STEPS = 300
 RATE = 1e-3
+KEPT_SHARE = 0.65  # Of the adapter. Stopping short of it keeps more of what the base model knew.
 SUBJECTS_PER_STEP = 32
 TEMPERATURE = 0.06
 TWIN_LIKENESS = 0.47
@@ -28,6 +29,10 @@ class SubjectEncoder(Encoder):
 
     def first_tokens(self, texts: Sequence[str]) -> Tensor:
         return in_length_order(lambda batch: self.states(batch)[:, 0], [self.layout.single(text) for text in texts])
+
+    @torch.no_grad()
+    def centre_on(self, subjects: Sequence[Subject]) -> None:
+        self.centre.copy_(self.eval().first_tokens([subject.of("b")[0].core for subject in subjects[::5]]).mean(0))
 
     def forward(self, texts: Sequence[str]) -> Tensor:
         return functional.normalize(self.first_tokens(texts) - self.centre)
@@ -64,9 +69,18 @@ def _summary(subject: Subject) -> str:
 def train(out: Path) -> None:
     model, subjects = SubjectEncoder(), corpus.load(held_out=False).subjects
     neighbourhood = Neighbourhood(subjects, model)
-    with torch.no_grad():
-        model.centre += model.first_tokens([subject.of("b")[0].core for subject in subjects[::5]]).mean(0)
+    model.centre_on(subjects)
     fit(model, _losses(model, neighbourhood), STEPS, RATE, lambda: validate(model), out)
+    finish(model, subjects, out)
+
+
+@torch.no_grad()
+def finish(model: SubjectEncoder, subjects: Sequence[Subject], out: Path) -> None:
+    for name, values in model.adapters.items():
+        if name.endswith("widen"):
+            values *= KEPT_SHARE
+    model.centre_on(subjects)
+    model.save(out)
 
 
 def _losses(model: SubjectEncoder, neighbourhood: Neighbourhood) -> Iterator[Tensor]:

@@ -21,7 +21,7 @@ from training import corpus
 from training.corpus import NOT_VIEWS, VIEWS, Corpus, Marked, Subject
 from training.encoder import Encoder, batches_by_length, fit
 
-STEPS = 1800
+STEPS = 1100
 RATE = 8e-4
 PASSAGES_PER_STEP = 10
 PROSE_SHARE = 0.6

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from memory_garden.engines.local import stances, topics, verdicts
+from memory_garden.engines.local import stances, told, topics, verdicts
 from memory_garden.engines.local.calibration import Calibration
 from memory_garden.engines.local.links import Link, Linker, Pair
 from memory_garden.engines.local.readings import Readings
@@ -22,7 +22,10 @@ from memory_garden.text.normal import plain
 
 _GROUPING_SHARE = 0.8  # Of the pair budget; the rest fills in the timelines.
 _PAIRS_PER_VIEW = 3
-_SHORTLIST = 24
+_SHORTLIST = 20
+_ANCHORS = 2
+_SURE_ANCHOR = 0.5
+_NEAR_AN_ANCHOR = 5
 _STANCE_CHARACTERS = 80
 
 
@@ -55,27 +58,37 @@ class Reader:
     def group(self, snapshots: Sequence[Snapshot]) -> list[Topic]:
         views = self.survey(snapshots)
         chosen = self.linker.most_promising(self.linker.landscape.neighbours(), round(self._budget * _GROUPING_SHARE))
-        groups = topics.cluster(views, self.linker.link(chosen), self.linker)
+        links = self.linker.link(chosen)
+        groups = topics.cluster(views, links, self.linker)
         kept = [group for group in groups if len(group) > 1 or _snapshots(group)[0].stance.declared]
-        return [Topic(name, _snapshots(group)) for name, group in zip(topics.names(kept), kept, strict=True)]
+        return [Topic(name, _snapshots(group)) for name, group in zip(topics.names(kept, links), kept, strict=True)]
 
     def judge(self, timelines: Sequence[Topic]) -> list[list[Judgement]]:
         views = [views_of(self._models, topic.timeline) for topic in timelines]
-        told = [s for topic in timelines for s in topic.timeline if s.stance.declared]
-        declared = dict(zip(told, self.declared_signals(told), strict=True))
+        telling = [s for topic in timelines for s in topic.timeline if s.stance.declared]
+        declared = dict(zip(telling, self.declared_signals(telling), strict=True))
         judged = []
         for topic, timeline, links in zip(timelines, views, self.links_within(views), strict=True):
             links = [self._given_question(topic.name, link) for link in links]
             pairs = list(verdicts.pair_judgements(timeline, links, self._calibration))
             own = [s for s in topic.timeline if s in declared]
-            judged.append(pairs + [verdicts.declared_judgement(s, declared[s], pairs, self._calibration) for s in own])
+            judged.append(pairs + [told.judgement(s, declared[s], pairs, self._calibration) for s in own])
         return judged
 
     def match(self, subject: str, snapshots: Sequence[Snapshot]) -> list[float]:
-        links = self.links_to(subject, self.survey(snapshots))
-        chances = {s: self._calibration.asked_about(link.signals) for link in links if (s := link.later.snapshot)}
-        self._asked = {subject: chances}
-        return [chances.get(snapshot, 0.0) for snapshot in snapshots]
+        """A view answers the question itself, or shares its subject with one of the views that answer it best."""
+        views = self.survey(snapshots)
+        direct = {link.later: self._calibration.asked_about(link.signals) for link in self.links_to(subject, views)}
+        chances = dict(direct)
+        for anchor in sorted(direct, key=lambda view: -direct[view])[:_ANCHORS]:
+            if direct[anchor] >= _SURE_ANCHOR:
+                for link in self._nearest(anchor, [v for v in views if v.occasion != anchor.occasion], _NEAR_AN_ANCHOR):
+                    through = direct[anchor] * link.same_subject
+                    chances[link.later] = max(
+                        chances.get(link.later, 0), 1 - (1 - direct.get(link.later, 0)) * (1 - through)
+                    )
+        self._asked = {subject: {view.snapshot: chance for view, chance in direct.items() if view.snapshot}}
+        return [chances.get(view, 0.0) for view in views]
 
     def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
         claim, *others = loose_views(
@@ -92,9 +105,7 @@ class Reader:
 
     def links_to(self, subject: str, views: Sequence[View]) -> list[Link]:
         [question] = loose_views(self._models, [subject])
-        pairs = [(question, view) for view in views]
-        ranked = sorted(zip(self.linker.promise(pairs), pairs, strict=True), key=lambda scored: -scored[0])
-        return self.linker.link([pair for _, pair in ranked[:_SHORTLIST]])
+        return self._nearest(question, views, _SHORTLIST)
 
     def links_within(self, timelines: Sequence[Sequence[View]]) -> list[list[Link]]:
         wanted: list[Pair] = []
@@ -113,12 +124,14 @@ class Reader:
         return links
 
     def declared_signals(self, snapshots: Sequence[Snapshot]) -> list[dict[str, float]]:
-        parts = list(map(verdicts.own_parts, snapshots))
+        parts = list(map(told.own_parts, snapshots))
         readings = iter(self._readings.read([each for each in parts if each]))
-        return [
-            verdicts.declared_signals(s, next(readings) if each else None)
-            for s, each in zip(snapshots, parts, strict=True)
-        ]
+        return [told.signals_of(s, next(readings) if each else None) for s, each in zip(snapshots, parts, strict=True)]
+
+    def _nearest(self, origin: View, views: Sequence[View], count: int) -> list[Link]:
+        pairs = [(origin, view) for view in views]
+        ranked = sorted(zip(self.linker.promise(pairs), pairs, strict=True), key=lambda scored: -scored[0])
+        return self.linker.link([pair for _, pair in ranked[:count]])
 
     def _given_question(self, subject: str, link: Link) -> Link:
         """Two views that both answer one question share a subject, however unlike they are."""

@@ -14,8 +14,7 @@ from memory_garden.text.sentences import Span, clause_spans, sentence_spans, tri
 
 LEAST_STRENGTH = 0.3
 _FEWEST_UNITS = 3
-_JOINS = 0.1
-_SHARE_OF_PEAK = 0.35
+_JOINS = 0.03  # A doubtful clause beside a view is often its subject or its condition.
 _TOLD = 0.4
 _CONTEXT_CHARACTERS = 120
 _SENTENCES_BETWEEN_PARTS = 3
@@ -97,14 +96,11 @@ def _runs(sentence: Sequence[Clause], chosen: Callable[[Clause], bool]) -> list[
 def _view_runs(text: str, sentence: Sequence[Clause]) -> Iterator[list[Clause]]:
     """Neighbouring clauses that carry a view. A Chinese predicate takes along the clause that is its subject."""
     for run in _runs(sentence, lambda clause: clause.view >= _JOINS and not _is_former(clause)):
-        peak = max(clause.view for clause in run)
-        if peak >= LEAST_STRENGTH:
-            sure = [index for index, clause in enumerate(run) if clause.view >= peak * _SHARE_OF_PEAK]
-            core = run[sure[0] : sure[-1] + 1]
-            first = sentence.index(core[0])
-            if first and _LACKS_SUBJECT.match(text, core[0].span[0]) and not _is_former(sentence[first - 1]):
-                core.insert(0, sentence[first - 1])
-            yield core
+        if max(clause.view for clause in run) >= LEAST_STRENGTH:
+            first = sentence.index(run[0])
+            if first and _LACKS_SUBJECT.match(text, run[0].span[0]) and not _is_former(sentence[first - 1]):
+                run.insert(0, sentence[first - 1])
+            yield run
 
 
 def _apart(found: Sequence[Found]) -> list[Found]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 
 from memory_garden.engines.local.links import Link, Linker
@@ -40,7 +40,7 @@ def cluster(views: Sequence[View], links: Sequence[Link], linker: Linker) -> lis
 
 def naming_words(text: str) -> list[str]:
     words = list(dict.fromkeys(content_words(text)))
-    return sorted(words, key=lambda word: len(word) < (3 if word.isascii() else 2))[:_NAMING_WORDS]
+    return ([word for word in words if len(word) >= (3 if word.isascii() else 2)] or words)[:_NAMING_WORDS]
 
 
 def guess_name(text: str, subject: Floats, vector_of: Callable[[str], Floats]) -> str:
@@ -54,16 +54,25 @@ def guess_name(text: str, subject: Floats, vector_of: Callable[[str], Floats]) -
     return best
 
 
-def names(groups: Sequence[Sequence[View]]) -> list[str]:
-    """The guess that most of a group's views bear out. A name that is taken gets a second word."""
+def names(groups: Sequence[Sequence[View]], links: Sequence[Link]) -> list[str]:
+    """The guess that a group's most firmly linked views bear out. A name that is taken gets a second word."""
+    firmness: dict[View, float] = defaultdict(lambda: _LEAST_LINK)
+    for link in links:
+        for view in (link.earlier, link.later):
+            firmness[view] = max(firmness[view], link.same_subject)
     given: dict[str, None] = {}
     for group in groups:
-        spread = Counter(term for view in group for term in view.terms)
-        guesses = Counter(view.snapshot.stance.topic for view in group if view.snapshot and view.snapshot.stance.topic)
-        ranked = sorted(
-            guesses, key=lambda guess: -guesses[guess] - min(map(spread.__getitem__, terms(guess)), default=0)
-        )
-        first, *rest = [*ranked, *naming_words(group[0].text)] or [group[0].text[:12]]
+        first, *rest = [*_ranked_guesses(group, firmness), *naming_words(group[0].text)] or [group[0].text[:12]]
         options = [first, *(f"{first} · {word}" for word in rest if not terms(word) & terms(first))]
         given[next((name for name in options if name not in given), f"{first} {len(given)}")] = None
     return list(given)
+
+
+def _ranked_guesses(group: Sequence[View], firmness: Mapping[View, float]) -> list[str]:
+    votes: dict[str, float] = defaultdict(float)
+    for view in group:
+        if view.snapshot and (guess := view.snapshot.stance.topic):
+            votes[guess] += firmness[view] + view.snapshot.stance.declared
+    for guess in votes:
+        votes[guess] += sum(firmness[view] for view in group if terms(guess) <= view.terms)
+    return sorted(votes, key=lambda guess: -votes[guess])

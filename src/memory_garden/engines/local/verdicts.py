@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from memory_garden.engines.local.calibration import Calibration, log_odds
 from memory_garden.engines.local.links import Link, held
-from memory_garden.engines.local.readings import Reading, Texts
-from memory_garden.engines.local.stances import wording
+from memory_garden.engines.local.readings import Reading
 from memory_garden.engines.local.views import View
 from memory_garden.engines.protocol import Judgement, Snapshot
 from memory_garden.records import Relation
 
 _UNRELATED_BELOW = 0.2
 _SETTLED_DAYS = 60
-_SURE_OLDER_NOTE = 0.55
 _OTHER_RELATIONS: tuple[Relation, ...] = ("wording_drift", "deepening", "parallel_stance", "contextual_stance")
 
 
@@ -47,8 +45,7 @@ def pair_judgements(timeline: Sequence[View], links: Sequence[Link], calibration
         parts = {
             "same_subject": link.same_subject,
             "relation": chances[relation],
-            "both_are_views": math.sqrt(held(link.earlier) * held(link.later))
-            * min(held(link.earlier), held(link.later)) ** 0.5,
+            "both_are_views": held(link.earlier) * held(link.later),
             "time_apart": _time_apart(earlier, later),
         }
         shown = {**link.signals, **signals, **parts}
@@ -56,35 +53,6 @@ def pair_judgements(timeline: Sequence[View], links: Sequence[Link], calibration
             yield Judgement(earlier, later, "unrelated", 1 - link.same_subject, shown)
         else:
             yield Judgement(earlier, later, relation, math.prod(parts.values()), shown)
-
-
-def own_parts(snapshot: Snapshot) -> Texts | None:
-    """The old and the new view of a self-declared change, for the judge to check against each other."""
-    text, stance = snapshot.passage.text, snapshot.stance
-    return stance.former and Texts(wording(text, stance.former), wording(text, stance.span), [snapshot.passage])
-
-
-def declared_signals(snapshot: Snapshot, parts: Reading | None) -> dict[str, float]:
-    return {
-        "declared": log_odds(snapshot.stance.declared),
-        "is_view": log_odds(snapshot.stance.strength),
-        "parts_opposed": parts.related * parts.opposed if parts else 0.0,
-    }
-
-
-def declared_judgement(
-    snapshot: Snapshot, signals: Mapping[str, float], pairs: Sequence[Judgement], calibration: Calibration
-) -> Judgement:
-    """An older note that surely voices the old view becomes the earlier end, and adds to the confidence."""
-    confidence = calibration.declared(signals)
-    older = [
-        j for j in pairs if j.later is snapshot and j.relation == "true_change" and j.confidence >= _SURE_OLDER_NOTE
-    ]
-    if not older:
-        return Judgement(snapshot, snapshot, "true_change", confidence, signals)
-    best = max(older, key=lambda judgement: judgement.confidence)
-    together = 1 - (1 - confidence) * (1 - best.confidence)
-    return Judgement(best.earlier, snapshot, "true_change", together, {**best.signals, **signals})
 
 
 def _relations(reading: Reading, reversal: float) -> dict[Relation, float]:

@@ -51,7 +51,7 @@ class Network:
 
         results: dict[int, Floats] = {}
         with ThreadPoolExecutor(_cores()) as pool:
-            for finished in pool.map(run_batch, _batches(rows)):
+            for finished in pool.map(run_batch, batches(rows)):
                 results |= finished
         return [results[index] for index in range(len(rows))]
 
@@ -84,7 +84,7 @@ def _session(path: str) -> Any:
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
-def _batches(rows: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+def batches(rows: Sequence[Sequence[int]]) -> Iterator[list[int]]:
     order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
     start = 0
     while start < len(order):
