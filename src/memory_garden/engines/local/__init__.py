@@ -22,12 +22,12 @@ if TYPE_CHECKING:
     from memory_garden.engines.local.reader import Reader
 
 # Raise these when the code of a stage changes its results. New weights change the versions by themselves.
-_EXTRACTION, _JUDGING = 1, 1
+_EXTRACTION, _JUDGING = 2, 2
 
 
 class LocalEngine:
     name = "local"
-    threshold = 0.25
+    threshold = 0.3
     batch_size = 128
 
     def __init__(self, models: LocalModels, memo: Memo, reporter: Reporter, pair_budget: int) -> None:

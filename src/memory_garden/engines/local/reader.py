@@ -56,6 +56,7 @@ class Reader:
         return extracted
 
     def group(self, snapshots: Sequence[Snapshot]) -> list[Topic]:
+        self._asked = {}
         views = self.survey(snapshots)
         chosen = self.linker.most_promising(self.linker.landscape.neighbours(), round(self._budget * _GROUPING_SHARE))
         links = self.linker.link(chosen)
@@ -70,7 +71,8 @@ class Reader:
         judged = []
         for topic, timeline, links in zip(timelines, views, self.links_within(views), strict=True):
             links = [self._given_question(topic.name, link) for link in links]
-            pairs = list(verdicts.pair_judgements(timeline, links, self._calibration))
+            searched = len(timeline if topic.name in self._asked else self.linker.landscape.views)
+            pairs = list(verdicts.pair_judgements(timeline, links, self._calibration, searched))
             own = [s for s in topic.timeline if s in declared]
             judged.append(pairs + [told.judgement(s, declared[s], pairs, self._calibration) for s in own])
         return judged

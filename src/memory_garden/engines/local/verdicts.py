@@ -11,10 +11,14 @@ from memory_garden.engines.local.links import Link, held
 from memory_garden.engines.local.readings import Reading
 from memory_garden.engines.local.views import View
 from memory_garden.engines.protocol import Judgement, Snapshot
-from memory_garden.records import Relation
+from memory_garden.records import CHANGES, Relation
+from memory_garden.text.likeness import units
+from memory_garden.text.normal import is_chinese
 
 _UNRELATED_BELOW = 0.2
 _SETTLED_DAYS = 60
+_USUAL_WORDS, _USUAL_CHARACTERS = 25, 40
+_VIEWS_CALIBRATED_ON = 300
 _OTHER_RELATIONS: tuple[Relation, ...] = ("wording_drift", "deepening", "parallel_stance", "contextual_stance")
 
 
@@ -35,7 +39,10 @@ def reversal_signals(timeline: Sequence[View], links: Sequence[Link]) -> Iterato
         yield {"opposed": log_odds(link.reading.opposed), "timeline": math.tanh(support)}
 
 
-def pair_judgements(timeline: Sequence[View], links: Sequence[Link], calibration: Calibration) -> Iterator[Judgement]:
+def pair_judgements(
+    timeline: Sequence[View], links: Sequence[Link], calibration: Calibration, searched: int
+) -> Iterator[Judgement]:
+    """`searched` is the number of views that these pairs were picked from, with no subject in mind."""
     for link, signals in zip(links, reversal_signals(timeline, links), strict=True):
         earlier, later = link.earlier.snapshot, link.later.snapshot
         if not (earlier and later and may_follow(earlier, later)):
@@ -47,7 +54,10 @@ def pair_judgements(timeline: Sequence[View], links: Sequence[Link], calibration
             "relation": chances[relation],
             "both_are_views": held(link.earlier) * held(link.later),
             "time_apart": _time_apart(earlier, later),
+            "plainly_put": _plainly_put(link.earlier) * _plainly_put(link.later),
         }
+        if relation in CHANGES and not earlier.passage.revision:
+            parts["not_by_chance"] = _not_by_chance(math.prod(parts.values()), searched)
         shown = {**link.signals, **signals, **parts}
         if link.same_subject < _UNRELATED_BELOW:
             yield Judgement(earlier, later, "unrelated", 1 - link.same_subject, shown)
@@ -60,6 +70,17 @@ def _relations(reading: Reading, reversal: float) -> dict[Relation, float]:
     rest = max(sum(reading.forward[relation] for relation in _OTHER_RELATIONS), 1e-6)
     others = {relation: (1 - reversal) * reading.forward[relation] / rest for relation in _OTHER_RELATIONS}
     return {"true_change": reversal, **others}
+
+
+def _plainly_put(view: View) -> float:
+    """The judge learned on short statements, and is surer than it should be about long, winding ones."""
+    usual = _USUAL_CHARACTERS if is_chinese(view.text) else _USUAL_WORDS
+    return math.sqrt(usual / max(usual, len(units(view.text))))
+
+
+def _not_by_chance(confidence: float, searched: int) -> float:
+    """Ten times the views give ten times the pairs that only look like a change, so the odds are divided by ten."""
+    return 1 / (confidence + (1 - confidence) * max(1.0, searched / _VIEWS_CALIBRATED_ON))
 
 
 def _time_apart(earlier: Snapshot, later: Snapshot) -> float:
