@@ -89,7 +89,8 @@ class Parts:
     def sync(self, *, vectors: bool, accept_loss: bool = False, rehash: bool = False) -> SyncReport:
         from memory_garden.sync.run import sync
 
-        vault, history = self.vault(), self.settings.history
+        # In a checkout, the demo vault's git history is this project's own.
+        vault, history = self.vault(), self.settings.history and not self.settings.public_demo_mode
         report = sync(self.store, vault, self.reporter, history=history, accept_loss=accept_loss, rehash=rehash)
         self._warn_of_empty_private_folders()
         if vectors:

@@ -151,7 +151,11 @@ class Planner:
         unknown = self._tr(
             f"What you have thought since {last} without writing it down.", f"{last} 之后是否有过没写下来的想法。"
         )
-        return replace(self._answer("no_change", reply, [unknown]), earlier=earlier, later=later)
+        missed = self._tr(
+            "Whether you wrote otherwise in words that I did not connect with this.",
+            "是否还有换了说法、我没能对上的不同看法。",
+        )
+        return replace(self._answer("no_change", reply, [unknown, missed]), earlier=earlier, later=later)
 
     def _too_thin(self, timeline: schemas.TopicTimeline) -> Answer:
         if timeline.entries:

@@ -45,8 +45,8 @@ class JudgedTopic:
         return [*self.entries, *(end for finding in self.findings for end in (finding.earlier, finding.later))]
 
 
-def judged(topic: Topic, judgements: Sequence[Judgement], engine: Engine) -> JudgedTopic:
-    found = changes(judgements, engine.threshold)
+def judged(topic: Topic, judgements: Sequence[Judgement], engine: Engine, threshold: float) -> JudgedTopic:
+    found = changes(judgements, threshold)
     known = leans(topic, judgements, engine) if found else ()
     return JudgedTopic(topic.name, tuple(view.told for view in topic.timeline), found, known)
 

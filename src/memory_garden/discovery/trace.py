@@ -9,7 +9,10 @@ from memory_garden.discovery.findings import JudgedTopic, judged
 from memory_garden.engines.protocol import Engine, Snapshot, Topic
 from memory_garden.records import Evidence
 
-_ABOUT_THE_SUBJECT = 0.5
+_SURE_MATCH, _FAIR_MATCH, _RUNNER_UP = 0.6, 0.5, 0.25
+_NEAR_THE_BEST = 0.7
+_LENIENCY = 0.8  # With the subject named, far fewer pairs are tried, so fewer are high by chance.
+_OUTWEIGHED = 0.7  # A change must reach this share of the confidence that the view held.
 _MOST_VIEWS = 12
 _STEADY = ("wording_drift", "deepening")
 
@@ -26,7 +29,9 @@ def trace(subject: str, views: Sequence[Snapshot], known: Sequence[JudgedTopic],
     timeline = _closest(views, engine.match(subject, views)) if views else ()
     judgements = engine.judge([Topic(subject, timeline)])[0] if timeline else []
 
-    own = judged(Topic(subject, timeline), judgements, engine)
+    held = max((j.confidence for j in judgements if j.relation in (*_STEADY, "contextual_stance")), default=0.0)
+    threshold = max(_LENIENCY * engine.threshold, _OUTWEIGHED * held)
+    own = judged(Topic(subject, timeline), judgements, engine, threshold)
     parts = [own, *(topic for topic in known if _is_about(topic, subject, set(own.entries)))]
 
     def best(*relations: str) -> tuple[Evidence, Evidence] | None:
@@ -38,7 +43,12 @@ def trace(subject: str, views: Sequence[Snapshot], known: Sequence[JudgedTopic],
 
 def _closest(views: Sequence[Snapshot], scores: Sequence[float]) -> tuple[Snapshot, ...]:
     """The best matches, oldest first. Where too many tie, they are spread over the years, both ends included."""
-    least = max(_ABOUT_THE_SUBJECT, min(sorted(scores)[-_MOST_VIEWS:]))
+    best = sorted(scores, reverse=True)[:_MOST_VIEWS]
+    if best[0] < _SURE_MATCH:
+        return ()
+    least = max(_FAIR_MATCH, _NEAR_THE_BEST * best[0], best[-1])
+    # One sure view shows that the subject was written about, so the runner-up is worth the judge's look.
+    least = min([least, *(score for score in best[1:2] if score >= _RUNNER_UP)])
     close = [view for view, score in zip(views, scores, strict=True) if score >= least]
     step = max(1, (len(close) - 1) / (_MOST_VIEWS - 1))
     return tuple(close[round(index * step)] for index in range(min(len(close), _MOST_VIEWS)))
