@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -137,12 +136,10 @@ class Reader:
         return self.linker.link([pair for _, pair in ranked[:count]])
 
     def _given_question(self, subject: str, link: Link) -> Link:
-        """Two views that answer one question share a subject. A pair counts for less when others answer it better."""
-        if not (matched := self._asked.get(subject)):
-            return link
-        both = math.prod(matched.get(snapshot, 0.0) for snapshot in _snapshots([link.earlier, link.later]))
-        best = max(math.prod(sorted(matched.values())[-2:]), 1e-9)
-        return replace(link, same_subject=max(link.same_subject, both) * min(1.0, both / best) ** 2)
+        """Two views that both answer one question share a subject, however unlike they are."""
+        matched = self._asked.get(subject, {})
+        both = np.prod([matched.get(snapshot, 0.0) for snapshot in _snapshots([link.earlier, link.later])])
+        return replace(link, same_subject=max(link.same_subject, float(both)))
 
     def _find(self, texts: Sequence[str]) -> list[list[stances.Found]]:
         clauses = list(map(stances.clauses_of, texts))
