@@ -90,7 +90,7 @@ class Parts:
         from memory_garden.sync.run import sync
 
         # In a checkout, the demo vault's git history is this project's own.
-        vault, history = self.vault(), self.settings.history and not self.settings.public_demo_mode
+        vault, history = self.vault(), self.settings.history and self.root != DEMO_VAULT.resolve()
         report = sync(self.store, vault, self.reporter, history=history, accept_loss=accept_loss, rehash=rehash)
         self._warn_of_empty_private_folders()
         if vectors:
