@@ -57,6 +57,7 @@ class Reader:
 
     def group(self, snapshots: Sequence[Snapshot]) -> list[Topic]:
         self._asked = {}
+        self._readings.begin_run()
         views = self.survey(snapshots)
         chosen = self.linker.most_promising(self.linker.landscape.neighbours(), round(self._budget * _GROUPING_SHARE))
         links = self.linker.link(chosen)

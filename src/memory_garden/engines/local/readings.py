@@ -49,13 +49,19 @@ class Readings:
         self._models, self._memo, self._reporter = models, memo, reporter
         self._version = models.shelf.version(JUDGE)
         self._known: dict[str, bytes] = {}
+        self._asked: set[str] = set()
+
+    def begin_run(self) -> None:
+        """Or a running server would spend a whole new budget after each edit."""
+        self._asked = set()
 
     def knows(self, earlier: str, later: str) -> bool:
-        """Whether this process has asked before. The memo is left out, so that results never depend on it."""
-        return self._key(Texts(earlier, later)) in self._known
+        """Whether this run has asked before. The memo is left out, so that results never depend on it."""
+        return self._key(Texts(earlier, later)) in self._asked
 
     def read(self, pairs: Sequence[Texts]) -> list[Reading]:
         keys = list(map(self._key, pairs))
+        self._asked.update(keys)
         self._known |= self._memo.get([key for key in dict.fromkeys(keys) if key not in self._known])
         pending = list({key: pair for key, pair in zip(keys, pairs, strict=True) if key not in self._known}.items())
         for start in range(0, len(pending), _SAVED_TOGETHER):
