@@ -289,3 +289,16 @@ def test_the_log_names_the_notes_behind_a_topic_name(notes, connect):
     notes.write("2023-01-01.md", "I love maps.")
     changes(garden)
     assert set(garden.sent()[0].passages) == {"2020-01-01.md:1", "2023-01-01.md:1"}
+
+
+def test_a_rebuild_asks_every_step_afresh(notes, connect, reader):
+    expected = reversals(notes, ["tea", "chess"])
+    reader.before["views"] = lambda data: text({"topics": [{"name": f"t{n}", "views": [n]} for n in range(1, 5)]})
+    garden = connect()
+    assert not changes(garden)
+    reader.before.clear()
+    for _ in range(2):
+        reader.asked.clear()
+        garden.extract_snapshots(rebuild=True)
+        assert changes(garden) == expected
+        assert reader.stages == ["passages", "views", "timelines", "changes"]

@@ -28,6 +28,11 @@ class Readers:
     def extractors(self) -> list[str]:
         return list(dict.fromkeys(map(_extractor, (self.best, self.offline))))
 
+    @property
+    def fell_short(self) -> bool:
+        """Whether `best` has left any of its work to `offline`. Only an engine that can fail in part says so."""
+        return getattr(self.best, "fell_short", False)
+
     def may_send(self, passage: Passage) -> bool:
         return not (self.best_is_remote and passage.private)
 

@@ -29,6 +29,7 @@ _CONTEXT_CHARACTERS = 200
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Shape = TypeVar("Shape", bound=BaseModel)
+Version = Callable[[Iterable[Snapshot]], str]  # Under which an answer about these views is remembered.
 
 
 @dataclass(frozen=True)

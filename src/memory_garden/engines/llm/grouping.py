@@ -9,7 +9,7 @@ from functools import partial
 from pydantic import BaseModel
 
 from memory_garden.engines.llm import prompts
-from memory_garden.engines.llm.asking import Asker, Task, fitting, numbered, shown, tokens_in
+from memory_garden.engines.llm.asking import Asker, Task, Version, fitting, numbered, shown, tokens_in
 from memory_garden.engines.llm.extraction import label
 from memory_garden.engines.llm.table import Known, Table
 from memory_garden.engines.protocol import Memo, Snapshot, Topic
@@ -32,7 +32,9 @@ class _Reply(BaseModel):
     topics: list[_Topic]
 
 
-def group(asker: Asker, memo: Memo, version: str, snapshots: Sequence[Snapshot]) -> tuple[list[Topic], list[Snapshot]]:
+def group(
+    asker: Asker, memo: Memo, version: Version, snapshots: Sequence[Snapshot]
+) -> tuple[list[Topic], list[Snapshot]]:
     """The topics, and the views that the model failed to place."""
     table = Table(memo, version, snapshots)
     # Views with like first guesses then share a request.

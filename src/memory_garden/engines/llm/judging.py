@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, Field, TypeAdapter
 
 from memory_garden.engines.llm import prompts
-from memory_garden.engines.llm.asking import Asker, Task, as_json, numbered, shown, tokens_in
+from memory_garden.engines.llm.asking import Asker, Task, Version, as_json, numbered, shown, tokens_in
 from memory_garden.engines.protocol import Judgement, Memo, Snapshot, Topic
 from memory_garden.language import tr
 from memory_garden.records import CHANGES, Relation
@@ -41,11 +41,11 @@ class _Reply(BaseModel):
 _PAIRS = TypeAdapter(list[_Pair])
 
 
-def judge(asker: Asker, memo: Memo, version: str, topics: Sequence[Topic]) -> list[list[Judgement] | None]:
+def judge(asker: Asker, memo: Memo, version: Version, topics: Sequence[Topic]) -> list[list[Judgement] | None]:
     """None for a topic that the model failed on. Topic names are not sent: the user's own may tell of private notes."""
 
     def key(window: Window) -> str:
-        return digest(f"{version} {as_json(_rows(window))}")
+        return digest(f"{version(window)} {as_json(_rows(window))}")
 
     windows = [{key(w): w for w in _windows(topic.timeline) if _can_hold_a_pair(w)} for topic in topics]
     wanted = {name: window for each in windows for name, window in each.items()}

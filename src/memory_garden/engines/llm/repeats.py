@@ -9,7 +9,7 @@ from functools import partial
 from pydantic import BaseModel
 
 from memory_garden.engines.llm import prompts
-from memory_garden.engines.llm.asking import Asker, Task, as_json, numbered, tokens_in
+from memory_garden.engines.llm.asking import Asker, Task, Version, as_json, numbered, tokens_in
 from memory_garden.engines.protocol import Judgement, Memo
 from memory_garden.records import CHANGES
 from memory_garden.text.normal import digest, fold
@@ -23,7 +23,7 @@ class _Reply(BaseModel):
 
 
 def without_repeats(
-    asker: Asker, memo: Memo, version: str, judged: Sequence[list[Judgement]], threshold: float
+    asker: Asker, memo: Memo, version: Version, judged: Sequence[list[Judgement]], threshold: float
 ) -> list[list[Judgement]]:
     """Each topic is represented by its surest change. Rewrites are left out: they join their topic afterwards."""
     changes = (
@@ -37,8 +37,10 @@ def without_repeats(
     return [[j for j in each if id(j) not in repeated] for each in judged]
 
 
-def _repeated(asker: Asker, memo: Memo, version: str, changes: Sequence[Judgement]) -> list[Judgement]:
-    key = digest(f"{version} {as_json([(_row(change), change.confidence) for change in changes])}")
+def _repeated(asker: Asker, memo: Memo, version: Version, changes: Sequence[Judgement]) -> list[Judgement]:
+    key = digest(
+        f"{version(change.later for change in changes)} {as_json([(_row(change), change.confidence) for change in changes])}"
+    )
     if saved := memo.get([key]):
         return [changes[index] for index in json.loads(saved[key])]
     task = Task[Judgement, bool](partial(_read, asker), lambda change: tokens_in(_row(change)), _BUDGET, _MOST_CHANGES)

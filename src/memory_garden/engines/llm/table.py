@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
+from memory_garden.engines.llm.asking import Version
 from memory_garden.engines.protocol import Memo, Snapshot, Topic
 from memory_garden.records import Passage
 from memory_garden.text.normal import digest, fold
@@ -28,7 +29,7 @@ class Known:
 class Table:
     """The memo holds an entry for each topic, and for each view the key of its topic."""
 
-    def __init__(self, memo: Memo, version: str, snapshots: Sequence[Snapshot]) -> None:
+    def __init__(self, memo: Memo, version: Version, snapshots: Sequence[Snapshot]) -> None:
         self._memo, self._version, self._snapshots = memo, version, snapshots
         self._topics: dict[str, Known] = {}
         self._placed: dict[str, Known] = {}
@@ -68,10 +69,10 @@ class Table:
         return list(dict.fromkeys([*filter(None, likely), *rest]))
 
     def key(self, view: Snapshot) -> str:
-        return digest(f"{self._version} view {view.passage.digest} {view.stance.span}")
+        return digest(f"{self._version([view])} view {view.passage.digest} {view.stance.span}")
 
     def _topic_key(self, name: str) -> str:
-        return digest(f"{self._version} topic {fold(name)}")
+        return digest(f"{self._version(())} topic {fold(name)}")
 
     def _recall(self) -> None:
         """A topic named after a passage that is no longer given is forgotten, and its views are sorted afresh."""
