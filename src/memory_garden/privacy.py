@@ -87,12 +87,14 @@ class Gate:
             )
         self.release(self.host, purpose, sources, characters)
 
-    def release(self, destination: str, purpose: str, sources: Iterable[Evidence], characters: int) -> None:
+    def release(
+        self, destination: str, purpose: str, sources: Iterable[Evidence], characters: int, cards: Iterable[str] = ()
+    ) -> None:
         """The last check and the log entry. Callers leave private text out; this catches one that forgot."""
         sources = list(sources)
         if not all(map(self.shareable(), sources)):
             raise Refused(tr("Stopped: this would have sent a private note.", "已拦截：这会发送私密笔记。"))
-        places = tuple(dict.fromkeys(f"{quote.path}:{quote.line}" for quote in sources))
+        places = tuple(dict.fromkeys([*(f"{quote.path}:{quote.line}" for quote in sources), *cards]))
         self._store.outbound.log(Sent(clock.now(), destination, purpose, characters, places))
 
     def _need_endpoint(self) -> None:

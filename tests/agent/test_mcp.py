@@ -59,6 +59,7 @@ def test_the_printed_configuration_serves_eight_read_only_tools(planted, cli):
 
     talk([server["command"], *server["args"]], conversation)
     assert {entry.purpose for entry in planted.sent()} == {*CALLS, "read_source"}
+    assert {entry.destination for entry in planted.sent()} == {"claude-desktop"}
 
 
 def test_it_stays_current_and_a_note_marked_private_meanwhile_vanishes(planted, notes, cli):
@@ -123,8 +124,8 @@ def test_an_event_counts_by_when_it_happened(garden, notes):
 
 def test_other_hosts_get_their_own_formats(cli):
     codex, opencode = cli.run("mcp-config", "codex"), cli.run("mcp-config", "opencode")
-    assert tomllib.loads(codex.stdout)["mcp_servers"]["memory-garden"]["args"][-1] == "mcp"
-    assert json.loads(opencode.stdout)["mcp"]["memory-garden"]["command"][-1] == "mcp"
+    assert tomllib.loads(codex.stdout)["mcp_servers"]["memory-garden"]["args"][-3:] == ["mcp", "--host", "codex"]
+    assert json.loads(opencode.stdout)["mcp"]["memory-garden"]["command"][-3] == "mcp"
     assert "cloud" in codex.stderr
 
 

@@ -147,3 +147,21 @@ def test_the_benchmark_measures_a_memory_that_follows_its_files():
     figures = measure(cards=50)
     assert figures["hand_edits_recalled"] == figures["hand_edits"]
     assert figures["write_ms"] > 0 and figures["recall_ms"] > 0
+
+
+def test_links_and_privacy_survive_a_rename_in_obsidian(memory, home, agent):
+    fact, rule = memory.remember("The staging database is shared. Never migrate staging without a backup.").cards
+    source = (home / fact.file).rename(home / "memory/Our staging.md")
+    source.write_text(source.read_text("utf-8") + "#private", "utf-8")
+    (home / rule.file).write_text((home / rule.file).read_text("utf-8").replace(fact.id, source.stem), "utf-8")
+    for _ in range(2):
+        assert [card.id for card in memory.gate("migrate staging").facts] == [fact.id]
+        assert agent().recall("staging").blindspot
+        memory.reindex()
+
+
+@pytest.mark.parametrize("name", ["Jo's birthday", "备份（重要）", "Cafe\u0301"])
+def test_any_name_that_obsidian_can_link_to_serves_as_an_id(memory, home, name):
+    (home / "memory").mkdir(exist_ok=True)
+    (home / f"memory/{name}.md").write_text("Jo was born in May.", "utf-8")
+    assert [card.id for card in memory.cards()] == [name.replace("e\u0301", "é")]

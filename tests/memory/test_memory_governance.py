@@ -68,3 +68,12 @@ def test_a_synthesis_turns_private_with_any_of_its_facts(memory, agent):
     assert len(agent().cards("knowledge", None, 10)) == 1
     memory.remember(Signal(BOILER[0], private=True))
     assert agent().cards("knowledge", None, 10) == []
+
+
+def test_a_forgotten_fact_does_not_live_on_in_the_card_that_gathered_it(memory):
+    facts = [memory.remember(f"The lake house {fact}.").cards[0] for fact in ("sleeps six", "needs paint", "has mice")]
+    (step,) = memory.govern(apply=True).suggestions
+    memory.approve(step.created)
+    memory.forget(facts[2].id)
+    assert "mice" not in memory.recall("lake house").context
+    assert [card.id for card in memory.review_queue()] == [step.created]

@@ -123,3 +123,24 @@ def test_tokens_are_stored_hashed_under_names_of_their_own(memory, home):
         memory.tokens.revoke("codex")
     memory.tokens.create("codex", "review")
     assert memory.tokens.find(secret) is None
+
+
+def test_it_serves_without_a_vault_and_a_new_setting_reaches_it(cli):
+    cli.json("memory", "remember", LESSON)
+
+    async def converse():
+        async with connect(cli) as client:
+            assert "init" in await refusal(client, "search_sources", query="staging")
+            assert (await call(client, "rule_gate_check", action="migrate staging"))["decision"] == "warn"
+            cli.json("config", "memory_gate", "enforce")
+            assert (await call(client, "rule_gate_check", action="migrate staging"))["decision"] == "block"
+
+    asyncio.run(converse())
+
+
+def test_the_log_has_the_size_of_the_whole_result_and_names_its_cards(garden, memory, agent):
+    fact, rule = memory.remember(LESSON).cards
+    found = agent().recall("staging")
+    (sent,) = garden.sent()
+    assert sent.passages == (rule.id, fact.id)
+    assert sent.characters > len(found.context) + len(fact.text + rule.text)

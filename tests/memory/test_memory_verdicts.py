@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from gardening import AGAINST_RUNNING, FOR_RUNNING
 
-from memory_garden import Reporter
+from memory_garden import Garden, Reporter
 from memory_garden.errors import NotFound, Refused
 from memory_garden.memory.records import STATUSES, Signal
 from memory_garden.store import Store
@@ -34,6 +34,7 @@ def test_retracting_withdraws_the_card_and_puts_what_rests_on_it_in_doubt(garden
     garden.retract_verdict(verdict.id)
     assert memory.recall("running").blindspot
     assert [each.id for each in memory.review_queue()] == ["Mine"]
+    memory.forget(card.id)
     with pytest.raises(Refused, match="retracted"):
         memory.restore(card.id)
 
@@ -65,7 +66,7 @@ def test_a_note_made_private_later_hides_its_card_and_all_derived_from_it(
     (card,), reviewer = memory.cards(), agent("review")
     derive_by_hand(home, card)
     assert len(reviewer.recall("running").cards) == 2
-    assert set(garden.sent()[0].passages) == {"2020-01-05.md:1", "2023-06-01.md:1"}
+    assert set(garden.sent()[0].passages) == {"2020-01-05.md:1", "2023-06-01.md:1", card.id, "Mine"}
     notes.write("2020-01-05.md", f"{AGAINST_RUNNING}\n\n#private")
     assert reviewer.recall("running").blindspot and reviewer.cards(None, None, 10) == []
     for reach in (reviewer.trace, reviewer.forget):
@@ -100,3 +101,44 @@ def test_erasing_a_note_leaves_none_of_its_words_in_the_memory(garden, memory, h
     memory.erase_note(candidate.later.note_id)
     assert memory.cards(statuses=STATUSES) == [kept]
     assert not any(b"unning" in path.read_bytes() for path in (home / "memory").rglob("*") if path.is_file())
+
+
+def test_a_card_follows_its_note_to_a_new_name(garden, memory, notes, agent, candidate):
+    garden.add_verdict(candidate.id, "accurate")
+    assert agent().recall("running").cards
+    notes.move("2020-01-05.md", "Old/2020-01-05.md")
+    (card,) = agent().recall("running").cards
+    assert card.evidence[0].path == "Old/2020-01-05.md" and memory.cards() == [card]
+    assert "Old/2020-01-05.md:1" in garden.sent()[0].passages
+
+
+def test_one_change_has_one_card_however_often_it_is_judged(garden, memory, home, candidate):
+    garden.add_verdict(candidate.id, "accurate")
+    (card,) = memory.cards()
+    derive_by_hand(home, card)
+    garden.add_verdict(candidate.id, "accurate", "With a note this time.")
+    answer = garden.ask("Has my view of running changed?")
+    garden.add_verdict(answer.id, "accurate")
+    assert {(each.id, each.status) for each in memory.cards(statuses=STATUSES)} == {
+        (card.id, "active"),
+        ("Mine", "active"),
+    }
+    denial = garden.add_verdict(answer.id, "not_a_change")
+    assert memory.recall("running").blindspot
+    garden.retract_verdict(denial.id)
+    assert [each.id for each in memory.recall("running").cards] == [card.id]
+
+
+def test_a_card_deleted_by_hand_does_not_come_back(garden, memory, home, candidate):
+    garden.add_verdict(candidate.id, "accurate")
+    (home / memory.cards()[0].file).unlink()
+    memory.follow_verdicts()
+    assert memory.cards() == []
+
+
+def test_a_card_copied_to_another_home_is_not_withdrawn_there(garden, home, candidate, tmp_path):
+    garden.add_verdict(candidate.id, "accurate")
+    shutil.copytree(home / "memory", tmp_path / "other/memory")
+    with Garden(tmp_path / "other") as other:
+        other.memory.follow_verdicts()
+        assert [card.status for card in other.memory.cards()] == ["active"]

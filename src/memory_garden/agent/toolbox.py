@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -14,6 +15,8 @@ from memory_garden.agent.view import View
 from memory_garden.errors import BadInput
 from memory_garden.records import Evidence
 
+DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
 
 class Toolbox:
     """With a `client`, each result is cleared and logged as sent to it."""
@@ -22,6 +25,7 @@ class Toolbox:
         self.view, self.client = view, client
         self.tools = dict(TOOLS)
         self.calls: list[tuple[str, BaseModel]] = []
+        self.days: set[str] = set()  # Every date that was returned, or that bounded a search.
         self._one_at_a_time = threading.Lock()
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Result:
@@ -35,13 +39,15 @@ class Toolbox:
             if self.client:
                 self.view.refresh()  # A connection outlives edits to the vault.
             result = tool.run(self.view, asked)
-            quotes = list(quotes_in(result))
+            quotes, returned = list(quotes_in(result)), result.model_dump_json()
             if self.client:
-                self.view.gate.release(self.client, name, quotes, len(result.model_dump_json()))
+                self.view.gate.release(self.client, name, quotes, len(returned))
             for quote in quotes:
-                self.view.surfaced[quote.id].append(quote)
+                if quote not in (seen := self.view.surfaced.setdefault(quote.id, [])):
+                    seen.append(quote)
                 self.view.consulted.add(quote.note_id)
             self.calls.append((name, asked))
+            self.days.update(DAY.findall(returned + asked.model_dump_json()))
         return result
 
     def returned(self) -> list[Evidence]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -29,7 +28,7 @@ class View:
     use_verdicts: bool = True
 
     def __post_init__(self) -> None:
-        self.surfaced: dict[str, list[Evidence]] = defaultdict(list)  # The quotes returned so far, by id.
+        self.surfaced: dict[str, list[Evidence]] = {}  # The quotes returned so far, by id.
         self.consulted: set[str] = set()  # The ids of the notes that shaped any result.
         self.traces: dict[str, Trace] = {}
         self._context: Context | None = None

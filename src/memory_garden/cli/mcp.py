@@ -24,7 +24,9 @@ _FILES: dict[Host, str] = {
 }
 
 
-def mcp(memory: WithMemory = False) -> None:
+def mcp(
+    memory: WithMemory = False, host: Annotated[str, typer.Option(help="Its name in `sent`.")] = "MCP client"
+) -> None:
     """Serve the eight read-only tools over stdio.
 
     Example: memory-garden mcp
@@ -33,7 +35,7 @@ def mcp(memory: WithMemory = False) -> None:
 
     garden = session.open()
     session.can_ask = False  # Standard input is the wire.
-    build(garden, memory=memory, token=os.environ.get("MG_MEMORY_TOKEN")).run()
+    build(garden, host=host, memory=memory, token=os.environ.get("MG_MEMORY_TOKEN")).run()
 
 
 def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) -> None:
@@ -48,7 +50,8 @@ def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) ->
     # A host passes on none of this shell's settings, and one of them may be what keeps a folder private.
     named = (f"MG_{name.upper()}" for name, origin in garden.settings.origins.items() if origin == "environment")
     environment = {name: os.environ[name] for name in named if name != "MG_LLM_API_KEY" and name in os.environ}
-    configuration, extra = _configuration(host, [*command, "mcp", *["--memory"] * memory], environment), None
+    serving = ["mcp", *["--memory"] * memory, *["--host", host] * (host != "generic")]
+    configuration, extra = _configuration(host, [*command, *serving], environment), None
     if memory:
         from memory_garden.memory.hosts import memory_setup
 

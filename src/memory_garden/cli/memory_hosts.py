@@ -83,12 +83,12 @@ def hook(host: Annotated[str, typer.Option(help="Its name in `sent` and the audi
 
     Example: memory-garden memory hook --host claude-code < event.json
     """
-    payload = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
     alarm = threading.Timer(_HOOK_PATIENCE_SECONDS, _give_up)
     alarm.daemon = True
     alarm.start()
     # A failing hook would interrupt the user's prompt, so it says why and still exits 0.
     try:
+        payload = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
         garden = session.open(as_json=True)
         print(garden.memory.answer_hook(host, payload, sync=lambda: garden.sync(vectors=False)), end="", flush=True)
     except (GardenError, OSError) as error:

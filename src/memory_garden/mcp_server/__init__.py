@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from mcp.server import MCPServer
@@ -14,22 +14,22 @@ from mcp.types import ToolAnnotations
 
 from memory_garden import __version__
 from memory_garden.agent.prompts import EVIDENCE_RULES
-from memory_garden.agent.toolbox import Toolbox
-from memory_garden.agent.tools import Tool
+from memory_garden.agent.schemas import Result
+from memory_garden.agent.tools import TOOLS, Tool
 from memory_garden.errors import GardenError
 from memory_garden.garden import Garden
+from memory_garden.records import Evidence
 
 _PATIENCE_SECONDS = 4
 
 
-def build(garden: Garden, *, memory: bool = False, token: str | None = None) -> MCPServer:
+def build(garden: Garden, *, host: str = "MCP client", memory: bool = False, token: str | None = None) -> MCPServer:
+    """`host` is the client's name in `sent`. The vault is first read by a call, so the server is ready at once."""
     server = MCPServer("memory-garden", instructions=EVIDENCE_RULES, version=__version__, log_level="WARNING")
-    toolbox, catch_up = garden.tools("MCP client"), _CatchUp(garden)
+    connection = _Connection(garden, host)
     read_only = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-    for tool in toolbox.tools.values():
-        server.add_tool(
-            _handler(tool, toolbox, garden, catch_up), tool.name, description=tool.description, annotations=read_only
-        )
+    for tool in TOOLS.values():
+        server.add_tool(_handler(tool, connection), tool.name, description=tool.description, annotations=read_only)
 
     @server.prompt()
     def retrospect(topic: str = "") -> str:
@@ -44,8 +44,26 @@ def build(garden: Garden, *, memory: bool = False, token: str | None = None) -> 
     if memory:
         from memory_garden.mcp_server.memory_tools import register
 
-        register(server, garden, token)
+        register(server, garden, host, token)
     return server
+
+
+class _Connection:
+    """Each call gets tools made by today's settings. Only what was returned, and so may be read, outlives it."""
+
+    def __init__(self, garden: Garden, host: str) -> None:
+        self._garden, self._host, self._catch_up = garden, host, _CatchUp(garden)
+        self._surfaced: dict[str, list[Evidence]] = {}
+        self._one_at_a_time = threading.Lock()
+
+    def call(self, name: str, arguments: Mapping[str, Any]) -> Result:
+        if name == "discover_cognitive_shifts":
+            self._catch_up()
+        with self._one_at_a_time:
+            self._garden.sync(vectors=False)  # Last of all: a note may just have been marked private.
+            toolbox = self._garden.tools(self._host)
+            toolbox.view.surfaced = self._surfaced
+            return toolbox.call(name, arguments)
 
 
 class _CatchUp:
@@ -71,13 +89,10 @@ class _CatchUp:
             logging.getLogger(__name__).warning("%s", error)
 
 
-def _handler(tool: Tool, toolbox: Toolbox, garden: Garden, catch_up: _CatchUp) -> Callable[..., Any]:
+def _handler(tool: Tool, connection: _Connection) -> Callable[..., Any]:
     def handle(**arguments: Any) -> Any:
         try:
-            garden.sync(vectors=False)  # Before every call: a note may just have been marked private.
-            if tool.name == "discover_cognitive_shifts":
-                catch_up()
-            return toolbox.call(tool.name, arguments)
+            return connection.call(tool.name, arguments)
         except GardenError as error:
             raise ToolError(str(error)) from error
 

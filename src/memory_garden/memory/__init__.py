@@ -159,11 +159,11 @@ class Memory:
         from memory_garden.memory.bridge import follow
 
         with self._desk.shelf.writing():
-            follow(self._store.feedback.verdicts(), self._desk.shelf, self._desk.journal, self._reporter)
+            follow(self._store, self._desk.shelf, self._desk.journal, self._reporter)
 
     def cards_from_note(self, note_id: str) -> list[Card]:
         """The cards that quote a note, in any status, and all that were derived from them."""
-        from memory_garden.memory.bridge import descendants
+        from memory_garden.memory.lineage import descendants
 
         quoting = [card for card in self.cards(None, STATUSES) if any(q.note_id == note_id for q in card.evidence)]
         return descendants(quoting, self._desk.shelf)
@@ -189,6 +189,6 @@ class Memory:
         from memory_garden.memory.shelf import FOLDER, Shelf
 
         home = self._settings.home
-        shelf, journal = Shelf(home, self._store.db, self._reporter), Journal(home / FOLDER, self._reporter)
+        shelf, journal = Shelf(home, self._store, self._reporter), Journal(home / FOLDER, self._reporter)
         finder = Finder(shelf, self._encoder)
         return Desk(PERSON, shelf, finder, journal, self._settings, self._gate, self._engine, self._reporter)

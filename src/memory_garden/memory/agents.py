@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
@@ -27,6 +28,7 @@ from memory_garden.memory.records import (
     Written,
 )
 from memory_garden.memory.tokens import Tokens
+from memory_garden.records import to_json
 
 T = TypeVar("T")
 
@@ -49,7 +51,12 @@ class AgentMemory:
 
     def recall(self, query: str, *, budget: int = DEFAULT_BUDGET, conversation: str | None = None) -> Recall:
         found = self._desk().recall(query, budget, conversation)
-        return self._sent("recall", found, (*found.identity, *found.cards)) if found.context else found
+        return self._sent("recall", found, (*found.identity, *found.cards))
+
+    def context(self, query: str, budget: int, conversation: str | None) -> str:
+        """A recall as text alone. When that is empty, nothing leaves."""
+        found = self._desk().recall(query, budget, conversation)
+        return found.context and self._sent("recall", found.context, (*found.identity, *found.cards))
 
     def gate(self, action: str, *, conversation: str | None = None) -> Ruling:
         ruling = self._desk().ruling(action, conversation)
@@ -146,5 +153,6 @@ class AgentMemory:
     def _sent(self, purpose: str, result: T, cards: Iterable[Card]) -> T:
         cards = list(cards)
         quotes = (quote for card in cards for quote in card.evidence)
-        self._base.gate.release(self._client, f"memory {purpose}", quotes, sum(len(card.text) for card in cards))
+        text = result if isinstance(result, str) else json.dumps(to_json(result), ensure_ascii=False)
+        self._base.gate.release(self._client, f"memory {purpose}", quotes, len(text), (card.id for card in cards))
         return result

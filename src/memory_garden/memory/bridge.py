@@ -2,60 +2,73 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 
 from memory_garden.language import Language, tr
 from memory_garden.memory.journal import Journal
+from memory_garden.memory.lineage import descendants, repeating, send_to_review
 from memory_garden.memory.records import PERSON, Card
 from memory_garden.memory.secrets import find_secret
-from memory_garden.memory.sharing import INHERITING
 from memory_garden.memory.shelf import Shelf
-from memory_garden.records import Verdict
+from memory_garden.records import Evidence, Verdict
 from memory_garden.reporting import Reporter
+from memory_garden.store import Store
+from memory_garden.store.belongings import read_belongings
 from memory_garden.text.normal import is_chinese
 
 
-def follow(verdicts: Sequence[Verdict], shelf: Shelf, journal: Journal, reporter: Reporter) -> None:
+def follow(store: Store, shelf: Shelf, journal: Journal, reporter: Reporter) -> None:
     """Use it inside `shelf.writing()`. A second run changes nothing."""
-    accurate = {v.id: v for v in verdicts if (v.kind, v.claim) == ("accurate", "change") and v.earlier and v.later}
-    cards = {card.verdict: card for card in shelf.of_verdicts()}
-    broken = "".join(problem.path for problem in shelf.broken())
-    for verdict in accurate.values():
-        card = _card(verdict)
-        if verdict.id in cards or card.id in broken:
-            continue
-        if secret := find_secret(card.text):
-            message = tr(
-                f"Verdict {verdict.id} makes no card: it quotes {secret}.",
-                f"判定 {verdict.id} 的引文含有{secret}，不会生成卡片。",
-            )
-            journal.log(PERSON, "refused", detail=message)
-            reporter.notice(message)
-            continue
-        cards[verdict.id] = shelf.save(card)
-        journal.log(PERSON, "written", [card.id], f"verdict {verdict.id}")
-    standing = [(verdict, cards[verdict.id]) for verdict in accurate.values() if verdict.id in cards]
+    # One change can be judged as a candidate and again in an answer. It has one card, and the last word counts.
+    latest = {_words((v.earlier, v.later)): v for v in store.feedback.verdicts() if v.claim == "change" and v.later}
+    cards = {card.id: card for card in shelf.of_verdicts()}
+    by_verdict = {card.verdict: card for card in cards.values()}
+    by_words = {_words(card.evidence): card for card in cards.values()}
+    standing: dict[str, Verdict] = {}
+    for words, verdict in latest.items():
+        if verdict.kind == "accurate" and verdict.earlier:
+            known = by_verdict.get(verdict.id) or by_words.get(words)
+            if card := known or _first_written(verdict, shelf, journal, reporter):
+                cards[card.id], standing[card.id] = card, verdict
+    given = cache(lambda: {row["id"] for row in read_belongings(store.db)["verdicts"]})
     for card in cards.values():
-        own = accurate.get(card.verdict or "")
-        successor = next((new for verdict, new in standing if own and _continues(verdict, own)), None)
-        if (level := _levelled(card, own is not None, successor)) != card:
+        if own := standing.get(card.id):
+            successor = next((id_ for id_, verdict in standing.items() if _continues(verdict, own)), None)
+            level = _levelled(replace(card, verdict=own.id), successor)
+        elif card.status != "withdrawn" and card.verdict in given():  # A card copied from another home stays.
+            level = replace(card, status="withdrawn")
+        else:
+            continue
+        if level != card:
             shelf.save(level)
-            journal.log(PERSON, level.status, [card.id], f"verdict {card.verdict}")
-            if level.status == "withdrawn":
-                _withdraw_derived(card, shelf, journal)
+            journal.log(PERSON, level.status, [card.id], f"verdict {level.verdict}")
+        if level.status != card.status and level.status != "active":
+            resting = repeating(card, shelf) if own else descendants([card], shelf)[1:]
+            send_to_review(resting, card, shelf, journal, PERSON)
 
 
-def descendants(cards: Sequence[Card], shelf: Shelf) -> list[Card]:
-    """These cards, and every card derived or synthesised from them."""
-    found, waiting = {card.id: card for card in cards}, list(cards)
-    while waiting:
-        parent = waiting.pop()
-        for link in shelf.links(parent.id):
-            if link.type in INHERITING and link.source not in found:
-                found[link.source] = child = shelf.get(link.source)
-                waiting.append(child)
-    return list(found.values())
+def _words(ends: Iterable[Evidence | None]) -> tuple[tuple[str, str], ...]:
+    return tuple((end.note_id, end.quote) for end in ends if end)
+
+
+def _first_written(verdict: Verdict, shelf: Shelf, journal: Journal, reporter: Reporter) -> Card | None:
+    """Tried once for each verdict, so a card whose file the user deleted or broke is not written again."""
+    card = _card(verdict)
+    if any(card.id in each.path for each in shelf.broken()) or any(card.id in each.cards for each in journal.entries()):
+        return None
+    if secret := find_secret(card.text):
+        message = tr(
+            f"Verdict {verdict.id} makes no card: it quotes {secret}.",
+            f"判定 {verdict.id} 的引文含有{secret}，不会生成卡片。",
+        )
+        journal.log(PERSON, "refused", [card.id], message)
+        reporter.notice(message)
+        return None
+    card = shelf.save(card)
+    journal.log(PERSON, "written", [card.id], f"verdict {verdict.id}")
+    return card
 
 
 def _card(verdict: Verdict) -> Card:
@@ -87,23 +100,12 @@ def _continues(new: Verdict, old: Verdict) -> bool:
     return same_quote or (bool(new.topic) and new.topic == old.topic)
 
 
-def _levelled(card: Card, stands: bool, successor: Card | None) -> Card:
-    if not stands:
-        return replace(card, status="withdrawn")
-    successor_id = successor.id if successor else None
+def _levelled(card: Card, successor: str | None) -> Card:
     decided_by_the_user = card.status not in ("active", "withdrawn") and not card.superseded_by
     if (
         decided_by_the_user
         or card.status == "forgotten"
-        or (card.status != "withdrawn" and card.superseded_by == successor_id)
+        or (card.status != "withdrawn" and card.superseded_by == successor)
     ):
         return card
-    return replace(card, status="superseded" if successor else "active", superseded_by=successor_id, reason=None)
-
-
-def _withdraw_derived(card: Card, shelf: Shelf, journal: Journal) -> None:
-    for derived in descendants([card], shelf)[1:]:
-        if derived.status == "active":
-            reason = tr(f"It rests on {card.id}, which was withdrawn.", f"它所依据的 {card.id} 已撤回。")
-            shelf.save(replace(derived, status="pending", reason=reason))
-            journal.log(PERSON, "pending", [derived.id], reason)
+    return replace(card, status="superseded" if successor else "active", superseded_by=successor, reason=None)

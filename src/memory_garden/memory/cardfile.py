@@ -17,6 +17,7 @@ from memory_garden.language import tr
 from memory_garden.memory.records import DEFAULT_IMPORTANCE, LAYERS, LINK_TYPES, PERSON, Card, Layer, Link, Status
 from memory_garden.memory.secrets import find_secret
 from memory_garden.records import Evidence, to_json
+from memory_garden.text.normal import nfc
 from memory_garden.vault.errors import NotANote
 from memory_garden.vault.frontmatter import Frontmatter, read_frontmatter
 from memory_garden.vault.privacy import is_marked_private
@@ -25,7 +26,7 @@ from memory_garden.vault.spans import Spans
 T = TypeVar("T")
 
 _LARGEST_FILE = 400_000
-_ID = re.compile(r"\w[\w .-]{0,79}")
+_ID = re.compile(r"[^\[\]|#/\\\x00-\x1f]{1,200}")  # Whatever a wikilink can name.
 _WIKILINK = re.compile(r"\[*(?:[^\[\]|#]*/)?([^\[\]|#]*)")
 _PROPERTY_START = re.compile(r"^(?=[^\s#-])", re.MULTILINE)
 _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
@@ -105,11 +106,11 @@ def _card(front: Frontmatter, text: str, file: str, modified: str) -> Card:
         return next(iter(front.values(name.replace("_", " "))), None)
 
     def targets(name: str) -> tuple[str, ...]:
-        named = (_WIKILINK.match(value) for value in front.values(name.replace("_", " ")))
+        named = (_WIKILINK.match(nfc(value)) for value in front.values(name.replace("_", " ")))
         return tuple(dict.fromkeys(found[1].strip() for found in named if found and found[1].strip() not in ("", id_)))
 
     path = Path(file)
-    if not _ID.fullmatch(id_ := one("id") or path.stem):
+    if not _ID.fullmatch(id_ := nfc(one("id") or path.stem).strip()):
         raise BadInput(tr("Give it an `id` of letters and digits.", "请给它一个由字母和数字组成的 `id`。"))
     layer: Any = (one("layer") or (path.parent.name if path.parent.name in LAYERS else "memory")).lower()
     status: Any = (one("status") or "active").lower()

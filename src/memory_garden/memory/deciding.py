@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from memory_garden.errors import BadInput, Refused
 from memory_garden.language import tr
-from memory_garden.memory.records import Card, Status, Written
+from memory_garden.memory.lineage import repeating, send_to_review
+from memory_garden.memory.records import LIVE, Card, Status, Written
 from memory_garden.memory.shelf import no_such_card
 from memory_garden.memory.writing import Writer, conflict_reason, waits_for_review
 
@@ -41,7 +42,7 @@ class Decider:
 
     def forget(self, card_id: str, override: bool) -> Written:
         card = self._card(card_id)
-        if card.status == "forgotten":
+        if card.status in ("forgotten", "withdrawn"):  # Once forgotten, a withdrawn card could be restored.
             return Written(True, (card,))
         self._check_may_retire(card, override)
         return Written(True, (self._move(card, "forgotten", "forgotten"),))
@@ -105,8 +106,11 @@ class Decider:
             )
 
     def _move(self, card: Card, status: Status, action: str) -> Card:
-        moved = self.writer.shelf.save(replace(card, status=status, reason=None if status == "active" else card.reason))
-        self.writer.journal.log(self.writer.actor, action, [card.id], f"{card.status} → {status}")
+        shelf, journal, actor = self.writer.shelf, self.writer.journal, self.writer.actor
+        moved = shelf.save(replace(card, status=status, reason=None if status == "active" else card.reason))
+        journal.log(actor, action, [card.id], f"{card.status} → {status}")
+        if status not in LIVE:
+            send_to_review(repeating(card, shelf), card, shelf, journal, actor)
         return moved
 
     def _refusal(self, card: Card, message: str) -> Refused:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from memory_garden.memory.records import Card, Layer
-from memory_garden.memory.shelf import Shelf, decode
+from memory_garden.memory.shelf import Shelf
 from memory_garden.models.protocol import TextEncoder
 from memory_garden.search import keywords
 from memory_garden.store.cards import Among
@@ -27,7 +27,7 @@ class Near(NamedTuple):
 
 class Finder:
     def __init__(self, shelf: Shelf, encoder: Callable[[], TextEncoder]) -> None:
-        self._index, self._encoder = shelf.index, encoder
+        self._shelf, self._index, self._encoder = shelf, shelf.index, encoder
 
     def on_subject(self, subject: str, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Card]:
         """Active cards that hold the word `subject`, those most like the text first."""
@@ -46,7 +46,7 @@ class Finder:
     def _first(self, numbers: Collection[int], limit: int, wanted: Wanted) -> dict[int, Card]:
         """Cards that are not wanted, such as the expired, take none of the places."""
         saved = self._index.by_numbers(numbers)
-        cards = ((number, decode(saved[number])) for number in numbers if number in saved)
+        cards = ((number, self._shelf.decode(saved[number])) for number in numbers if number in saved)
         return dict(islice(((number, card) for number, card in cards if wanted(card)), limit))
 
     def _keywords(self, text: str, among: Among) -> keywords.Scores:
@@ -60,4 +60,4 @@ class Finder:
             return {}
         from memory_garden.memory import meaning
 
-        return meaning.cosines(self._index, encoder, text, among)
+        return meaning.cosines(self._shelf, encoder, text, among)

@@ -45,7 +45,7 @@ class Hook:
         starters.install(self.desk)
         parts = []
         if query := prompt.strip()[:LONGEST_REQUEST]:
-            parts.append(self.agent.recall(query, budget=_BUDGET, conversation=conversation or None).context)
+            parts.append(self.agent.context(query, _BUDGET, conversation or None))
         if self.hosts.count_turn(digest(conversation)) % TURNS_BETWEEN_REMINDERS == 0:
             parts.append(f"Reminder from Memory Garden: {GUIDANCE['save']}")
         return "\n".join(filter(None, parts))

@@ -72,4 +72,7 @@ def _hooks(host: str, command: list[str]) -> dict[str, object]:
 
 
 def _command_line(argv: list[str]) -> str:
-    return subprocess.list2cmdline(argv) if sys.platform == "win32" else shlex.join(argv)
+    if sys.platform != "win32":
+        return shlex.join(argv)
+    # A host may run it in Git Bash, which takes a backslash for an escape. Every shell there takes a slash.
+    return subprocess.list2cmdline(part.replace("\\", "/") for part in argv)

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_garden.memory.shelf import decode, searchable
+from memory_garden.memory.shelf import Shelf, searchable
 from memory_garden.models.protocol import TextEncoder
-from memory_garden.store.cards import Among, CardIndex
+from memory_garden.store.cards import Among
 
 _BATCH = 64
 # To an encoder all short sentences are fairly alike. These are about nothing, so their mean is what all have in common.
@@ -18,12 +18,13 @@ _BLANKS = (
 _blank_means: dict[str, NDArray[np.float32]] = {}
 
 
-def cosines(index: CardIndex, encoder: TextEncoder, text: str, among: Among) -> dict[int, float]:
+def cosines(shelf: Shelf, encoder: TextEncoder, text: str, among: Among) -> dict[int, float]:
     """By card number. Cards get their vectors here, so that writing never waits for the encoder."""
+    index = shelf.index
     pending = index.without_vectors(encoder.space, among)
     for start in range(0, len(pending), _BATCH):
         saved = index.by_numbers(pending[start : start + _BATCH])
-        vectors = _centred(encoder.encode([searchable(decode(card)) for card in saved.values()]), encoder)
+        vectors = _centred(encoder.encode([searchable(shelf.decode(card)) for card in saved.values()]), encoder)
         index.add_vectors(encoder.space, zip(saved, saved.values(), map(bytes, vectors), strict=True))
     if not (rows := index.vectors(encoder.space, among)):
         return {}

@@ -17,9 +17,9 @@ from memory_garden.memory.records import LAYERS, STATUSES, Card, Layer, Link, St
 from memory_garden.memory.wording import fingerprint
 from memory_garden.records import Evidence, Skipped, to_json
 from memory_garden.reporting import Reporter
+from memory_garden.store import GENERATION, Store
 from memory_garden.store.cards import Among, CardIndex, CardRow
-from memory_garden.store.database import Database
-from memory_garden.text.normal import fold
+from memory_garden.text.normal import fold, nfc
 
 FOLDER = "memory"
 
@@ -27,9 +27,10 @@ FOLDER = "memory"
 class Shelf:
     """Reads answer from the index, so a request starts with `refresh` or runs inside `writing`."""
 
-    def __init__(self, home: Path, db: Database, reporter: Reporter) -> None:
-        self._home, self._db, self._reporter = home, db, reporter
-        self.index = CardIndex(db)
+    def __init__(self, home: Path, store: Store, reporter: Reporter) -> None:
+        self._home, self._store, self._reporter = home, store, reporter
+        self.index = CardIndex(store.db)
+        self._note_paths: tuple[str | None, dict[str, str]] = None, {}
         self._edits, self._looking = Edits(home / FOLDER), threading.Lock()
         self._stale: set[str] = set()
         self._reported: set[Skipped] = set()
@@ -85,7 +86,7 @@ class Shelf:
         self.index.scrub()
 
     def find(self, card_id: str) -> Card | None:
-        return next(map(decode, self.index.by_id(card_id.strip())), None)
+        return next(map(self.decode, self.index.by_id(card_id.strip())), None)
 
     def get(self, card_id: str) -> Card:
         if card := self.find(card_id):
@@ -94,16 +95,16 @@ class Shelf:
 
     def cards(self, statuses: Sequence[Status] = STATUSES, layers: Sequence[Layer] = LAYERS) -> list[Card]:
         """Oldest first."""
-        return _oldest_first(self.index.among(Among(statuses, layers)))
+        return self._oldest_first(self.index.among(Among(statuses, layers)))
 
     def worded_like(self, text: str) -> list[Card]:
-        return _oldest_first(self.index.by_wording(fingerprint(text)))
+        return self._oldest_first(self.index.by_wording(fingerprint(text)))
 
     def of_identity(self) -> list[Card]:
-        return _oldest_first(self.index.of_identity())
+        return self._oldest_first(self.index.of_identity())
 
     def of_verdicts(self) -> list[Card]:
-        return _oldest_first(self.index.of_verdicts())
+        return self._oldest_first(self.index.of_verdicts())
 
     def links(self, card_id: str) -> list[Link]:
         return [Link(*row) for row in self.index.links(card_id)]  # type: ignore[arg-type]
@@ -111,10 +112,27 @@ class Shelf:
     def broken(self) -> list[Skipped]:
         return [Skipped(*row) for row in self.index.problems()]
 
+    def decode(self, saved: str) -> Card:
+        """A card of the index. Its quotes are as they were judged, under the paths that their notes have today."""
+        fields = json.loads(saved)
+        del fields["protected"]
+        fields["conflicts_with"] = tuple(fields["conflicts_with"])
+        fields["evidence"] = tuple(self._moved(Evidence(**quote)) for quote in fields["evidence"])
+        fields["links"] = tuple(Link(**link) for link in fields["links"])
+        return Card(**fields)
+
+    def _moved(self, quote: Evidence) -> Evidence:
+        if (generation := self._store.fact(GENERATION)) != self._note_paths[0]:
+            self._note_paths = generation, self._store.notes.live_paths()
+        return replace(quote, path=self._note_paths[1].get(quote.note_id, quote.path))
+
+    def _oldest_first(self, saved: Iterable[str]) -> list[Card]:
+        return sorted(map(self.decode, saved), key=lambda card: card.recorded_at)
+
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         try:
-            with self._db.transaction():
+            with self._store.db.transaction():
                 yield
         except BaseException:
             self._edits.distrust()  # The index rolls back, and the files do not.
@@ -126,15 +144,27 @@ class Shelf:
         ordered = sorted(files | waiting, key=lambda file: (file in waiting, len(file), file))
         for file in ordered:
             self.index.drop(file)
+        read = []
         for done, file in enumerate(ordered, 1):
-            self._read_one(file)
+            read.append(self._read_one(file))
             self._reporter.progress(tr("Reading memory cards", "正在读取记忆卡片"), done, len(ordered))
+        self._link_by_file_name(filter(None, read))
 
-    def _read_one(self, file: str) -> None:
+    def _link_by_file_name(self, cards: Iterable[Card]) -> None:
+        """Obsidian links to a file's name, which stops being the id when the file is renamed. Privacy follows links."""
+        if not (astray := [card for card in cards if not all(self.index.by_id(link.target) for link in card.links)]):
+            return
+        every, stamps = self.cards(), self.index.stamps(card.file for card in astray)
+        ids = {nfc(Path(card.file).stem): card.id for card in every} | {card.id: card.id for card in every}
+        for card in astray:
+            links = dict.fromkeys(replace(link, target=ids.get(link.target, link.target)) for link in card.links)
+            self._put(replace(card, links=tuple(links)), stamps[card.file])
+
+    def _read_one(self, file: str) -> Card | None:
         from memory_garden.memory import cardfile
 
         if not (stamped := self._stamp(file)):
-            return
+            return None
         try:
             card = cardfile.read(self._home, file)
             if twin := self.find(card.id):
@@ -142,6 +172,8 @@ class Shelf:
             self._put(card, stamped)
         except (BadInput, OSError) as error:
             self.index.put_problem(file, stamped, getattr(error, "strerror", None) or str(error))
+            return None
+        return card
 
     def _put(self, card: Card, stamped: str) -> None:
         saved = json.dumps(to_json(card), ensure_ascii=False)
@@ -183,16 +215,3 @@ def no_such_card(card_id: str) -> NotFound:
             f"没有卡片 {card_id}，可用 `memory list --all` 查看编号。",
         )
     )
-
-
-def decode(saved: str) -> Card:
-    fields = json.loads(saved)
-    del fields["protected"]
-    fields["conflicts_with"] = tuple(fields["conflicts_with"])
-    fields["evidence"] = tuple(Evidence(**quote) for quote in fields["evidence"])
-    fields["links"] = tuple(Link(**link) for link in fields["links"])
-    return Card(**fields)
-
-
-def _oldest_first(saved: Iterable[str]) -> list[Card]:
-    return sorted(map(decode, saved), key=lambda card: card.recorded_at)
