@@ -59,6 +59,9 @@ def test_a_sound_answer_is_given_with_our_own_dates_and_question(scripted):
         ({"reply": 'You wrote "running saved my life".'}, "is in no quote"),
         ({"reply": "你写过「跑步救了我」。"}, "is in no quote"),
         ({"reply": "See [A77]."}, "cites A77"),
+        ({"unknowns": ["See [A1, A78]."]}, "cites A78"),
+        ({"reply": "You turned on 2020-09-09."}, "the date 2020-09-09"),
+        ({"reply": "The new job influenced it."}, "claims a cause"),
         ({"later": "A3"}, "not the user's own"),
         ({"earlier": "A2", "later": "A1"}, "dated before"),
         ({"earlier": "A2"}, "dated before"),
@@ -215,3 +218,40 @@ def test_a_cause_is_caught_unless_quoted_or_doubted_in_its_own_clause(cause, ope
     cause = cause.upper() if shouted else cause
     assert causal_claims([opening + cause])
     assert not causal_claims([f"{opening}“{cause}”", f"I cannot tell whether {cause}", f"看不出是否{cause}"])
+
+
+def test_every_quote_that_an_answer_leans_on_is_shown(scripted):
+    lone = {"answer_type": "no_change", "reply": "On 2021-03-01 as later [A4, A3].", "later": "A2"}
+    with scripted([LOOK, text(lone)]) as (garden, _):
+        answer = garden.ask(QUESTION)
+    assert (answer.later, [quote.id for quote in answer.citations]) == (None, ["A2", "A4", "A3"])
+
+
+def test_words_that_the_user_disowned_do_not_show_that_a_view_held(scripted):
+    with scripted([LOOK, text(TRACED), LOOK, text(TRACED | {"answer_type": "no_change"})]) as (garden, _):
+        garden.add_verdict(garden.ask(QUESTION).id, "not_my_view")
+        assert garden.ask(QUESTION).stop_reason == "guard_refused"
+
+
+def test_words_moved_to_a_private_note_leave_the_history_and_the_chat_goes_on(scripted, notes):
+    with scripted([LOOK, text(TRACED | {"reply": "A waste, once."}), LOOK, THIN], llm_remote=True) as (
+        garden,
+        endpoint,
+    ):
+        garden.grant_consent("ask")
+        first = garden.ask(QUESTION)
+        notes.write("2020-03-01.md", "Oiled the gate.")
+        notes.write("Secret.md", f"#private\n\nKept here now. {AGAINST_RUNNING}")
+        assert garden.ask("And jogging?", conversation=first.conversation).stop_reason == "answered"
+    assert "A waste" not in json.dumps(endpoint.requests[2:])
+
+
+def test_a_subject_carried_over_from_a_private_turn_is_never_sent(scripted, notes):
+    script = [LOOK, text(TRACED | {"topic": "Quillon"}), *[calls(("get_user_verdicts", {"topic": "tea"})), THIN] * 2]
+    with scripted(script, llm_remote=True) as (garden, endpoint):
+        garden.grant_consent("ask")
+        first = garden.ask(QUESTION)
+        notes.write("2020-03-01.md", f"#private {AGAINST_RUNNING}")
+        for question in ("Why?", "And tea?"):
+            garden.ask(question, conversation=first.conversation)
+    assert "Quillon" not in json.dumps(endpoint.requests[2:])

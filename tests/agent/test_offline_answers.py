@@ -137,3 +137,31 @@ def test_an_objection_is_not_searched_for(demo):
         demo.ask("What happened in between?", conversation=first.conversation).interval_events == first.interval_events
     )
     assert "verdict" in demo.ask("No, that's wrong", conversation=first.conversation).reply
+
+
+@pytest.mark.parametrize("reply", ["yes", "Yes, it still holds.", "Not any more", "是的", "对，还认同", "不了"])
+def test_a_reply_to_our_own_question_is_not_searched_for_and_keeps_the_subject(demo, reply):
+    first = demo.ask("Has my view of running changed?")
+    assert demo.ask(reply, conversation=first.conversation).answer_type == "conversation"
+    assert demo.ask("Why?", conversation=first.conversation).later == first.later
+
+
+@pytest.mark.parametrize(
+    ("question", "choice", "topic"),
+    [
+        ("What changed?", "the first one", "detailed plan"),
+        ("What changed?", "第三个", "running"),
+        ("What changed?", "running", "running"),
+        ("Has my view of telework changed?", "Yes, working from home", "working from home"),
+    ],
+)
+def test_a_subject_that_we_asked_for_is_traced(demo, question, choice, topic):
+    answer = demo.ask(choice, conversation=demo.ask(question).conversation)
+    assert (answer.answer_type, answer.topic) == ("traced_change", topic)
+
+
+def test_a_chat_outlives_a_bad_line_and_takes_a_verdict(cli):
+    cli.json("init", "--demo")
+    done = cli.run("chat", input=f"{'x' * 20_001}\nHas my view of running changed?\nyes\nNot a change\n")
+    assert (done.returncode, "20,000" in done.stderr) == (0, True)
+    assert [verdict["kind"] for verdict in cli.json("verdict", "list")["verdicts"]] == ["not_a_change"]

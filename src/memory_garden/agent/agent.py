@@ -45,15 +45,19 @@ class Agent:
                     f"没有对话 {conversation}，不指定即可开始新的对话。",
                 )
             )
-        question = understand(text, turns[-1] if turns else None)
+        previous = next((turn for turn in reversed(turns) if turn.answer_type != "conversation"), None)
+        question = understand(text, previous)
         if question.intent == "discovery":
             self.catch_up()
 
         trace: list[TraceStep] = []
         answer, stop_reason = self._by_model(self.chat, question, turns, trace) if self.chat else (None, "answered")
         answer = answer or self._offline(question, trace)
+        # A subject that was carried over may be a name that the earlier turn took from a private note.
+        carried = previous.consulted if previous and question.subject not in text else ()
         answer = replace(
             answer,
+            consulted=tuple(sorted({*answer.consulted, *carried})),
             id=new_id("Q"),
             conversation=conversation or new_id("K"),
             stop_reason=stop_reason,
@@ -79,7 +83,9 @@ class Agent:
         gate = self.view.gate
         run = self._run(question, trace, outside=gate.remote)
         if gate.remote:
-            shareable = gate.shareable_notes()
+            may_leave = gate.shareable()  # Words can also have been moved out of a note, into a private one.
+            withheld = {quote.note_id for turn in turns for quote in turn.quoted() if not may_leave(quote)}
+            shareable = gate.shareable_notes() - withheld
             turns = [turn for turn in turns if shareable.issuperset(turn.consulted)]
         turns = turns[-_TURNS_RECALLED:]
         run.toolbox.view.consulted.update(*(turn.consulted for turn in turns))

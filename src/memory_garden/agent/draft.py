@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
+from memory_garden.agent.guard import cited_ids
 from memory_garden.agent.toolbox import Toolbox, describe
 from memory_garden.errors import BadInput, ModelError
 from memory_garden.models.chat import json_object
@@ -54,6 +55,15 @@ def read_draft(content: str, question: str, toolbox: Toolbox) -> Answer:
         return tuple(_resolve(each, toolbox) for each in cited)
 
     has_ends = draft.answer_type in ("traced_change", "no_change")
+    ends = [end for end in (draft.earlier, draft.later) if end and has_ends]
+    if draft.answer_type == "no_change" and len(ends) == 1:  # Ends are shown only as a pair.
+        has_ends, draft.citations = False, ends + draft.citations
+    # Whatever the prose cites is shown too, so that the user can check it.
+    named = {
+        each.id for each in ends + draft.interval_events + draft.support + draft.counter_evidence + draft.citations
+    }
+    inline = cited_ids([draft.reply, *draft.unknowns])
+    draft.citations += [_Citation(id=id_) for id_ in inline if id_ in toolbox.view.surfaced and id_ not in named]
     return Answer(
         *("", question, draft.answer_type, draft.reply, "llm", "answered"),
         topic=draft.topic[:_LONGEST_TOPIC].replace("\0", " "),

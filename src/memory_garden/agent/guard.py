@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
+from memory_garden import clock
 from memory_garden.agent.question import Question
 from memory_garden.agent.schemas import SearchHypothesis
-from memory_garden.agent.toolbox import Toolbox
+from memory_garden.agent.toolbox import DAY, Toolbox
 from memory_garden.records import LONGEST_QUOTE, Answer, Evidence
 
 _QUOTATION = re.compile(
@@ -16,11 +17,14 @@ _QUOTATION = re.compile(
     re.MULTILINE,
 )
 _DENIED = "The user has denied this reading. Do not offer it again."
-_CITED_ID = re.compile(r"\[([AR]\d+)\]")
+_CITATION = re.compile(r"[\[【]([AR]\d+(?:[,，、; ]+[AR]\d+)*)[\]】]")
 _CAUSE = re.compile(
     r"\b(?:because|caus(?:ed|es|ing)|the cause (?:was|is)|le(?:d|ads?|ading) (?:you )?to|due to|owing to|thanks to|as a result"
     r"|result(?:ed|s|ing) (?:in|from)|(?:ma(?:de|kes?)|drove|pushed|convinced|persuaded|taught) you|changed your mind (?:was|is)"
-    r"|(?:the|one) reason|triggered|prompted|sparked|brought about|stems? from|(?:is|was|'s|explains) why|therefore)\b"
+    r"|(?:the|one) reason|triggered|prompted|sparked|brought about|stems? from|(?:is|was|'s|explains) why|therefore"
+    r"|influenced|inspired|driven by|responsible for|contributed to|attributable to|consequently|as a consequence"
+    r"|(?:this|that|it|which) changed your)\b"
+    r"|影响了|受.{1,12}影响|多亏|契机"
     r"|因为|由于|导致|致使|使得|促使|促成|造成|引起|引发|源于|源自|归因|归功|得益于|所以|因此|因而|原因(?:是|在于)|是.{0,12}的原因|[让使令]你.{0,6}(?:改|变|开始|不再|意识)",
     re.IGNORECASE,
 )
@@ -37,6 +41,7 @@ def faults(answer: Answer, question: Question, toolbox: Toolbox) -> list[str]:
     prose = [answer.reply, answer.question_to_user or "", *answer.unknowns]
     found = [
         *_citation_faults(answer, toolbox),
+        *(f"It cites {id_}, which no tool returned." for id_ in cited_ids(prose) if id_ not in toolbox.view.surfaced),
         *(f for text in prose for f in _quotation_faults(text, answer, toolbox)),
     ]
     if question.intent in ("change", "discovery", "lookup") or toolbox.calls:
@@ -44,7 +49,10 @@ def faults(answer: Answer, question: Question, toolbox: Toolbox) -> list[str]:
             f"It claims a cause ({cause!r}). Say only what was written, and when." for cause in causal_claims(prose)
         ]
     if answer.answer_type in ("traced_change", "no_change"):
-        found += _end_faults(answer)
+        found += _end_faults(answer, toolbox)
+    if answer.answer_type != "conversation":
+        days = set(DAY.findall(" ".join(prose))) - toolbox.days - {*DAY.findall(question.text), clock.today()}
+        found += [f"No tool returned the date {day}. Give only the dates of the quotes." for day in sorted(days)]
     if answer.answer_type == "traced_change":
         found += _change_faults(answer, toolbox)
     if not toolbox.calls and (answer.answer_type != "conversation" or question.intent in ("change", "discovery")):
@@ -69,6 +77,12 @@ def causal_claims(texts: list[str]) -> list[str]:
     ]
 
 
+def cited_ids(texts: list[str]) -> list[str]:
+    """The ids in square brackets, outside quotations."""
+    cited = " ".join(_CITATION.findall(_own_words("\n".join(texts))))
+    return list(dict.fromkeys(re.findall(r"\w+", cited)))
+
+
 def _own_words(text: str) -> str:
     return _QUOTATION.sub(" ", text)
 
@@ -78,9 +92,6 @@ def _citation_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
     for quote in answer.quoted():
         if not any(quote.quote and quote.quote in seen.quote for seen in surfaced.get(quote.id, ())):
             yield f"The quote given for {quote.id} is not one that a tool returned, letter for letter."
-    for cited in _CITED_ID.findall(_own_words(answer.reply)):
-        if cited not in surfaced:
-            yield f"The reply cites {cited}, which no tool returned."
 
 
 def _quotation_faults(text: str, answer: Answer, toolbox: Toolbox) -> Iterator[str]:
@@ -92,8 +103,11 @@ def _quotation_faults(text: str, answer: Answer, toolbox: Toolbox) -> Iterator[s
             yield f"The quotation {words[:60]!r} is in no quote that a tool returned. Quote exactly, or not at all."
 
 
-def _end_faults(answer: Answer) -> Iterator[str]:
+def _end_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
+    denials = toolbox.view.ranking().denials
     for end in filter(None, (answer.earlier, answer.later)):
+        if denials.disowns(end):
+            yield f"The user has said that {end.id} is not their view."
         if end.authorship != "own":
             yield f"{end.id} is not the user's own writing, so it cannot stand for their view."
         if not end.date:

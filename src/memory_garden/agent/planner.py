@@ -39,10 +39,10 @@ class Planner:
                     "听起来很不容易。笔记可以先放一放，想说的话可以多说一点。",
                 )
                 return self._answer("conversation", reply)
-            case "objection":
+            case "reply":
                 reply = self._tr(
-                    "You know best. A verdict on that answer will make me remember it.",
-                    "以你的判断为准。给那条回答一个判定，我就会记住。",
+                    "You know best. A verdict on that answer will make me remember whether I read your notes rightly.",
+                    "以你的判断为准。给那条回答一个判定，我就会记住自己有没有读对。",
                 )
                 return self._answer("conversation", reply)
             case "small_talk":
@@ -162,6 +162,11 @@ class Planner:
             reply = self._tr(
                 "I found too little to compare: no two of your own dated views clearly meet.",
                 "可供比较的记录太少：没有两条你自己写的、有日期的看法能明确对上。",
+            )
+        elif timeline.mentions:
+            reply = self._tr(
+                "I could not match a view of yours to these words. This is what comes nearest.",
+                "我没能把这个说法和你的某个看法对上，下面是最接近的记录。",
             )
         else:
             reply = self._tr(

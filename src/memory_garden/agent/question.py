@@ -12,7 +12,7 @@ from memory_garden.records import Answer
 from memory_garden.text.normal import HAN, is_chinese
 from memory_garden.text.terms import segment, terms
 
-Intent = Literal["change", "discovery", "lookup", "small_talk", "hard_day", "objection"]
+Intent = Literal["change", "discovery", "lookup", "small_talk", "hard_day", "reply"]
 
 _CHANGE = re.compile(
     r"\b(?:chang(?:e[ds]?|ing)|shift(?:s|ed)?|evolved?|differ(?:ent(?:ly)?)?|still|used to|any ?more|always|the same"
@@ -46,9 +46,15 @@ _GREETING = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_THE_ASSISTANT = re.compile(r"(?:how|who) are you|what can you do|在吗|你是谁|你能做什么|你好吗", re.IGNORECASE)
-_OBJECTION = re.compile(
-    r"^\W*(?:no\b|wrong\b|that['’]?s (?:wrong|not)|I disagree|不对|不是这样|我没有?变|错了)", re.IGNORECASE
+_YES_OR_NO = re.compile(
+    r"^\W*(?:(?:yes|yeah|yep|no|nope|not (?:really|any ?more|sure)|wrong|that['’]?s (?:right|true|wrong|not)|I (?:dis)?agree"
+    r"|it (?:still )?(?:holds|does(?:n['’]t| not)?))(?![\w-])"
+    r"|(?:是|对|嗯+|不)[的啊了]?(?!\w)|[还不]?认同|没错|不对|不是这样|我没有?变|错了)\W*",
+    re.IGNORECASE,
 )
+_ORDINALS = "first|1|一", "second|2|二", "third|3|三", "last|最后一"
+_CHOICE = re.compile(rf"\W*(?:the |第)?(?:({')|('.join(_ORDINALS)}))(?: one|[个条])?\W*", re.IGNORECASE)
+_LISTED = re.compile(r"^· (.+): [\d-]{10} \[", re.MULTILINE)  # As the planner lists changes.
 _OPEN_CHANGE = re.compile(r"\b(?:anything|what|which|person)\b|哪些|什么", re.IGNORECASE)
 _FEELING = re.compile(
     r"\b(?:tired|exhausted|sad|awful|terrible|rough|hard day|bad day|lonely|anxious|stressed|depressed|overwhelmed|upset|crying"
@@ -98,7 +104,7 @@ class Question:
 
 
 def understand(text: str, previous: Answer | None = None) -> Question:
-    """`previous` is the conversation's last answer, which a follow-up leans on."""
+    """`previous` is the conversation's last answer from the notes, which a follow-up leans on."""
     language: Language = "zh" if is_chinese(text) else "en" if re.search("[A-Za-z]", text) else current()
     rest, period = split_period(text)
     subject = _subject(rest)
@@ -108,6 +114,8 @@ def understand(text: str, previous: Answer | None = None) -> Question:
     intent: Intent
     if chatting := _chatting(text, about_change, previous):
         intent, subject = chatting, ""
+    elif chosen := _chosen(text, previous):
+        intent, subject = "change", chosen
     elif subject:
         intent = "change" if about_change or (earlier_topic and _FOLLOW_UP.search(text)) else "lookup"
     elif earlier_topic and not period and not (about_change and _OPEN_CHANGE.search(text) and not _WHY.search(text)):
@@ -120,11 +128,21 @@ def understand(text: str, previous: Answer | None = None) -> Question:
 def _chatting(text: str, about_change: bool, previous: Answer | None) -> Intent | None:
     if _ASKS.search(text):
         return "small_talk" if _ABOUT_THE_ASSISTANT.search(text) else None
-    if previous and _OBJECTION.match(text):
-        return "objection"
+    if previous and previous.offers_verdict and _YES_OR_NO.match(text):
+        return "reply"
     if _FEELING.search(text) and _FIRST_PERSON.search(text) and not about_change:
         return "hard_day"
-    return "small_talk" if _GREETING.match(text) else None
+    return "small_talk" if _GREETING.match(text) or _YES_OR_NO.fullmatch(text) else None
+
+
+def _chosen(text: str, previous: Answer | None) -> str:
+    """The subject, when the last answer asked for one: which change to look into, or what else to call it."""
+    if not (previous and previous.question_to_user) or previous.offers_verdict:
+        return ""
+    listed = _LISTED.findall(previous.reply)
+    if listed and (choice := _CHOICE.fullmatch(text)):
+        return str(listed[min(choice.lastindex or 1, len(listed)) - 1])
+    return "" if _ASKS.search(text) else _subject(_YES_OR_NO.sub("", text))
 
 
 def _subject(text: str) -> str:

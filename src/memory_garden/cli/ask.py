@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
 from memory_garden.cli.session import Json, say, session
+from memory_garden.errors import BadInput, NotFound
 from memory_garden.language import Language, tr
 
 if TYPE_CHECKING:
@@ -41,15 +42,32 @@ def chat(
     """
     garden = session.open()
     conversation = next((each.id for each in garden.conversations() if resume), None)
-    for earlier in garden.turns(conversation) if conversation else ():
+    turns = garden.turns(conversation) if conversation else []
+    for earlier in turns:
         say(f"> {earlier.question}\n{earlier.reply}\n")
     if session.can_ask:
         say(tr("Ask your notes. An empty line ends the chat.", "问问你的笔记吧。输入空行即可结束。"))
     while (question := _next_line()).lower() not in ("", "exit", "quit", "退出"):
-        answer = garden.ask(question, conversation=conversation)
-        conversation = answer.conversation
-        _show(garden, answer, trace)
+        try:
+            if not _took_verdict(garden, question, turns):
+                turns.append(garden.ask(question, conversation=turns[-1].conversation if turns else None))
+                _show(garden, turns[-1], trace, in_chat=True)
+        except (BadInput, NotFound) as error:  # One bad line does not end the chat.
+            session.notice(str(error))
         say()
+
+
+def _took_verdict(garden: Garden, line: str, turns: list[Answer]) -> bool:
+    """A line that is only a kind of verdict judges the last answer from the notes."""
+    from memory_garden.records import VerdictKind
+
+    kind: Any = line.lower().replace(" ", "_")
+    last = next((turn for turn in reversed(turns) if turn.answer_type != "conversation"), None)
+    if not last or kind not in get_args(VerdictKind):
+        return False
+    undo = f"`verdict retract {garden.add_verdict(last.id, kind).id}`"
+    say(tr(f"Saved. {undo} undoes it.", f"已保存，可用 {undo} 撤回。"))
+    return True
 
 
 def _next_line() -> str:
@@ -59,11 +77,11 @@ def _next_line() -> str:
         return ""
 
 
-def _show(garden: Garden, answer: Answer, trace: bool) -> None:
+def _show(garden: Garden, answer: Answer, trace: bool, in_chat: bool = False) -> None:
     from memory_garden.cli import render
     from memory_garden.text.normal import is_chinese
 
-    language: Language = "zh" if is_chinese(answer.reply) else "en"
+    language: Language = "zh" if is_chinese(answer.reply.partition("\n")[0]) else "en"
     session.end_progress()
     for step in answer.trace if trace else ():
         render.line(f"{step.kind:5} {step.name}  {step.detail}", "dim")
@@ -91,5 +109,6 @@ def _show(garden: Garden, answer: Answer, trace: bool) -> None:
     if answer.question_to_user:
         render.line(f"\n{answer.question_to_user}", "bold green")
     if answer.offers_verdict:
-        command = f"`verdict add {answer.id} accurate|partly_accurate|not_a_change|not_my_view|…`"
+        kinds = "accurate|partly_accurate|not_a_change|not_my_view|…"
+        command = tr(f"type {kinds}", f"输入 {kinds}", language) if in_chat else f"`verdict add {answer.id} {kinds}`"
         render.line(tr(f"Your verdict: {command}", f"给出你的判定：{command}", language), "dim")
