@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,7 @@ def test_flag_beats_environment_beats_env_file_beats_saved_beats_default(monkeyp
     assert seen(assistant_name="flag") == ("flag", "flag")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"])
 def test_files_saved_by_windows_tools(tmp_path, encoding):
     (tmp_path / "home").mkdir()
     (tmp_path / "home/.env").write_bytes(
@@ -42,6 +43,7 @@ def test_files_saved_by_windows_tools(tmp_path, encoding):
         ({"weekly_limit": 9}, "from 3 to 5"),
         ({"engine": "magic"}, "one of auto"),
         ({"llm_base_url": "https://me:secret@example.com"}, "no password"),
+        ({"llm_base_url": "http://localhost:port"}, "address"),
         ({"colour": "red"}, "no setting"),
         ({"llm_api_key": "k"}, "llm_base_url first"),
     ],
@@ -81,3 +83,59 @@ def test_a_mistyped_private_folder_is_pointed_out(notes):
     notes.write("Therapy/Monday.md", "Talked.")
     Garden(reporter=(listener := Listener()), vault_path=notes.root, private_folders="therapy, Letres").sync()
     assert ["Letres" in notice for notice in listener.notices] == [True]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "set MG_PRIVATE_FOLDERS=Life\\therapy, B",
+        '$env:MG_PRIVATE_FOLDERS = "Life\\therapy, B"',
+        "export MG_PRIVATE_FOLDERS='Life\\therapy,B' # mine",
+        'MG_PRIVATE_FOLDERS=["Life\\therapy", "B"]',
+        "not ours\rMG_MEMORY_TOKEN=x\r# MG_NOTHING\rMG_PRIVATE_FOLDERS=Life\\therapy, B",
+    ],
+)
+def test_an_env_file_is_read_as_each_shell_writes_it(tmp_path, line):
+    (tmp_path / "my.env").write_bytes(line.encode())
+    assert Garden(env_file=tmp_path / "my.env").settings.private_folders == ("Life\\therapy", "B")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("settings.toml", b'private_folder = "Life"', "Did you mean private_folders"),
+        ("settings.toml", b'[settings]\nprivate_folders = "Life"', "no setting 'settings'"),
+        ("settings.toml", b'private_folders = ["Life\\therapy"]', "single quotes"),
+        (".env", b"MG_PRIVATE_FOLDER=Life", "Did you mean private_folders"),
+        (".env", b"\nMG_PRIVATE_FOLDERS: Life", "line 2"),
+        (".env", b'"MG_PRIVATE_FOLDERS=Life" ', "line 1"),
+        (".env", b'MG_PRIVATE_FOLDERS="Life", "B"', "line 1"),
+        (".env", b"MG_HISTORY=true\r\n" + "MG_PRIVATE_FOLDERS=Life\r\n".encode("utf-16-le"), "two encodings"),
+    ],
+)
+def test_a_setting_that_would_be_missed_or_misread_is_refused(tmp_path, name, content, cause):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / name).write_bytes(content)
+    with pytest.raises(GardenError, match=cause):
+        Garden()
+
+
+def test_config_restores_the_default_over_a_bad_value(cli):
+    cli.home.mkdir()
+    (cli.home / "settings.toml").write_text("weekly_limit = 9\n", encoding="utf-8")
+    assert cli.json("config", "weekly_limit", "")["settings"]["weekly_limit"] == {"value": 5, "source": "default"}
+
+
+def test_config_turns_demo_mode_on_and_off_in_the_real_home(cli, monkeypatch):
+    monkeypatch.setattr(cli, "argv", lambda *args: [sys.executable, "-m", "memory_garden", *args])
+    for value in (True, False):
+        cli.json("config", "public_demo_mode", str(value))
+        assert Garden().settings.public_demo_mode is value
+
+
+def test_config_and_its_errors_speak_chinese(cli):
+    shown = cli.run("config", MG_LANGUAGE="zh").stdout
+    assert "环境变量" in shown and "default" not in shown
+    cli.home.mkdir()
+    (cli.home / "settings.toml").write_text("a b", encoding="utf-8")
+    assert "不是有效的" in cli.run("config", MG_LANGUAGE="zh").stderr

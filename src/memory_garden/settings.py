@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -20,17 +22,30 @@ from memory_garden.language import tr
 SETTINGS_FILE = "settings.toml"
 KEY_FILE = "key.toml"
 
+_SLIP_OF_THE_PEN = 0.85  # How alike a mistyped name and the real one are.
+
 
 def _setting(default: Any, read: Callable[[Any], Any], secret: bool = False) -> Any:
     return field(default=default, metadata={"read": read}, repr=not secret)
 
 
 def _text(value: Any) -> str:
-    return str(value).strip()
+    if min(text := str(value).strip(), default=" ") < " ":
+        # In TOML's double quotes, "D:\notes" holds a line break.
+        raise ValueError(
+            tr(
+                "free of tabs and line breaks; in TOML, a Windows path goes in 'single quotes'",
+                "不含制表符和换行的文字；TOML 中的 Windows 路径要用 '单引号'",
+            )
+        )
+    return text
 
 
 def _path(value: Any) -> Path:
-    return Path(_text(value)).expanduser()
+    try:
+        return Path(_text(value)).expanduser()
+    except RuntimeError:
+        raise ValueError(tr("a path, with `~/` for your own folder", "一个路径，用户目录写作 `~/`")) from None
 
 
 def _switch(value: Any) -> bool:
@@ -38,6 +53,8 @@ def _switch(value: Any) -> bool:
 
 
 def _names(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str) and re.match(r"""\s*\[\s*["']""", value):  # A list as TOML and JSON write it.
+        value = [name for _, name in re.findall(r"""(["'])(.*?)\1""", value)]
     items = value if isinstance(value, list | tuple) else _text(value).replace("，", ",").split(",")
     return tuple(filter(None, map(_text, items)))
 
@@ -63,10 +80,11 @@ def _between(low: int, high: int) -> Callable[[Any], int]:
 def _url(value: Any) -> str:
     from urllib.parse import urlsplit
 
-    parts = urlsplit(_text(value))
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.username or parts.port == 0:
-        raise ValueError(tr("an http(s) address with no password in it", "不含密码的 http(s) 地址"))
-    return _text(value).rstrip("/")
+    with suppress(ValueError):
+        parts = urlsplit(_text(value))
+        if parts.scheme in ("http", "https") and parts.hostname and not parts.username and parts.port != 0:
+            return _text(value).rstrip("/")
+    raise ValueError(tr("an http(s) address with no password in it", "不含密码的 http(s) 地址"))
 
 
 @dataclass(frozen=True)
@@ -126,22 +144,26 @@ NAMES = tuple(_READERS)
 
 
 def load(home: Path | str | None = None, env_file: Path | str | None = None, **flags: Any) -> Settings:
-    named = _from_env_file(Path(env_file)) if env_file else {}
+    """An empty flag stands for the default, whatever the other layers say."""
     environment = _prefixed(os.environ)
     flags = {setting_name(name): value for name, value in flags.items() if value is not None}
+    if "language" in environment:
+        language.use(environment["language"].strip().lower())  # Already for what may be wrong with the files.
+    named = _from_env_file(Path(env_file)) if env_file else {}
     outer = named | environment | flags
-    demo = _read("public_demo_mode", outer.get("public_demo_mode", False))
+    demo = _read("public_demo_mode", outer.get("public_demo_mode") or False)
     # MG_HOME holds someone's real garden, so only an explicit home can take the demo.
     folder = _home(home if demo else home or outer.get("home"), demo)
     if not env_file and (folder / ".env").is_file():
         named = _from_env_file(folder / ".env")
 
     layers = {SETTINGS_FILE: _saved(folder), ".env": named, "environment": environment, "flag": flags}
-    language.use(_text((layers[SETTINGS_FILE] | named | outer).get("language", "auto")).lower())
+    language.use(str((layers[SETTINGS_FILE] | named | outer).get("language")).strip().lower())
     origins = {name: origin for origin, layer in layers.items() for name in layer if name in _READERS}
+    origins = {name: origin for name, origin in origins.items() if layers[origin][name] != ""}
     values = {name: _read(name, layers[origin][name], origin) for name, origin in origins.items()}
     if values.get("public_demo_mode") and not demo:
-        return load(home, env_file, **flags, public_demo_mode=True)
+        return load(home, env_file, **flags | {"public_demo_mode": True})
     saved_key = _read_toml(folder / KEY_FILE)
     # A saved key belongs to the endpoint that it was entered for.
     if saved_key and not values.get("llm_api_key") and saved_key.get("endpoint") == values.get("llm_base_url"):
@@ -181,15 +203,19 @@ def stamp(home: Path, env_file: Path | str | None) -> list[object]:
     ]
 
 
-def setting_name(spelling: str) -> str:
-    if (name := _bare(spelling)) not in _READERS:
-        raise BadInput(
-            tr(
-                f"There is no setting {spelling!r}. `config` lists them.",
-                f"没有名为 {spelling!r} 的设置，可用 `config` 查看全部。",
-            )
-        )
-    return name
+def setting_name(spelling: str, file: Path | None = None) -> str:
+    if (name := _bare(spelling)) in _READERS:
+        return name
+    where, meant = f"{file}: " if file else "", _meant(name)
+    remedy = tr("Remove it.", "请删除它。") if file else tr("`config` lists them.", "可用 `config` 查看全部。")
+    hint = tr(f"Did you mean {meant}?", f"是不是 {meant}？") if meant else remedy
+    raise BadInput(where + tr(f"There is no setting {spelling!r}. {hint}", f"没有名为 {spelling!r} 的设置。{hint}"))
+
+
+def _meant(name: str) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(name, NAMES, 1, _SLIP_OF_THE_PEN)), None)
 
 
 def _bare(spelling: str) -> str:
@@ -219,20 +245,34 @@ def _prefixed(variables: Mapping[str, str | None]) -> dict[str, Any]:
 
 
 def _from_env_file(path: Path) -> dict[str, Any]:
-    import io
+    """Other programs may share the file. A line that is meant for us is never passed over: it may keep notes private."""
+    from io import StringIO
 
-    from dotenv import dotenv_values
+    from dotenv.parser import parse_stream
 
-    # Backslashes are Windows paths here, never escapes: "C:\notes" holds no newline.
-    lines = [
-        line.replace("\\", "\\\\") if line.partition("=")[2].lstrip().startswith(('"', "'")) else line
-        for line in read_text(path).splitlines()
-    ]
-    return _prefixed(dotenv_values(stream=io.StringIO("\n".join(lines)), interpolate=False))
+    variables = {}
+    for number, written in enumerate(read_text(path).split("\n"), 1):
+        if not (line := re.match(r"""(?i)\s*(?:(?:export|set)\s+|\$env:)?(["']?MG_.*)""", written)):
+            continue
+        # Backslashes are Windows paths here, never escapes: "C:\notes" holds no newline.
+        is_quoted = line[1].partition("=")[2].lstrip().startswith(('"', "'"))
+        name, value, _, broken = next(parse_stream(StringIO(line[1].replace("\\", "\\\\") if is_quoted else line[1])))
+        if broken or not name or not name.isidentifier():
+            raise BadInput(
+                tr(
+                    f"Cannot read line {number} of {path}. Write it as MG_NAME=value.",
+                    f"无法读取 {path} 的第 {number} 行，请写成 MG_NAME=值。",
+                )
+            )
+        if _bare(name) not in _READERS and _meant(_bare(name)):
+            setting_name(name, path)
+        variables[name] = value
+    return _prefixed(variables)
 
 
 def _saved(home: Path) -> dict[str, Any]:
-    return {_bare(name): value for name, value in _read_toml(home / SETTINGS_FILE).items() if value != ""}
+    file = home / SETTINGS_FILE
+    return {setting_name(name, file): value for name, value in _read_toml(file).items() if value != ""}
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
@@ -257,8 +297,23 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise BadInput(tr(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。")) from None
+    if "\0" in (text := _decoded(data)):
+        raise BadInput(
+            tr(
+                f"{path} mixes two encodings, as PowerShell's `>>` leaves it. Write it anew as UTF-8.",
+                f"{path} 混用了两种编码（PowerShell 的 `>>` 会造成这种情况），请用 UTF-8 重新写一份。",
+            )
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decoded(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data[:2]:  # With no mark, UTF-16 shows in its first character, which is ASCII in such files.
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
     try:
-        return data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         from charset_normalizer import from_bytes
 

@@ -24,19 +24,18 @@ def config(
     if len(words) > 2:
         raise typer.BadParameter("give a name and one value; put a value with spaces in quotes")
     name = settings.setting_name(words[0]) if words else None
-    # The flag stands in for a saved value that may be the very thing to repair.
-    garden = session.open(as_json, **({name: words[1]} if name and len(words) == 2 and words[1] else {}))
     if name and len(words) == 2:
-        garden.configure({name: words[1]})
-        garden = session.open(as_json)
-        if (origin := garden.settings.origins.get(name)) in ("environment", ".env"):
-            session.notice(
-                tr(
-                    f"Saved, but MG_{name.upper()} in your {origin} outranks it.",
-                    f"已保存，但 {origin} 中的 MG_{name.upper()} 优先。",
-                )
-            )
+        # Opened without the old value, which may be the very thing to repair.
+        session.open(as_json, **{name: ""}).configure({name: words[1]})
+    garden = session.open(as_json)
     origins = garden.settings.origins
+    if name and len(words) == 2 and (origin := origins.get(name)) in ("environment", ".env"):
+        session.notice(
+            tr(
+                f"Saved, but MG_{name.upper()} in your {origin} outranks it.",
+                f"已保存，但 MG_{name.upper()}（{_source(origin)}）优先。",
+            )
+        )
     shown = {
         key: {"value": value, "source": origins.get(key, "default")}
         for key, value in garden.settings.shown().items()
@@ -46,13 +45,18 @@ def config(
     def show() -> None:
         from memory_garden.cli import render
 
-        rows = [
-            (key, ", ".join(v) if isinstance(v := each["value"], tuple) else v, each["source"])
-            for key, each in shown.items()
-        ]
+        rows = [(key, _as_typed(each["value"]), _source(each["source"])) for key, each in shown.items()]
         render.table(tr("Setting,Value,From", "设置,值,来源").split(","), [("home", garden.settings.home, ""), *rows])
 
     session.emit({"home": garden.settings.home, "settings": shown}, show)
+
+
+def _as_typed(value: object) -> object:
+    return ", ".join(value) if isinstance(value, tuple) else str(value).lower() if isinstance(value, bool) else value
+
+
+def _source(origin: str) -> str:
+    return tr(origin, {"default": "默认", "environment": "环境变量", "flag": "命令行"}.get(origin, origin))
 
 
 def models(
