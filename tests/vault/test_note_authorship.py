@@ -14,7 +14,14 @@ def authors(note):
     [
         *[
             (path, "quoted")
-            for path in ("引用-独立.md", "【摘录】夜.md", "In/03 Clippings/a.md", "剪藏/a.md", "Saved/x/a.md")
+            for path in (
+                "引用-独立.md",
+                "【摘录】夜.md",
+                "In/03 Clippings/a.md",
+                "剪藏/a.md",
+                "Saved/x/a.md",
+                "Readwise/Books/a.md",
+            )
         ],
         *[
             (path, "own")
@@ -166,3 +173,13 @@ def test_a_private_folder_marks_its_notes_however_it_is_typed(parse, tmp_path):
     for folder in ("diary", "/Diary/", "Diary/**", str(tmp_path / "vault/Diary")):
         assert parse("", "Diary/2020/a.md", private_folders=(folder,)).private
         assert not parse("", "Diary tips.md", private_folders=(folder,)).private
+
+
+@pytest.mark.parametrize("ending", ["## Later", "### My thoughts", "### 2021-03-04", "---", "**You said:**"])
+def test_an_answer_goes_on_under_its_own_small_headings(parse, ending):
+    answer = "**ChatGPT said:**\n\nSure.\n\n### 1. Rest\n\nI think rest matters.\n\n---\n\n### 2. Work\n\nSo does work."
+    assert authors(parse(f"## Chat\n\n{answer}\n\n{ending}\n\nMine.")) == ["ai", "ai", "ai", "own"]
+
+
+def test_a_heading_beside_the_one_that_holds_an_answer_ends_it(parse):
+    assert authors(parse("### Morning\n\nAI: Rest.\n\n### Evening\n\nMine.")) == ["ai", "own"]

@@ -116,3 +116,19 @@ def test_a_time_in_the_middle_of_a_paragraph_dates_nothing(parse):
 
 def test_an_ambiguous_timestamp_does_not_borrow_the_notes_date(parse):
     assert dates(parse("[03/04/21, 10:00:00] Me: Hello.", "2024-01-01.md")) == [None]
+
+
+@pytest.mark.parametrize("heading", ["03/04/2021", "2021-02-30"])
+def test_a_date_heading_that_cannot_be_read_does_not_borrow_another_date(parse, heading):
+    note = parse(
+        f"## 2021-01-05\n\n### {heading}\n\nOne.\n\n#### Evening\n\nTwo.\n\n## Other\n\nThree.", "2024-01-01.md"
+    )
+    assert (dates(note), len(note.warnings)) == ([None, None, "2024-01-01"], 1)
+
+
+@pytest.mark.parametrize(
+    ("created", "path", "date"),
+    [("2024-01-01", "2024-01-02.md", None), ("2021-04-03", "a.md", "2021-04-03"), ("", "2021-03-04.md", "2021-03-04")],
+)
+def test_an_ambiguous_date_yields_only_to_a_source_that_agrees_with_it(parse, created, path, date):
+    assert parse(f"---\ndate: 03/04/2021\ncreated: {created}\n---\n", path).recorded_at == date

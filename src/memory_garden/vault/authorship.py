@@ -28,7 +28,7 @@ def note_voice(path: str, frontmatter: Frontmatter, tags: Iterable[str], convent
     if any(map(is_clipping_tag, tags)):
         return CLIPPING_TAG
     *folders, name = fold(path).split("/")
-    by_folder = Voice("quoted", "clipping_folder") if any(map(_CLIPPINGS.fullmatch, folders)) else None
+    by_folder = Voice("quoted", "clipping_folder") if any(map(_holds_clippings, folders)) else None
     if is_under(path, conventions.quoted_folders):
         by_folder = Voice("quoted", "quoted_folder")
     if _is_by_another(frontmatter, conventions.owner_names):
@@ -47,6 +47,10 @@ def unknown_author_warning() -> str:
         "It names an author and a web source, so it counts as quoted. If that is you, put the name in MG_OWNER_NAMES.",
         "这篇笔记写有作者和网址，因此算作引用。如果作者就是你，请把这个名字填入 MG_OWNER_NAMES。",
     )
+
+
+def _holds_clippings(folder: str) -> bool:
+    return folder == "readwise" or bool(_CLIPPINGS.fullmatch(folder))  # Readwise lists highlights as plain items.
 
 
 def _is_generated(frontmatter: Frontmatter, owner_names: tuple[str, ...]) -> bool:

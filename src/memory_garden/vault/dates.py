@@ -53,19 +53,23 @@ class DateReader:
         found = _search(_ordinary(label))
         return self._read(found) if found else None
 
-    def of_property(self, key: str, value: str) -> str | None:
+    def of_property(self, key: str, value: str) -> tuple[str, ...]:
+        """The days that it may name: one, two if it is ambiguous, or none."""
         if found := _search(_ordinary(value)):
-            return self._read(found)
+            return self._days(found)
         self._warn(
             tr(
                 f"`{key}: {value[:40]}` names no day. Write it as YYYY-MM-DD.",
                 f"`{key}: {value[:40]}` 不是具体的某一天，请写成 YYYY-MM-DD。",
             )
         )
-        return None
+        return ()
 
     def of_heading(self, heading: str) -> str | None:
-        """The day that a heading opens with, or sets off at its end. One in the middle of a phrase is prose."""
+        """The day that a heading opens with, or sets off at its end. One in the middle of a phrase is prose.
+
+        Empty if it is a date heading whose day cannot be told.
+        """
         if not _HAS_YEAR.search(heading):
             return None
         label = _LINK_TARGET.sub("", _ordinary(heading))
@@ -73,22 +77,25 @@ class DateReader:
             return None
         before, after = label[: found.start()], label[found.end() :]
         if _BEFORE_HEADING_DATE.fullmatch(before) or (_SET_OFF.search(before) and _AFTER_SET_OFF_DATE.fullmatch(after)):
-            return self._read(found)
+            return self._read(found) or ""
         return None
 
     def _read(self, found: re.Match[str]) -> str | None:
+        days = self._days(found)
+        return days[0] if len(days) == 1 else None
+
+    def _days(self, found: re.Match[str]) -> tuple[str, ...]:
         parts = {name[0]: number(value) for name, value in found.groupdict().items() if value and name[1].isdigit()}
         if "a" in parts:
             readings = {"dmy": day(parts["y"], parts["b"], parts["a"]), "mdy": day(parts["y"], parts["a"], parts["b"])}
         else:
             readings = {"ymd": day(parts["y"], parts["m"], parts["d"])}
         possible = set(filter(None, readings.values()))
-        if len(possible) == 1:
-            return possible.pop()
-        if possible and self._order in readings:
-            return readings[self._order]
-        self._warn(_ambiguous(found[0]) if possible else _impossible(found[0]))
-        return None
+        if len(possible) > 1 and (settled := readings.get(self._order)):
+            return (settled,)
+        if len(possible) != 1:
+            self._warn(_ambiguous(found[0]) if possible else _impossible(found[0]))
+        return tuple(possible)
 
     def _warn(self, warning: str) -> None:
         if len(self.warnings) < _MOST_WARNINGS and warning not in self.warnings:

@@ -16,9 +16,16 @@ class DamagedHistory(VaultError):
     """Git cannot read the repository. The notes themselves are fine."""
 
     def __str__(self) -> str:
+        import shutil
+
+        if not shutil.which("git"):
+            return tr(
+                "The vault is in a git repository, but git is not on PATH. Install it, or set MG_HISTORY=false.",
+                "仓库位于 git 库中，但 PATH 里没有 git。请安装它，或设置 MG_HISTORY=false。",
+            )
         return tr(
-            "Git cannot read the vault's history. Run `git fsck` there, or set MG_HISTORY=false.",
-            "Git 无法读取仓库的历史。请在该目录运行 `git fsck`，或设置 MG_HISTORY=false。",
+            "Git finds no history that it can read in the vault. Run `git log` and `git fsck` there, or set MG_HISTORY=false.",
+            "Git 在仓库里找不到可读的历史。请在该目录运行 `git log` 和 `git fsck`，或设置 MG_HISTORY=false。",
         )
 
 

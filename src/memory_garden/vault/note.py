@@ -77,11 +77,15 @@ def _structure(body: str) -> tuple[Layout, Hidden]:
 def _note_date(
     path: str, frontmatter: Frontmatter, conventions: Conventions, dates: DateReader
 ) -> tuple[str | None, DateSource | None]:
+    # After an ambiguous date, a lesser source counts only if it agrees: `created` is often the day of an import.
+    possible: tuple[str, ...] = ()
     for key in _DATE_KEYS:
-        if (values := frontmatter.values(key)) and (date := dates.of_property(key, values[0])):
-            return date, "frontmatter"
+        days = dates.of_property(key, values[0]) if (values := frontmatter.values(key)) else ()
+        if len(days) == 1 and days[0] in (possible or days):
+            return days[0], "frontmatter"
+        possible = possible or days
     date = path_date(path, conventions.daily_notes, dates)
-    return date, "path" if date else None
+    return (date, "path") if date and (not possible or date in possible) else (None, None)
 
 
 def _mark_clippings(passages: list[ParsedPassage], tagged_lines: list[int]) -> list[ParsedPassage]:

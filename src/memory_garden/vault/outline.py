@@ -16,7 +16,7 @@ class Section(NamedTuple):
 
     level: int = 0
     heading: str = ""
-    date: str | None = None
+    date: str | None = None  # Empty under a date heading that cannot be read.
     voice: Voice | None = None
 
 
@@ -33,7 +33,8 @@ class Outline:
             self._open.pop()
         outer = self._open[-1]
         heading = (plain(written) if _MARKUP.search(written) else written)[:_LONGEST_HEADING]
-        section = Section(level, heading, self._dates.of_heading(written) or outer.date, self._voice(heading, outer))
+        date = self._dates.of_heading(written)
+        section = Section(level, heading, outer.date if date is None else date, self._voice(heading, outer))
         self._open.append(section)
         return section
 

@@ -11,7 +11,7 @@ from memory_garden.vault.hidden import Hidden
 from memory_garden.vault.markup import LINE_OPENING, has_words, row_says_something
 from memory_garden.vault.outline import Outline, Section
 from memory_garden.vault.parsed import ParsedPassage
-from memory_garden.vault.voices import BLOCKQUOTE, OWN, Voice, introduces_ai, label_at, names_ai, names_asker
+from memory_garden.vault.voices import BLOCKQUOTE, OWN, Voice, bare_name, introduces_ai, label_at, names_ai, names_asker
 
 LONGEST_PASSAGE = 4000
 
@@ -62,6 +62,8 @@ class _Cutter:
         self._stamp_date: str | None = None
         self._turn: Voice | None = None
         self._turn_container: int | None = None
+        self._turn_level = 0  # Of the section in which the turn began.
+        self._turn_before_rule: Voice | None = None
         self._is_introduced = False  # A lead-in has just handed over to an assistant.
         self._answer: int | None = None  # Where the paragraph, list or quote that it introduced starts.
 
@@ -75,6 +77,7 @@ class _Cutter:
         if kind != "text":
             self._read_divider(block, " ".join([self._text[left:right] for left, right in pieces]))
             return
+        self._turn_before_rule = None
         if self._is_introduced:
             self._answer = start if container is None else container
         stamp_above = self._stamp, self._stamp_date
@@ -99,10 +102,16 @@ class _Cutter:
         # A heading inside a quotation belongs to the quoted text, and says nothing about the note.
         if block.voice or block.start in self._hidden.quotations:
             return
-        self._stamp = self._stamp_date = self._turn = None
+        turn, above = self._turn or self._turn_before_rule, self._section
+        self._stamp = self._stamp_date = self._turn = self._turn_before_rule = None
         self._is_introduced = False
-        if block.kind == "heading":
-            self._section = self._outline.enter(block.level, written)
+        if block.kind == "rule":
+            self._turn_before_rule = turn
+            return
+        self._section = section = self._outline.enter(block.level, written)
+        # Assistants set out a long answer under small headings, often with a rule above each.
+        if turn and section.level > max(self._turn_level, 2) and section.date == above.date:
+            self._turn = None if names_asker(bare_name(section.heading), self._context.owner_names) else turn
 
     def _read_piece(self, start: int, end: int) -> None:
         # Most blocks are one line of plain prose, and need no closer look.
@@ -147,7 +156,7 @@ class _Cutter:
         name, label_end = label_at(self._text, start, end) or ("", start)
         if names_ai(name):
             self._close()
-            self._turn, self._turn_container = _AI_LABEL, self._block.container
+            self._turn, self._turn_container, self._turn_level = _AI_LABEL, self._block.container, self._section.level
             return label_end
         if names_asker(name, owner_names):
             if self._turn or self._answer is not None:
@@ -191,10 +200,10 @@ class _Cutter:
 
     def _date(self) -> tuple[str | None, DateSource | None]:
         if self._stamp:
-            # Under a timestamp that cannot be read, the note's date would be a wrong one.
+            # Under a timestamp or a date heading that cannot be read, the note's date would be a wrong one.
             return self._stamp_date, "timestamp" if self._stamp_date else None
-        if self._section.date:
-            return self._section.date, "heading"
+        if self._section.date is not None:
+            return (self._section.date, "heading") if self._section.date else (None, None)
         return self._context.date, self._context.date_source
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from memory_garden.vault.history import GitHistory
 
 # Raise this whenever the same file would be read differently: every note is then parsed again.
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 
 
 class Vault:
