@@ -44,3 +44,16 @@ def test_the_endpoint_is_tried_with_a_greeting_that_is_logged(lived, reply, stat
         with Garden(lived.settings.home, **settings) as garden:
             assert states(garden).get("endpoint") == state
             assert (garden.sent()[0].purpose, garden.sent()[0].passages) == ("doctor", ())
+
+
+def test_a_folder_in_the_settings_that_holds_no_note_is_named(garden, notes):
+    for path in ("Saved/a.md", "Old/Work/b.md"):
+        notes.write(path, "A note.")
+    garden.configure({"quoted_folders": "saved, Svaed", "excluded_folders": "Old/Work, Work"})
+    named = [check.detail.split()[0] for check in garden.doctor() if check.name == "folders"]
+    assert named == ["'Svaed'", "'Work'"]
+
+
+def test_its_labels_are_in_chinese_too(cli):
+    done = cli.run("doctor", MG_LANGUAGE="zh")
+    assert "! 数据库" in done.stdout and "需要处理：仓库" in done.stderr

@@ -126,3 +126,11 @@ def test_a_path_that_is_unknown_or_not_purged_is_refused(lived):
         lived.purge("Nowhere.md", erase=True)
     with pytest.raises(NotFound, match="not purged"):
         lived.unpurge("Diary.md")
+
+
+def test_only_gardens_are_deleted_from_the_backups_folder(copied):
+    backups = copied.settings.home / "backups"
+    (backups / "my copy.sqlite").write_bytes((backups / "garden-format-0.db").read_bytes())
+    (backups / "taxes.pdf").write_bytes(b"%PDF- precious")
+    assert copied.purge("Diary.md", erase=True).counts["backups"] == 2
+    assert sorted(file.name for file in backups.iterdir()) == ["garden-after-purge.db", "taxes.pdf"]

@@ -178,3 +178,31 @@ def test_the_commands_export_to_a_dated_folder_and_import_from_it(lived, cli, tm
     assert "4  verdicts" in cli.run("import", first).stdout
     done = cli.run("import", tmp_path)
     assert done.returncode == 1 and "not a finished export" in done.stderr
+
+
+def test_a_home_with_no_garden_gives_no_empty_export(cli):
+    done = cli.run("export")
+    assert (done.returncode, "holds no garden" in done.stderr, cli.home.exists()) == (1, True, False)
+
+
+def test_a_folder_that_finder_has_shown_is_still_empty(lived, tmp_path):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new/.DS_Store").touch()
+    assert lived.export(tmp_path / "new").counts["verdicts"]
+
+
+def test_a_failed_export_leaves_the_users_folder_there_and_empty(lived, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("memory_garden.upkeep.archive.Archive.save_notes", full)
+    (tmp_path / "mine").mkdir()
+    with pytest.raises(OSError, match="No space"):
+        lived.export(tmp_path / "mine")
+    assert list((tmp_path / "mine").iterdir()) == []
+
+
+def test_history_that_was_turned_off_is_pointed_out(lived, new, tmp_path):
+    lived.configure({"history": "false"})
+    new.import_(lived.export(tmp_path / "export").path)
+    assert 'config history "false"' in new._parts.reporter.notices[-1]

@@ -10,6 +10,8 @@ from memory_garden.cli.session import Json, say, session
 from memory_garden.language import tr
 from memory_garden.records import Authorship, Note, SearchMode
 
+_SOURCES_IN_CHINESE = {"frontmatter": "属性", "path": "路径", "correction": "更正"}
+
 
 def search(
     query: Annotated[str, typer.Argument(help="Words or a whole question, in Chinese or English.")],
@@ -69,10 +71,10 @@ def correct(
 def _show_note(note: Note) -> None:
     from memory_garden.cli import render
 
+    source = note.date_source or ""
+    written = tr(f"{note.recorded_at} ({source})", f"{note.recorded_at}（{_SOURCES_IN_CHINESE.get(source, source)}）")
     facts = {
-        tr("Written", "写于"): f"{note.recorded_at} ({note.date_source})"
-        if note.recorded_at
-        else tr("no date", "无日期"),
+        tr("Written", "写于"): written if note.recorded_at else tr("no date", "无日期"),
         tr("Happened", "发生于"): note.event_time,
         tr("Private", "私密"): note.private and tr("yes", "是"),
         tr("Tags", "标签"): ", ".join(note.tags),

@@ -27,6 +27,16 @@ _IN_CHINESE = {
     "cards": "记忆卡片",
     "backups": "备份",
     "exports": "导出",
+    "python": "Python",
+    "home": "花园目录",
+    "database": "数据库",
+    "vault": "仓库",
+    "folders": "文件夹",
+    "history": "历史",
+    "memory": "记忆",
+    "export": "导出",
+    "engine": "引擎",
+    "endpoint": "对话模型",
 }
 
 
@@ -37,12 +47,15 @@ def doctor(as_json: Json = False) -> None:
 
     Example: memory-garden doctor
     """
+    from rich.cells import set_cell_size
+
     checks = session.open(as_json).doctor()
-    problems = [check.name for check in checks if check.state == "problem"]
+    problems = [_label(check.name) for check in checks if check.state == "problem"]
     result = {"healthy": not problems, "checks": checks}
     if not as_json:
         for check in checks:
-            say(f"{_MARKS[check.state]} {check.name:<9} {check.detail} {check.remedy or ''}".rstrip())
+            name = set_cell_size(_label(check.name), 9)
+            say(f"{_MARKS[check.state]} {name} {check.detail} {check.remedy or ''}".rstrip())
     if problems:
         session.fail(tr(f"To fix: {', '.join(problems)}.", f"需要处理：{'、'.join(problems)}。"), result)
     session.emit(result, lambda: None)
@@ -104,5 +117,9 @@ def purge(
 
 def _show(heading: str, counts: Mapping[str, int]) -> None:
     say(heading)
-    lines = [f"  {n:>7,}  {tr(kind.replace('_', ' '), _IN_CHINESE[kind])}" for kind, n in counts.items() if n]
+    lines = [f"  {n:>7,}  {_label(kind)}" for kind, n in counts.items() if n]
     say("\n".join(lines) or tr("  nothing", "  无"))
+
+
+def _label(name: str) -> str:
+    return tr(name.replace("_", " "), _IN_CHINESE.get(name, name))

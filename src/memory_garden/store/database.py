@@ -172,6 +172,15 @@ def examine(path: Path) -> None:
         raise _damaged(path, finding.splitlines()[-1])
 
 
+def is_backup(file: Path) -> bool:
+    """One of ours, or the user's own copy of a garden. A home may be a folder that already had a `backups`."""
+    if not file.is_file():
+        return False
+    with file.open("rb") as stream:
+        is_garden = stream.read(72)[68:] == _APPLICATION_ID.to_bytes(4)
+    return is_garden or any(map(file.match, ("garden*.db", "garden*.db-*", "garden-*.partial*")))
+
+
 def engine_version() -> str:
     """SQLite's version. Raises StoreError if this build lacks what the schema needs."""
     with explained(Path()), closing(sqlite3.connect(":memory:")) as connection:

@@ -15,6 +15,8 @@ from memory_garden.records import Check
 from memory_garden.store import database
 from memory_garden.store.belongings import read_belongings
 from memory_garden.upkeep.exporting import LAST_EXPORT
+from memory_garden.vault import DamagedHistory
+from memory_garden.vault.conventions import folder_prefixes, is_under
 
 _MEGABYTE = 1_000_000
 _LEAST_FREE_MEGABYTES = 200
@@ -37,6 +39,7 @@ def examine(parts: Parts) -> list[Check]:
     run("home", _home)
     planted = run("database", _database) and (parts.settings.home / database.DATABASE_FILE).exists()
     if run("vault", _vault):
+        run("folders", _folders)
         run("history", _history)
     if planted:
         run("notes", _notes)
@@ -87,13 +90,26 @@ def _vault(parts: Parts) -> Iterator[Check]:
         detail = tr(
             f"{count} cannot be read now, such as {first.path}", f"有 {count} 项暂时无法读取，例如 {first.path}"
         )
-        yield Check("vault", "warning", f"{detail}: {first.reason}", _run("sync --json"))
+        yield Check("vault", "warning", f"{detail}: {first.reason}.", _run("sync --json"))
     elif not scan.files:
         detail = tr(f"{parts.root} holds no notes.", f"{parts.root} 里没有笔记。")
         yield Check("vault", "problem", detail, tr("Connect its drive, or run `init`.", "请接上磁盘，或运行 `init`。"))
     else:
         count = len(scan.files)
         yield Check("vault", "ok", tr(f"{parts.root}, {count:,} notes", f"{parts.root}，{count:,} 篇笔记"))
+
+
+def _folders(parts: Parts) -> Iterator[Check]:
+    """A mistyped name leaves the real folder read, open, or counted as the user's own words."""
+    scan = parts.vault().scan()
+    paths = [file.path for file in scan.files] + [entry.path for entry in (*scan.skipped, *scan.unreachable)]
+    for setting in ("quoted_folders", "private_folders", "excluded_folders"):
+        for folder in getattr(parts.settings, setting):
+            prefixes = folder_prefixes(parts.root, [folder])
+            if not any(is_under(path, prefixes) for path in paths):
+                detail = tr(f"{folder!r} in {setting} holds no note.", f"{setting} 中的 {folder!r} 里没有笔记。")
+                remedy = tr("Give its path from the vault's top.", "请填写从仓库根目录算起的路径。")
+                yield Check("folders", "warning", detail, remedy)
 
 
 def _history(parts: Parts) -> Iterator[Check]:
@@ -104,20 +120,12 @@ def _history(parts: Parts) -> Iterator[Check]:
         git.log()
         yield Check("history", "ok", tr("git dates the undated notes", "由 git 为无日期的笔记提供日期"))
     else:
-        yield Check(
-            "history",
-            "warning",
-            tr(
-                "The vault is in a git repository that cannot be read, or has no commit.",
-                "仓库所在的 git 库无法读取，或还没有提交。",
-            ),
-            tr("See what `git log` says there.", "请在该目录查看 `git log` 的提示。"),
-        )
+        yield Check("history", "warning", str(DamagedHistory()))
 
 
 def _notes(parts: Parts) -> Iterator[Check]:
     notes, undated, _ = parts.store.notes.counts()
-    detail = tr(f"{notes:,} read, {undated:,} undated", f"已读取 {notes:,} 篇，{undated:,} 篇无日期")
+    detail = tr(f"{notes:,} read, {undated:,} undated.", f"已读取 {notes:,} 篇，{undated:,} 篇无日期。")
     if undated * 2 > notes:
         remedy = tr(
             "Only dated notes are compared: add a `date:` property, or use `correct PATH --date`.",

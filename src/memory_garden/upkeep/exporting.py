@@ -16,6 +16,7 @@ from memory_garden.parts import Parts
 from memory_garden.records import Transfer
 from memory_garden.settings import Settings
 from memory_garden.store.belongings import read_belongings
+from memory_garden.store.database import DATABASE_FILE
 from memory_garden.upkeep import EXPORTS_FOLDER
 from memory_garden.upkeep.archive import (
     FORMAT,
@@ -29,22 +30,35 @@ from memory_garden.upkeep.shapes import Manifest, NoteEntry
 
 LAST_EXPORT = "last export"  # A fact.
 
-_READING_SETTINGS = ("owner_names", "date_order", "quoted_folders", "private_folders", "excluded_folders")
+_READING_SETTINGS = ("owner_names", "date_order", "quoted_folders", "private_folders", "excluded_folders", "history")
+_LEFT_BY_FILE_MANAGERS = (".DS_Store", "desktop.ini", "Thumbs.db")
 
 
 def export(parts: Parts, folder: Path | None) -> Transfer:
-    store, exports = parts.store, parts.settings.home / EXPORTS_FOLDER
+    home = parts.settings.home
+    if not ((home / DATABASE_FILE).exists() or (home / MEMORY_FOLDER).exists()):
+        # Otherwise a mistyped home would give an empty backup that looks like a good one.
+        raise BadInput(
+            tr(
+                f"{home} holds no garden, so there is nothing to export. Check --home.",
+                f"{home} 里没有花园，没有可导出的内容。请检查 --home。",
+            )
+        )
+    store, exports = parts.store, home / EXPORTS_FOLDER
     dated = folder in (None, exports)
     folder = _dated_folder(exports) if folder is None or dated else folder
     _check_place(parts, folder)
     if dated:
         make_private_folder(exports)
+    was_there = folder.exists()
     make_private_folder(folder)
     try:
         with store.db.snapshot():
             counts = _write(parts, Archive(folder))
     except (GardenError, OSError):
         shutil.rmtree(folder, ignore_errors=True)  # It was empty.
+        if was_there:
+            make_private_folder(folder)
         raise
     store.set_fact(LAST_EXPORT, clock.now())
     return Transfer(str(folder), counts)
@@ -53,7 +67,7 @@ def export(parts: Parts, folder: Path | None) -> Transfer:
 def reading_settings(settings: Settings) -> dict[str, str]:
     """Those that decide whose words are whose, and what is private, as `config` takes them."""
     values = {name: getattr(settings, name) for name in _READING_SETTINGS}
-    return {name: value if isinstance(value, str) else ",".join(value) for name, value in values.items()}
+    return {name: ",".join(value) if isinstance(value, tuple) else str(value).lower() for name, value in values.items()}
 
 
 def _write(parts: Parts, archive: Archive) -> dict[str, int]:
@@ -98,7 +112,8 @@ def _check_place(parts: Parts, folder: Path) -> None:
             )
         )
     if folder.is_relative_to(parts.settings.home / MEMORY_FOLDER) or (
-        folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+        folder.exists()
+        and (not folder.is_dir() or any(file.name not in _LEFT_BY_FILE_MANAGERS for file in folder.iterdir()))
     ):
         raise BadInput(
             tr(

@@ -16,7 +16,7 @@ from memory_garden.paths import relative_path
 from memory_garden.records import Purge
 from memory_garden.store import Store, erasure
 from memory_garden.store.belongings import Belongings, read_belongings, write_belongings
-from memory_garden.store.database import BACKUP_FOLDER, DATABASE_FILE
+from memory_garden.store.database import BACKUP_FOLDER, DATABASE_FILE, is_backup
 from memory_garden.store.notes import NoteState
 from memory_garden.upkeep.archive import MANIFEST, Archive, exports_in
 from memory_garden.upkeep.shapes import NoteEntry
@@ -78,7 +78,7 @@ class _Erasure:
         self._texts = erasure.stored_texts(self._store, self._ids)
         self._traces = traces_of(self._store, self._ids, self._texts)
         self._cards = self._traces.cards(self._home)
-        self._backups = [file for file in sorted((self._home / BACKUP_FOLDER).glob("*")) if file.is_file()]
+        self._backups = sorted(filter(is_backup, (self._home / BACKUP_FOLDER).glob("*")))
         self._exports = list(exports_in(self._home, parts.root if parts.vault_path else None))
         self._copies = {folder: self._copies_in(Archive(folder)) for folder in self._exports if _is_finished(folder)}
 
@@ -100,8 +100,9 @@ class _Erasure:
                     f"其中一些段落也出现在 {named}，那里的会保留。",
                 )
             )
-        ours = {DATABASE_FILE + suffix for suffix in ("", "-wal", "-shm")}
-        if copies := sorted(file.name for file in self._home.glob("*.db*") if file.name not in ours):
+        ours = {*self._backups, *(self._home / (DATABASE_FILE + suffix) for suffix in ("", "-wal", "-shm"))}
+        others = {*self._home.glob("*.db*"), *(self._home / BACKUP_FOLDER).glob("*")} - ours - {*self._exports}
+        if copies := sorted(file.relative_to(self._home).as_posix() for file in others):
             self._parts.reporter.notice(
                 tr(
                     f"Your own copies in the home may hold it too, and are left for you to delete: {', '.join(copies)}.",
