@@ -105,7 +105,7 @@ leaves = st.sampled_from(["user", "assistant", "tool_use", "response_item", LESS
 
 @given(st.recursive(leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4)))
 def test_any_json_yields_only_words_that_it_holds(value):
-    assert all(piece.text in json.dumps(value) for lesson in lessons(parse(json.dumps(value))) for piece in lesson)
+    assert all(piece.text in json.dumps(value) for kept, _ in lessons(parse(json.dumps(value))) for piece in kept)
 
 
 def test_the_hook_recalls_on_each_prompt_and_reminds_every_tenth(garden, memory):
@@ -144,3 +144,10 @@ def test_starters_are_installed_once_and_block_nothing(memory, home, reopened):
     assert reopened(memory_gate="enforce").gate("saving a memory card").decision == "allow"
     (home / cards[0].file).unlink()
     assert not memory.install_starters().committed and len(memory.cards()) == len(cards) - 1
+
+
+def test_a_private_mark_anywhere_in_a_message_keeps_its_cards_private(memory, agent, tmp_path):
+    log = tmp_path / "log.txt"
+    log.write_text("User: I am allergic to nuts. Can you help? #private\nAI: Yes.\nUser: I live in Leeds.", "utf-8")
+    assert [card.private for card in memory.capture(log, apply=True).cards] == [True, False]
+    assert agent().recall("nuts").blindspot

@@ -182,3 +182,27 @@ def test_processes_that_write_at_once_lose_nothing_and_merge_their_duplicates(me
     assert [writer.wait() for writer in writers] == [0] * 4
     assert {card.text: card.mentions for card in memory.cards()} == {ARCHIVE: 3, facts[-1]: 1}
     assert len(memory.audit()) == 4
+
+
+def test_a_card_that_starts_later_leaves_the_old_one_standing_until_then(memory):
+    old = memory.remember("The archive lives in room 214.").cards[0]
+    new = memory.remember(Signal("The archive lives in room 908.", valid_from="2999-01-01")).cards[0]
+    memory.approve(new.id)
+    held = {card.id: card.valid_until for card in memory.recall("archive").cards}
+    assert held == {old.id: "2998-12-31", new.id: None}
+    assert not memory.govern().suggestions
+
+
+@pytest.mark.parametrize(
+    ("text", "refused"),
+    [
+        ("Run mysql --password hunter22 to get in.", True),
+        ("家里 wifi 密码 hunter2024", True),
+        ("Send Authorization: Basic bWFkZTp1cC1leGFtcGxl", True),
+        ("My card is 4111111111111111.", True),
+        ("Order 4111111111111111 has shipped.", False),
+        ("We hash each password sha256 first.", False),
+    ],
+)
+def test_a_secret_is_known_without_its_usual_punctuation(memory, text, refused):
+    assert memory.remember(text).refused == refused

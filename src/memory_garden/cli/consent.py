@@ -60,11 +60,11 @@ def sent(as_json: Json = False) -> None:
             return say(tr("Nothing has left this machine.", "没有任何内容离开过这台电脑。"))
         for each in log:
             size = tr(
-                f"{len(each.passages)} passages, {each.characters:,} characters",
-                f"{len(each.passages)} 个段落，{each.characters:,} 个字符",
+                f"{len(each.passages)} passages or cards, {each.characters:,} characters",
+                f"{len(each.passages)} 个段落或卡片，{each.characters:,} 个字符",
             )
             say(f"{each.at[:16].replace('T', ' ')}  {each.destination}  {each.purpose}  {size}")
-        return say(tr("`sent --json` names every passage.", "`sent --json` 会列出每个段落。"))
+        return say(tr("`sent --json` names each one.", "`sent --json` 会逐一列出。"))
 
     session.emit({"sent": log}, show)
 

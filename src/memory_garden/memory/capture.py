@@ -17,9 +17,10 @@ def capture(desk: Desk, path: Path, author: str, apply: bool) -> Written:
     results = []
     with desk.shelf.writing():
         writer = desk.writer()
-        for pieces in found:
+        for pieces, private in found:
             if not all(desk.shelf.worded_like(piece.text) for piece in pieces):
-                results.append(writer.write(Signal("\n".join(piece.text for piece in pieces)), not apply, pieces))
+                signal = Signal("\n".join(piece.text for piece in pieces), private=private)
+                results.append(writer.write(signal, not apply, pieces))
     return Written(
         any(result.committed for result in results),
         tuple(card for result in results for card in result.cards),

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 
+from memory_garden import clock
 from memory_garden.errors import BadInput, Refused
 from memory_garden.language import tr
 from memory_garden.memory.lineage import repeating, send_to_review
@@ -34,8 +36,7 @@ class Decider:
         for rival in standing:
             self._check_may_retire(rival, override)
         approved = self._move(replace(card, conflicts_with=()), "active", "approved")
-        replaced = [self._move(replace(old, superseded_by=card.id), "superseded", "superseded") for old in standing]
-        return Written(True, (approved, *replaced))
+        return Written(True, (approved, *(self._give_way(old, card) for old in standing)))
 
     def reject(self, card_id: str) -> Written:
         return Written(True, (self._move(self._pending(card_id), "rejected", "rejected"),))
@@ -72,6 +73,14 @@ class Decider:
             replace(card, reason=conflict_reason(rivals) if rivals else card.reason), "pending", "restored"
         )
         return Written(True, (card,), reasons=(waits_for_review(card),))
+
+    def _give_way(self, old: Card, new: Card) -> Card:
+        """A card that starts on a later day leaves the old one standing until then."""
+        start = new.valid_from or ""
+        if not new.upcoming(clock.today()) or (old.valid_from or "") >= start:
+            return self._move(replace(old, superseded_by=new.id), "superseded", "superseded")
+        eve = (date.fromisoformat(start) - timedelta(days=1)).isoformat()
+        return self._move(replace(old, valid_until=min(eve, old.valid_until or eve)), "active", "ended")
 
     def _card(self, card_id: str) -> Card:
         card = self.writer.shelf.get(card_id)

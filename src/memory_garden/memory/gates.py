@@ -22,7 +22,8 @@ def checked(signal: Signal, actor: Actor) -> Signal:
     applies_when, conversation = (
         " ".join(checked_text(given).split()) if given else None for given in (signal.applies_when, signal.conversation)
     )
-    _check_safe("\n".join(filter(None, (text, applies_when, conversation))))
+    whole = "\n".join(filter(None, (text, applies_when, conversation)))
+    _check_safe(whole)
     if not any(character.isalnum() for character in text):
         raise BadInput(tr("The text has no words. Write a statement.", "内容里没有文字，请写一句陈述。"))
     if signal.layer is not None:
@@ -32,7 +33,7 @@ def checked(signal: Signal, actor: Actor) -> Signal:
     if signal.identity:
         _check_identity(text, actor)
     since, until = checked_period(signal.valid_from, signal.valid_until)
-    private = signal.private or cardfile.is_tagged_private(text)
+    private = signal.private or cardfile.is_tagged_private(whole)
     return Signal(
         text, signal.layer, signal.importance, since, until, applies_when, conversation, signal.identity, private
     )

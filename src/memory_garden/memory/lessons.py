@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from memory_garden.memory import cues, derivation
+from memory_garden.memory.cardfile import is_tagged_private
 from memory_garden.memory.derivation import Piece
 from memory_garden.memory.transcripts import Event
 from memory_garden.text.normal import is_chinese
 from memory_garden.text.sentences import sentence_spans
-
-Lesson = tuple[Piece, ...]
 
 _LONGEST_MESSAGE = 2000  # A longer one is mostly pasted material.
 _LONGEST_SUMMARY = 1200
@@ -27,15 +27,24 @@ _SHELL = re.compile(r"bash|shell|exec|terminal", re.I)
 _BOOKKEEPING = re.compile(r"todo|plan|memory_|rule_gate", re.I)
 
 
+class Lesson(NamedTuple):
+    pieces: tuple[Piece, ...]
+    private: bool  # The mark may stand in a part of the message that is not kept.
+
+
 def lessons(events: Sequence[Event]) -> list[Lesson]:
     found: list[Lesson] = []
+    private = False  # What the agent finds out in reply to a private message is private too.
     for from_user, run in groupby(events, lambda event: event.kind == "user"):
         turn = list(run)
-        found += [_laid_down(event.text) for event in turn] if from_user else [_found_out(turn)]
-    return list(dict.fromkeys(filter(None, found)))
+        if from_user:
+            private = any(is_tagged_private(event.text) for event in turn)
+        kept = [_laid_down(event.text) for event in turn] if from_user else [_found_out(turn)]
+        found += [Lesson(pieces, private) for pieces in kept if pieces]
+    return list(dict.fromkeys(found))
 
 
-def _laid_down(message: str) -> Lesson:
+def _laid_down(message: str) -> tuple[Piece, ...]:
     """Most of what a user types is a task, which ends with the conversation."""
     text = _CODE.sub("", message).strip()
     if not text or len(text) > _LONGEST_MESSAGE:
@@ -59,7 +68,7 @@ def _lasts(piece: Piece) -> bool:
     return piece.layer == "knowledge" or (piece.layer == "memory" and bool(cues.STANDING_FACT.search(piece.text)))
 
 
-def _found_out(turn: Sequence[Event]) -> Lesson:
+def _found_out(turn: Sequence[Event]) -> tuple[Piece, ...]:
     """A search, then reading, then a change, then a summary. Without the summary nobody said what was learned."""
     done: list[str] = []
     for step, tool in _steps(turn):

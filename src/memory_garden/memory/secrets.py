@@ -8,12 +8,18 @@ from memory_garden.language import tr
 _KEY = re.compile(
     r"(?<![A-Za-z0-9])(?:(?:sk|pk|rk)[-_](?=[\w-]{0,80}\d)[\w-]{20,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}"
     r"|(?:AKIA|ASIA)[0-9A-Z]{16}|LTAI\w{12,}|AIza[\w-]{30,}|xox[abeprs]-[\w-]{10,}|(?:hf|npm|mgm)_[A-Za-z0-9]{30,}"
-    r"|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}|Bearer\s+(?=[\w.~+/-]{0,80}\d)[\w.~+/-]{20,})",
+    r"|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}|Bearer\s+(?=[\w.~+/-]{0,80}\d)[\w.~+/-]{20,}"
+    r"|Authorization: *Basic +[\w+/]{12,})",
     re.ASCII,
 )
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY")
 _IN_ADDRESS = re.compile(r"://[^\s:/@]*:(?![$<{*])[^\s/@]{3,}@")
 _BANK_CARD = re.compile(r"(?<![\d-])[3-6]\d{3}(?:[ -]\d{4}){3}(?![\d-])")
+_UNSPACED_CARD = re.compile(
+    r"(?:card|visa|卡)\D{0,20}([3-6]\d{14,18})(?!\d)", re.IGNORECASE
+)  # Else any id could be one.
+# With no "is" or colon before it, only a value that no sentence would hold counts.
+_AFTER_ITS_NAME = re.compile(r"(?:passw(?:or)?d +|密码 *)(?=[!-~]{8})[A-Za-z!@#_]+\d\d", re.IGNORECASE)
 _ASSIGNED = re.compile(
     r"(?P<name>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd|pin)|secret|token|(?:api|access|secret|private)[ _-]?key"
     r"|密码|口令|密钥|秘钥|令牌)(?: (?:for|to|of|on)(?: [\w.-]+){1,4}?)?[\"']?"
@@ -34,9 +40,9 @@ def find_secret(text: str) -> str | None:
         return tr("a private key", "私钥")
     if _KEY.search(text):
         return tr("an API key or token", "API 密钥或令牌")
-    if _IN_ADDRESS.search(text) or any(map(_is_credential, _ASSIGNED.finditer(text))):
+    if _IN_ADDRESS.search(text) or _AFTER_ITS_NAME.search(text) or any(map(_is_credential, _ASSIGNED.finditer(text))):
         return tr("a password or key", "密码或密钥")
-    if any(_passes_luhn(number) for number in _BANK_CARD.findall(text)):
+    if any(_passes_luhn(number) for number in _BANK_CARD.findall(text) + _UNSPACED_CARD.findall(text)):
         return tr("a bank card number", "银行卡号")
     return None
 
