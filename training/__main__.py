@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from memory_garden.models.local import download
-from memory_garden.models.local.catalogue import BASES
+from memory_garden.models.local.catalogue import RECIPES
 from training import calibrate, judge, subjects, tagger
 from training.encoder import DOWNLOADS
 
@@ -21,7 +21,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.stages) - STAGES.keys():
         parser.error(f"no such stage: {', '.join(unknown)}")
-    for base in BASES:
+    for base in dict.fromkeys(recipe.base for recipe in RECIPES if recipe.adapted):
         for file in base.files:
             download.from_hub(base, file, DOWNLOADS, None, lambda _: None)
     for name in options.stages or STAGES:

@@ -11,7 +11,7 @@ import torch
 from transformers import AutoModel, logging
 
 from memory_garden.models.local import LocalModels
-from memory_garden.models.local.catalogue import RECIPES, Recipe
+from memory_garden.models.local.catalogue import RECIPES, SEARCH, Recipe
 from memory_garden.models.local.network import Network, batches
 from memory_garden.reporting import Reporter
 from training import corpus
@@ -43,9 +43,9 @@ def measure(recipe: Recipe, network: Network, texts: list[str]) -> str:
         return vectors
 
     tokens = sum(map(len, rows))
-    ours, theirs = tokens / seconds(lambda: network.first_tokens(rows)), tokens / seconds(run_stock)
+    ours, theirs = tokens / seconds(lambda: network.run(rows, lambda states: states[0])), tokens / seconds(run_stock)
     line = f"{recipe.name:9} {ours:7.0f} tokens/s  stock {theirs:6.0f}  ratio {ours / theirs:.1f}"
-    if recipe.adapted:
+    if recipe is not SEARCH:
         return line
     likeness = torch.cosine_similarity(torch.tensor(network.first_tokens(rows)), torch.tensor(run_stock()))
     return f"{line}  cosine to stock {likeness.mean():.4f}"

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from memory_garden.memory import Memory
     from memory_garden.models.chat import ChatClient
     from memory_garden.models.local import LocalModels
-    from memory_garden.models.protocol import TextEncoder
+    from memory_garden.models.protocol import RelevanceModel, TextEncoder
     from memory_garden.privacy import Gate
     from memory_garden.search.vectors import VectorIndex
     from memory_garden.sync.library import Library
@@ -116,7 +116,7 @@ class Parts:
     def find(self, query: str, limit: int, scope: Scope, mode: SearchMode) -> list[Passage]:
         """The user's own search. Only it may use remote embeddings: other queries can derive from private notes."""
         found = self._with_remote_vectors(
-            lambda vectors: Search(self.store, lambda: vectors).find(query, limit, scope, mode)
+            lambda vectors: Search(self.store, lambda: vectors, self._reranker).find(query, limit, scope, mode)
         )
         return self.search.find(query, limit, scope, mode) if found is None else found
 
@@ -133,7 +133,7 @@ class Parts:
 
     @cached_property
     def search(self) -> Search:
-        return Search(self.store, self._vectors)
+        return Search(self.store, self._vectors, self._reranker)
 
     @cached_property
     def finder(self) -> Finder:
@@ -240,6 +240,9 @@ class Parts:
 
         encoder = self.encoder()
         return self._indexes.setdefault(encoder.space, VectorIndex(self.store, encoder, self.reporter))
+
+    def _reranker(self) -> RelevanceModel | None:
+        return self.models.reranker if self._uses_local_models() else None
 
     def _with_remote_vectors(self, work: Callable[[VectorIndex], _T]) -> _T | None:
         """None unless remote embeddings are set, consented to, and answering."""

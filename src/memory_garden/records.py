@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 Authorship = Literal["own", "quoted", "ai"]
 DateSource = Literal["heading", "timestamp", "frontmatter", "path", "git", "revision", "correction"]
-SearchMode = Literal["hybrid", "keyword", "vector", "trigram", "stemmed", "rrf"]
+SearchMode = Literal["hybrid", "blend", "keyword", "vector", "trigram", "stemmed", "rrf"]
 Relation = Literal["wording_drift", "deepening", "true_change", "parallel_stance", "contextual_stance", "unrelated"]
 Signal = Literal["explicit_contrast", "snapshot_pair", "revision"]
 Reaction = Literal["true", "false", "boring"]

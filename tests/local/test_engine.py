@@ -117,3 +117,10 @@ def test_a_second_run_needs_no_model(models, engine, memo, snapshots):
 
 def test_an_empty_vault_has_no_topics(engine):
     assert (engine.extract([]), engine.group([]), engine.judge([])) == ([], [], [])
+
+
+def test_a_later_run_in_the_same_process_judges_no_further_pairs(models, memo, snapshots):
+    engine = LocalEngine(models, memo, Reporter(), 1)
+    engine.group(snapshots)
+    engine.group(snapshots)
+    assert len(memo) == 1

@@ -53,6 +53,12 @@ def test_token_ids_are_those_of_the_reference_library(models, model_cache, base)
     assert not {base.start_token, base.end_token} & set(ours.encode("<s> a </s> [CLS] b [SEP]"))
 
 
+def test_the_reranker_scores_as_its_published_model_does(models):
+    # From the same checkpoint in 32-bit PyTorch, with its own tokenizer.
+    reference = [0.17, -4.43, -6.73, -0.41, -1.51, -4.3]
+    assert models.reranker.relevance("Should I wear gloves at the hive?", TEXTS) == pytest.approx(reference, abs=0.5)
+
+
 def test_search_finds_meaning_across_languages(models):
     encoder = models.search_encoder()
     passages = encoder.encode(["报税截止到月底", "小狗今天学会了握手", "The train was late."])

@@ -152,5 +152,16 @@ def test_bad_input_gets_a_status_and_a_reason(site):
 
 def test_the_benchmark_times_every_page(demo):
     timings = measure(demo, repeats=1)
-    assert set(timings) == {"week", "topics", "timeline", "source", "ask", "search", "verdicts", "memory", "settings"}
+    assert set(timings) == {
+        "week",
+        "topics",
+        "timeline",
+        "source",
+        "ask",
+        "search",
+        "search_reranked",
+        "verdicts",
+        "memory",
+        "settings",
+    }
     assert min(timings.values()) > 0

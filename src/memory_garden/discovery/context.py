@@ -33,7 +33,7 @@ class Context:
     search: Search
     engine: Engine
     shareable_only: bool = False
-    mode: SearchMode = "hybrid"
+    mode: SearchMode = "blend"
     _matched: dict[tuple[str, Snapshot], float] = field(default_factory=dict)
 
     def events(

@@ -61,7 +61,7 @@ class Finder:
 
     def trace(self, subject: str, may_see: Callable[[Evidence], bool] | None = None) -> Trace:
         readers, scope = self.readers(), Scope(own_only=True, shareable_only=may_see is not None)
-        near = self._search.find(subject, _PASSAGES_PER_SUBJECT, scope)
+        near = self._search.find(subject, _PASSAGES_PER_SUBJECT, scope, "blend")
         self._snapshots.catch_up_offline(readers, [passage for passage in near if passage.date])
         passages = [p for p in self._store.passages.that_can_hold_views() if not (may_see and p.private)]
         known = self.ready_topics()[0]

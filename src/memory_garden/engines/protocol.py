@@ -106,7 +106,7 @@ class Engine(Protocol):
         """For each topic, how its views relate: steady pairs as well as changes."""
 
     def match(self, subject: str, snapshots: Sequence[Snapshot]) -> Sequence[float]:
-        """From 0 to 1, how surely each snapshot is about a subject or question; from 0.5 it counts as such."""
+        """From 0 to 1, how surely each snapshot is about a subject or question."""
 
     def agreement(self, statement: str, texts: Sequence[str]) -> Sequence[float]:
         """From -1 (the text opposes the statement) through 0 (unrelated) to 1 (it agrees)."""

@@ -29,6 +29,7 @@ from memory_garden.vault import Vault
 Figures = dict[str, Any]
 
 PARTS = ("sync", "discover", "web", "memory")
+QUESTION = "how should I divide my time between work and family"  # Long enough to be reranked.
 
 _SLOW_RUNS, _QUICK_RUNS, _COPIES = 3, 7, 10
 _CARRIED = ("engine", "pair_budget", "models_source", "llm_base_url", "llm_model", "llm_remote", "llm_concurrency")
@@ -115,7 +116,7 @@ class _Bench:
         repeat, search = _medians(
             _SLOW_RUNS,
             lambda: self._command(home, *discover).seconds,
-            lambda: self._command(home, "search", "how should I spend my time", "--json").seconds,
+            lambda: self._command(home, "search", QUESTION, "--json").seconds,
         )
         _write(self._vault / "2031-01-01 new.md", _NEW_NOTE.encode())
         found = json.loads(first.output)

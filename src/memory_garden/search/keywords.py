@@ -12,6 +12,7 @@ Scores = dict[int, float]
 
 POOL = 400  # Passages that each route puts forward.
 _MOST_TERMS = 200
+_TERMS_IN_A_SENTENCE = 3
 _LONGEST_PHRASE = 200
 _TOKEN = re.compile(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+(?:'[a-z]+)?)")
 
@@ -24,6 +25,11 @@ def by_words(index: FullText, query: str, scope: Scope) -> Scores:
 def full_score(index: FullText, query: str) -> float:
     """About what `by_words` gives a passage that holds the whole query."""
     return index.rarity(_terms(query, 2))
+
+
+def is_sentence(query: str) -> bool:
+    """Whether it describes something, where a word or two only name it."""
+    return len(_terms(query, 2)) >= _TERMS_IN_A_SENTENCE
 
 
 def by_characters(index: FullText, query: str, scope: Scope) -> Scores:

@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from memory_garden.errors import GardenError
+from memory_garden.evaluation.benchmark import QUESTION
 from memory_garden.garden import Garden
 from memory_garden.web.activity import Activity
 from memory_garden.web.server import Server
@@ -52,10 +53,11 @@ def _pages(garden: Garden) -> dict[str, list[str]]:
         "verdicts": ["verdicts"],
         "memory": ["memory"],
         "settings": ["settings", "privacy"],
+        "search": [f"search?{urlencode({'query': QUESTION, 'mode': 'blend'})}"],
+        "search_reranked": [f"search?{urlencode({'query': QUESTION})}"],
     }
     if topics := garden.topics(wait=False):
         topic = max(topics, key=lambda topic: (bool(topic.turning_date), len(topic.dates)))
         pages["timeline"] = [f"timeline?{urlencode({'topic': topic.name})}", "topics", "verdicts"]
-        pages["search"] = [f"search?{urlencode({'query': topic.name})}"]
         pages["source"] = [f"sources/{garden.timeline(topic.name).entries[-1].id}"]
     return pages

@@ -13,6 +13,7 @@ from memory_garden.models.local import download
 from memory_garden.models.local.catalogue import (
     JUDGE,
     RECIPES,
+    RERANKER,
     SEARCH,
     SHIPPED_ADAPTERS,
     SUBJECTS,
@@ -25,7 +26,7 @@ from memory_garden.models.protocol import TextEncoder
 from memory_garden.reporting import Reporter
 
 if TYPE_CHECKING:
-    from memory_garden.models.local.heads import Judge, SubjectEncoder, Tagger
+    from memory_garden.models.local.heads import Judge, Reranker, SubjectEncoder, Tagger
     from memory_garden.models.local.network import Network
     from memory_garden.models.local.weights import Floats
 
@@ -73,6 +74,12 @@ class LocalModels:
 
     def search_encoder(self) -> TextEncoder:
         return self._search_encoder
+
+    @cached_property
+    def reranker(self) -> Reranker:
+        from memory_garden.models.local.heads import Reranker
+
+        return Reranker(_load(RERANKER, self.shelf))
 
     @cached_property
     def tagger(self) -> Tagger:

@@ -81,14 +81,26 @@ DEBERTA = Base(
     start_token=1,
     end_token=2,
 )
+MINILM = Base(
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    (
+        BaseFile(TOKENIZER_FILE, 17_082_660, "62c24cdc13d4c9952d63718d6c9fa4c287974249e16b7ade6d5a85e7bbb75626"),
+        BaseFile(WEIGHTS_FILE, 470_592_698, "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4"),
+    ),
+    relative=False,
+    epsilon=1e-5,
+    start_token=0,
+    end_token=2,
+)
 
 SEARCH = Recipe("search", GRANITE_SMALL, layers=6, longest=256, adapted=False)
+RERANKER = Recipe("reranker", MINILM, layers=12, longest=128, adapted=False)
 TAGGER = Recipe("tagger", DEBERTA, layers=9, longest=128)
 SUBJECTS = Recipe("subjects", GRANITE, layers=12, longest=96)
 JUDGE = Recipe("judge", DEBERTA, layers=12, longest=128)
 
-RECIPES = (SEARCH, TAGGER, SUBJECTS, JUDGE)
-BASES = (GRANITE_SMALL, GRANITE, DEBERTA)
+RECIPES = (SEARCH, RERANKER, TAGGER, SUBJECTS, JUDGE)
+BASES = (GRANITE_SMALL, MINILM, GRANITE, DEBERTA)
 
 # The columns of the two heads.
 CLAUSE_TAGS = ("view", "former", "declared")

@@ -1,6 +1,7 @@
 """Write a transformer encoder as an ONNX graph with 8-bit weights, from NumPy arrays and without PyTorch.
 
-The graph takes word vectors and a padding mask, and gives one vector for each token.
+The graph takes word vectors and a padding mask, and gives one vector for each token, or one score for
+each row if the base model has a scoring head.
 """
 
 from collections.abc import Mapping
@@ -41,6 +42,9 @@ class _Encoder:
             outer = self._linear(f"{layer}.down", inner, after_gelu=True)
             state = self._norm(f"{layer}.down_norm", self._op("Add", state, outer))
         shape: list[str | int] = ["batch", "length", self._width]
+        output, output_shape = (
+            (self._score(state), ["batch", 1, 1]) if "score.weight" in self._weights else (state, shape)
+        )
         graph = helper.make_graph(
             self._nodes,
             self._recipe.name,
@@ -48,11 +52,15 @@ class _Encoder:
                 helper.make_tensor_value_info("words", TensorProto.FLOAT, shape),
                 helper.make_tensor_value_info("padding", TensorProto.FLOAT, shape[:2]),
             ],
-            [helper.make_tensor_value_info(state, TensorProto.FLOAT, shape)],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, output_shape)],
             self._constants,
         )
         versions = [helper.make_opsetid("", 18), helper.make_opsetid(_CONTRIB, 1)]
         return helper.make_model(graph, opset_imports=versions, ir_version=9)
+
+    def _score(self, state: str) -> str:
+        first = self._op("Slice", state, self._ints(0), self._ints(1), self._ints(1))
+        return self._exact_linear("score", self._op("Tanh", self._exact_linear("pool", first)))
 
     def _placed(self, words: str, length: str) -> str:
         if self._recipe.base.relative:
@@ -98,9 +106,9 @@ class _Encoder:
 
     def _linear(self, name: str, source: str, norm: str | None = None, after_gelu: bool = False) -> str:
         """Each token gets its own 8-bit scale: no result depends on its batch, and one loud token drowns no other."""
-        weight, bias = self._weights[f"{name}.weight"], self._weight(f"{name}.bias")
         if not self._quantised:
-            return self._op("Add", self._op("MatMul", source, self._constant(weight.T)), bias)
+            return self._exact_linear(name, source)
+        weight, bias = self._weights[f"{name}.weight"], self._weight(f"{name}.bias")
         if norm:
             # A few channels leave a layer norm far louder than the rest. Half of that moves into the weights.
             loudness = np.hypot(self._weights[f"{norm}.weight"], self._weights[f"{norm}.bias"])
@@ -123,6 +131,10 @@ class _Encoder:
         )
         product = self._op("MatMulIntegerToFloat", inputs, *operands, domain=_CONTRIB)
         return self._op("Add", self._op("Mul", product, step), bias)
+
+    def _exact_linear(self, name: str, source: str) -> str:
+        product = self._op("MatMul", source, self._constant(self._weights[f"{name}.weight"].T))
+        return self._op("Add", product, self._weight(f"{name}.bias"))
 
     def _norm(self, name: str, source: str) -> str:
         gain, shift = self._weight(f"{name}.weight"), self._weight(f"{name}.bias")

@@ -52,5 +52,14 @@ class Judge:
         return chances
 
 
+class Reranker:
+    def __init__(self, network: Network) -> None:
+        self._network = network
+
+    def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
+        rows = [self._network.layout.pair(query, text) for text in texts]
+        return [score.item() for score in self._network.run(rows, lambda scores: scores[0])]
+
+
 def _gelu(values: Floats) -> Floats:
     return np.asarray(values / 2 * (1 + np.tanh(0.7978846 * (values + 0.044715 * values**3))), np.float32)

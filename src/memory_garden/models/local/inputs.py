@@ -26,10 +26,12 @@ class Layout:
         return [self.recipe.base.start_token, *self._cut(text, self.recipe.longest - 2), self.recipe.base.end_token]
 
     def pair(self, first: str, second: str) -> list[int]:
-        room, base = self.recipe.longest - 3, self.recipe.base
+        base = self.recipe.base
+        between = [base.end_token] * (1 if base.relative else 2)
+        room = self.recipe.longest - 2 - len(between)
         left, right = self._cut(first, room), self._cut(second, room)
         left = left[: max(room // 2, room - len(right))]
-        return [base.start_token, *left, base.end_token, *right[: room - len(left)], base.end_token]
+        return [base.start_token, *left, *between, *right[: room - len(left)], base.end_token]
 
     def windows(self, clauses: Sequence[str]) -> list[Window]:
         """The clauses in windows of even length, so that none is left with little context."""

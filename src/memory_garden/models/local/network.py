@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ class Network:
         try:
             self._session = _session(str(shelf.graph(recipe)))
             self._words = np.load(shelf.words(recipe.base), mmap_mode="r")
-            self.layout = Layout(recipe, Tokenizer.from_bytes(shelf.pieces(recipe.base).read_bytes()))
+            self.layout = Layout(recipe, _tokenizer(shelf.pieces(recipe.base).read_bytes()))
         except (OSError, ValueError, EOFError, Fail, InvalidGraph, InvalidProtobuf, NoSuchFile):
             raise ModelError(
                 tr(
@@ -70,6 +71,12 @@ class Network:
 
 def unit_rows(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), np.float32)
+
+
+@cache
+def _tokenizer(pieces: bytes) -> Tokenizer:
+    """Several base models share one vocabulary, which takes a tenth of a second to load."""
+    return Tokenizer.from_bytes(pieces)
 
 
 def _session(path: str) -> Any:

@@ -1,6 +1,7 @@
 """A base model's weights under one set of names, for both architectures, and the merging of adapters into them."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -19,6 +20,8 @@ _HUB_NAMES = {
     "down": "output.dense",
     "down_norm": "output.LayerNorm",
 }
+_SCORER_NAMES = {"pool": "classifier.dense", "score": "classifier.out_proj"}
+_MODEL_PREFIX = re.compile(r"^(?:de|ro)berta\.")
 _FIRST_POSITION = 2  # XLM-RoBERTa counts positions from after its padding index.
 
 
@@ -29,7 +32,7 @@ class Checkpoint:
         data = np.memmap(path, mode="r")
         header_end = 8 + int.from_bytes(data[:8].tobytes(), "little")
         header = json.loads(data[8:header_end].tobytes())
-        self._entries = {name.removeprefix("deberta."): entry for name, entry in header.items() if "dtype" in entry}
+        self._entries = {_MODEL_PREFIX.sub("", name): entry for name, entry in header.items() if "dtype" in entry}
         self._data = data[header_end:]
 
     def __contains__(self, name: str) -> bool:
@@ -60,6 +63,9 @@ def encoder_weights(recipe: Recipe, checkpoint: Checkpoint) -> dict[str, Floats]
             )
             for part, hub_name in _HUB_NAMES.items():
                 weights[f"{layer}.{part}.{kind}"] = checkpoint.read(f"{source}.{hub_name}.{kind}")
+    for part, hub_name in _SCORER_NAMES.items():
+        if f"{hub_name}.weight" in checkpoint:
+            weights |= {f"{part}.{kind}": checkpoint.read(f"{hub_name}.{kind}") for kind in ("weight", "bias")}
     if recipe.base.relative:
         return weights | _distance_tables(recipe, checkpoint, weights)
     positions = checkpoint.read("embeddings.position_embeddings.weight")[_FIRST_POSITION:][: recipe.longest]

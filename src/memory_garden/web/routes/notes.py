@@ -22,8 +22,10 @@ class Corrected(Body):
 
 
 @router.get("/search")
-def search(kept: Kept, query: str, since: str | None = None, until: str | None = None) -> Response:
-    mode: SearchMode = "hybrid" if kept.worker.indexed else "keyword"
+def search(
+    kept: Kept, query: str, since: str | None = None, until: str | None = None, mode: SearchMode = "hybrid"
+) -> Response:
+    mode = mode if kept.worker.indexed else "keyword"
     results = kept.garden.search(query, limit=_RESULTS, mode=mode, since=since, until=until)
     return reply({"results": results, "mode": mode})
 

@@ -1,7 +1,7 @@
 // Passages by words and meaning, within dates.
 
 import { get } from "../api.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { quote } from "../quotes.js";
 import { go, href } from "../route.js";
@@ -17,8 +17,21 @@ export async function render({ query, since, until }) {
     h("button.primary", t("nav.search")),
   );
   const failed = (error) => empty(t("search.failed"), error.message);
-  const found = query && get("search", { query, since, until }).then((reply) => results(reply, query), failed);
+  const found = query && search({ query, since, until }).catch(failed);
   return [heading(t("nav.search"), t("search.lead")), controls, await found];
+}
+
+/** Reranking a sentence takes a moment, so the first order is shown meanwhile. */
+async function search(asked) {
+  const first = await get("search", { ...asked, mode: "blend" });
+  const list = h("div", results(first, asked.query));
+  const order = (reply) => reply.results.map(({ id }) => id).join();
+  const reorder = (better) => {
+    const inUse = list.contains(document.activeElement) || scrollY > 0;
+    if (order(better) !== order(first) && !inUse) fill(list, results(better, asked.query));
+  };
+  if (first.mode === "blend") get("search", asked).then(reorder, () => {}); // The first order will do.
+  return list;
 }
 
 function results({ results: found, mode }, query) {
