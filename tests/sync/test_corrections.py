@@ -1,6 +1,7 @@
 import pytest
 
-from memory_garden.errors import BadInput, VaultError
+from memory_garden import Garden
+from memory_garden.errors import BadInput, GardenError, VaultError
 
 OPENING, CLOSING = "The morning was spent on errands in town.", "In the evening it rained on the roof."
 SECRET = "I think my brother should never have sold the farm. Nobody has told him so."
@@ -110,3 +111,20 @@ def test_an_edited_private_passage_can_be_shared_again(garden, write, undo):
     garden.correct(write(SECRET).passages[1].id, private=True)
     garden.correct(write(SECRET.replace("farm", "house")).passages[1].id, **undo)
     assert hidden(garden) == []
+
+
+def test_warnings_and_reasons_follow_the_language(garden, notes, monkeypatch):
+    notes.write("a.md", "---\ndate: 03/04/2021\n---\nA thought.")
+    notes.write("b.md", "%PDF-1.4")
+    garden.sync()
+    monkeypatch.setenv("MG_LANGUAGE", "zh")
+    with Garden(garden.settings.home) as chinese:
+        assert "二进制" in chinese.sync().skipped[0].reason
+        assert "有歧义" in chinese.inspect("a.md").warnings[0]
+
+
+def test_a_loosely_named_note_is_suggested_and_not_corrected(garden, notes):
+    notes.write("Ideas/Cities.md", "A thought.")
+    garden.sync()
+    with pytest.raises(GardenError, match="Did you mean Ideas/Cities"):
+        garden.correct("cities", private=True)

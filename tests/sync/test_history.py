@@ -5,6 +5,7 @@ import pytest
 from vault.repository import Repository
 
 from memory_garden import Garden, clock
+from memory_garden.sync import watch
 from memory_garden.vault.fingerprint import fingerprint
 
 AGAINST_RUNNING, FOR_RUNNING = "I hate running in the morning.", "I love running in the morning."
@@ -184,3 +185,68 @@ def test_watch_follows_an_edit_and_a_move_even_without_the_systems_events(garden
         give_up.cancel()
         reports.close()
     assert garden.search("quokkas", mode="keyword")[0].path == "workspace.md"
+
+
+@pytest.mark.parametrize("folder", ["", "Vault/"])
+@pytest.mark.parametrize("edit", ["", "\nA line added since the move.\n"])
+def test_a_new_home_follows_a_move_that_is_not_committed(notes, repo, tmp_path, folder, edit):
+    repo.commit("2020-01-05", {f"{folder}Running.md": f"{AGAINST_RUNNING}\n"})
+    repo.commit("2023-06-07", {f"{folder}Running.md": f"{FOR_RUNNING}\n", f"{folder}Gone.md": "Bread is cheap.\n"})
+    notes.delete(f"{folder}Running.md")
+    notes.delete(f"{folder}Gone.md")
+    notes.write(f"{folder}Sport/跑步.md", f"{FOR_RUNNING}\n{edit}".removesuffix("\n"))
+    notes.write(f"{folder}New.md", "Nothing like the others.")
+    with Garden(tmp_path / "new home") as new:
+        new.init(notes.root / folder, vectors=False)
+        assert dates(new, "Sport/跑步.md")[0] == ("2023-06-07", "git")
+        assert rewrites(new) == [("2020-01-05", AGAINST_RUNNING, "2023-06-07", FOR_RUNNING)]
+        assert new.inspect("New.md").recorded_at is None
+
+
+def test_a_second_move_keeps_its_git_dates_before_it_is_committed(garden, notes, repo):
+    repo.commit("2020-01-05", {"a.md": "Libraries are the best part of a town.\n"})
+    garden.sync()
+    notes.move("a.md", "b.md")
+    repo.commit("2021-01-01", {})
+    garden.sync()
+    notes.move("b.md", "c.md")
+    assert dates(garden, "c.md") == [("2020-01-05", "git")]
+
+
+def test_a_purged_note_lends_its_history_to_no_other(garden, notes, repo):
+    repo.commit("2020-01-05", {"a.md": f"{AGAINST_RUNNING}\n"})
+    repo.commit("2023-06-07", {"a.md": f"{FOR_RUNNING}\n"})
+    garden.purge("a.md", erase=True)
+    notes.delete("a.md")
+    notes.write("b.md", f"{FOR_RUNNING}\n\nMore.")
+    assert rewrites(garden) == []
+
+
+def test_the_first_sync_says_when_git_is_missing(notes, repo, heard, tmp_path, monkeypatch):
+    repo.commit("2020-01-05", {"a.md": "First.\n"})
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with Garden(tmp_path / "new home", reporter=heard) as new:
+        new.init(notes.root, vectors=False)
+        new.sync(vectors=False)
+    assert ["not on PATH" in notice for notice in heard.notices] == [True]
+
+
+def test_watch_looks_again_after_a_burst_and_outlives_the_folder(notes, monkeypatch):
+    monkeypatch.setattr(watch, "_SECOND_LOOK_SECONDS", 0)
+    monkeypatch.setattr(watch, "_POLL_SECONDS", 0.01)
+    stop = threading.Event()
+    give_up = threading.Timer(30, stop.set)
+    give_up.start()
+    looks = watch.edits(notes.root, stop)
+    try:
+        next(looks)
+        notes.write("a.md", "")
+        next(looks)
+        next(looks)
+        shutil.copytree(notes.root.rename(notes.root.with_name("old")), notes.root)
+        for text in ("One.", "Two.", "Three.", "Four."):
+            notes.write("a.md", text)
+            next(looks)
+    finally:
+        give_up.cancel()
+        looks.close()

@@ -16,6 +16,7 @@ from memory_garden.store.passages import Passages
 GENERATION = "generation"  # Changes whenever any passage does.
 READER = "reader"  # The version of the rules by which the notes were read.
 GIT_HEAD = "git head"
+LANGUAGE = "language"  # Of the reasons for which files were rejected.
 
 
 class Store:

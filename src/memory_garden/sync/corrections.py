@@ -46,7 +46,7 @@ class Corrections:
         for pasted in self._secrets.intersection(texts):
             if (pasted, "private") not in said:
                 self._add(note_id, Correction(pasted, "private", "true"))
-        return _corrected(reading, self._by_note.get(note_id, ()))
+        return corrected(reading, self._by_note.get(note_id, ()))
 
     def _follow_edit(self, note_id: str, texts: list[str]) -> None:
         old = self._store.passages.of_note(note_id)
@@ -94,7 +94,7 @@ def _heirs(gone: set[str], before: list[str], after: list[str]) -> Iterator[str]
     yield from (after[position] for text in gone for position in positions_of(text, after))
 
 
-def _corrected(reading: Reading, corrections: Sequence[Correction]) -> Reading:
+def corrected(reading: Reading, corrections: Sequence[Correction]) -> Reading:
     facts, passages = reading.facts, list(reading.passages)
     texts, warnings = [passage.text for passage in passages], list(facts.details["warnings"])
     for quote, field, value in sorted(corrections, key=lambda correction: bool(correction.quote)):

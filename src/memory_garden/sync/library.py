@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from memory_garden.arguments import check_choice, checked_date
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.language import tr
@@ -9,8 +11,9 @@ from memory_garden.paths import obsidian_link, relative_path
 from memory_garden.records import Authorship, Note, Passage, Skipped, Source
 from memory_garden.store import Store
 from memory_garden.store.notes import Correction
-from memory_garden.sync.corrections import positions_of
+from memory_garden.sync.corrections import corrected, positions_of
 from memory_garden.sync.plan import by_path, lies_in, purged_note
+from memory_garden.sync.reading import first_reading
 from memory_garden.vault import DamagedHistory, Vault
 
 
@@ -19,7 +22,13 @@ class Library:
         self._store, self._vault = store, vault
 
     def note(self, path: str) -> Note:
-        return self._note(self._note_id(path))
+        note, notes = self._note(self._note_id(path)), self._store.notes
+        if not note.warnings:
+            return note
+        # They were stored in the language of the sync that found them.
+        reading = first_reading(self._vault.parse(note.path, notes.latest_text(note.id) or ""))
+        warnings = corrected(reading, notes.corrections().get(note.id, ())).facts.details["warnings"]
+        return replace(note, warnings=warnings)
 
     def source(self, evidence_id: str) -> Source:
         passage = self._passage(evidence_id)
@@ -107,6 +116,10 @@ class Library:
             raise NotFound(tr(f"{path} is not indexed: {skipped.reason}", f"{path} 未被索引：{skipped.reason}"))
         if any(file.path == path for file in scan.files):
             raise NotFound(tr(f"{path} is not indexed yet. Run `sync`.", f"{path} 还没有被索引，请运行 `sync`。"))
+        # Obsidian, Windows and macOS all let a note be named loosely.
+        alike = [known for known in notes.live_paths().values() if _name(known) == _name(path)]
+        if alike:
+            raise NotFound(tr(f"There is no {path}. Did you mean {min(alike)}?", f"没有 {path}。是不是 {min(alike)}？"))
         raise NotFound(
             tr(
                 f"{path} is neither a note nor a passage of this vault. Notes are .md files, not hidden, named from the vault's top.",
@@ -123,3 +136,7 @@ class Library:
         # With the commit rewritten away, the passage is all that is known of that revision.
         alone = "\n" * (passage.line - 1) + passage.text
         return next((version.text for version in versions if version.commit.startswith(commit)), alone)
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2].casefold().removesuffix(".md")

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from memory_garden import language
 from memory_garden.language import tr
 from memory_garden.records import Skipped
-from memory_garden.store import GIT_HEAD, READER, Store
+from memory_garden.store import GIT_HEAD, LANGUAGE, READER, Store
 from memory_garden.store.notes import OUTDATED, NoteState, Rejection
 from memory_garden.vault import NoteFile, Scan
 
@@ -16,6 +17,7 @@ from memory_garden.vault import NoteFile, Scan
 class Plan:
     live: dict[str, NoteState]
     retired: list[NoteState]
+    present: set[str]  # The paths of the vault's notes now.
     to_read: list[NoteFile] = field(default_factory=list)
     stale: set[str] = field(default_factory=set)  # Ids of notes whose reading may differ though their bytes do not.
     maybe_committed: set[str] = field(default_factory=set)  # Ids of notes that new commits may date.
@@ -32,13 +34,15 @@ class Plan:
 
 def make_plan(store: Store, scan: Scan, reader: str, git_head: str, rehash: bool) -> Plan:
     states = store.notes.states()
-    plan = Plan({s.path: s for s in states if s.live}, [s for s in states if not s.live])
+    plan = Plan({s.path: s for s in states if s.live}, [s for s in states if not s.live], {f.path for f in scan.files})
     plan.skipped = [*scan.skipped, *scan.unreachable]
     new_reader, new_commits = store.fact(READER) != reader, store.fact(GIT_HEAD) != git_head
     plan.outdated = new_reader or new_commits
     plan.stale = {s.id for s in plan.live.values() if new_reader or s.mtime_ns == OUTDATED}
     plan.maybe_committed = {s.id for s in plan.live.values() if new_commits and not s.in_git}
     rejections = {} if new_reader else store.notes.rejections()
+    if rejections and store.fact(LANGUAGE) != language.current():
+        rejections = {}  # Their reasons are stored as they were said.
 
     for file in scan.files:
         state, rejection = plan.live.get(file.path), rejections.get(file.path)
@@ -50,8 +54,7 @@ def make_plan(store: Store, scan: Scan, reader: str, git_head: str, rehash: bool
         else:
             plan.unchanged += 1
 
-    present = {file.path for file in scan.files}
-    absent = [state for path, state in plan.live.items() if path not in present]
+    absent = [state for path, state in plan.live.items() if path not in plan.present]
     unreachable = by_path(scan.unreachable)
     plan.missing = [state for state in absent if not lies_in(state.path, unreachable)]
     return plan

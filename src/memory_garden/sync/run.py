@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from memory_garden import language
 from memory_garden.language import tr
 from memory_garden.records import Skipped, SyncReport
 from memory_garden.reporting import Reporter
-from memory_garden.store import GIT_HEAD, READER, Store
+from memory_garden.store import GIT_HEAD, LANGUAGE, READER, Store
 from memory_garden.sync.plan import Plan, make_plan
 from memory_garden.vault import DamagedHistory, Vault
 
@@ -35,12 +36,14 @@ def sync(
             relink(store)
             store.set_fact(READER, reader)
             store.set_fact(GIT_HEAD, head)
+            store.set_fact(LANGUAGE, language.current())
         added, changed, moved, removed = (counts[name] for name in ("added", "changed", "moved", "removed"))
         return SyncReport(added, changed, moved, removed, plan.unchanged + counts["unchanged"], _skipped(plan))
 
     git = vault.history() if history else None
     try:
-        if history and not git and store.fact(GIT_HEAD) and vault.in_repository:
+        # Said at the first sync, and when a history that dated the notes is lost.
+        if history and not git and store.fact(GIT_HEAD) != "" and vault.in_repository:
             raise DamagedHistory
         return run(git)
     except DamagedHistory as error:

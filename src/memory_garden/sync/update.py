@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from posixpath import basename
 from typing import NamedTuple
 
 from memory_garden.errors import VaultError
@@ -17,6 +18,7 @@ from memory_garden.store import GENERATION, Store
 from memory_garden.store.erasure import prune_caches_when_due
 from memory_garden.store.notes import UNSETTLED, NoteState, Rejection
 from memory_garden.store.passage_writer import PassageWriter
+from memory_garden.sync.commits import Commits
 from memory_garden.sync.corrections import Corrections
 from memory_garden.sync.identify import Known, identify
 from memory_garden.sync.plan import Plan, by_path, lies_in, purged_note
@@ -29,7 +31,6 @@ SETTLING_NS = 2_000_000_000  # Some file systems keep times to two seconds, and 
 
 _BATCH_BYTES = 600_000
 _FIRST_BATCH_SHARE = 0.2  # The second core has nothing to do until the first batch is read.
-_GIT_LOG = "git log"
 _FEWEST_ALARMING_LOSSES = 3
 
 
@@ -50,6 +51,8 @@ class Update:
         self._corrections = Corrections(store)
         self._purged = store.notes.purged()
         self._purged_digests = set(self._purged.values())
+        # Purged files that were still there at the last sync or purge, and are not now.
+        self._astray = (self._purged.keys() & store.notes.rejections().keys()) - plan.present
         self._known = self._identify()
         self._counts: Counter[str] = Counter()
         self._rewritten: set[str] = set()
@@ -68,6 +71,10 @@ class Update:
             self._remove_the_rest(writer)
             for read in self._from_stored_text():
                 self._write(read, writer)
+        found_again = {self._purged.get(rejection.path) for rejection in self._plan.rejections}
+        for path in sorted(self._astray) if self._counts["added"] else ():
+            if self._purged[path] not in found_again:
+                self._reporter.notice(_purged_note_gone(path))
         notes.set_rejections(self._plan.rejections)
         for path, digest in self._purged.items() - notes.purged().items():
             notes.mark_purged(path, digest)
@@ -87,17 +94,18 @@ class Update:
                 if not self._is_purged(file, digest := self._content(file).digest):
                     digests[path] = digest
 
-        def text(path: str) -> str:
-            with suppress(NotANote, Unreadable):
-                return self._vault.read(files[path]).text
-            return ""
-
         # Seeking every note ever deleted would slow each sync, so only those that an import brought or the user corrected.
         sought = [note for note in plan.retired if not plan.live or note.id in self._corrections]
         known = Known(
             plan.live, plan.missing + sought, plan.retired, lambda id_: self._store.notes.latest_text(id_) or ""
         )
-        return {path: note for path, note in staying.items() if path not in digests} | identify(digests, text, known)
+        found = identify(digests, lambda path: self._text(files[path]), known)
+        return {path: note for path, note in staying.items() if path not in digests} | found
+
+    def _text(self, file: NoteFile) -> str:
+        with suppress(NotANote, Unreadable):
+            return self._vault.read(file).text
+        return ""
 
     def _refuse_sudden_loss(self) -> None:
         plan, claimed = self._plan, {note.id for note in self._known.values()}
@@ -126,26 +134,10 @@ class Update:
                 batch, room = [], _BATCH_BYTES
         yield batch
 
-    def _with_commits(self, wanted: Iterable[NoteFile]) -> Iterator[tuple[NoteFile, list[Version]]]:
-        files = {file.path: file for file in wanted}
-        if self._git and files:
-            today = {path: path for path in files if path not in self._purged} | self._former_paths(files)
-            for path, commits in self._git.versions(today, self._git_log(self._git)):
-                if file := files.pop(today[path], None):
-                    yield file, commits
-        yield from ((file, []) for file in files.values())
-
-    def _git_log(self, git: GitHistory) -> bytes:
-        saved = self._store.memo.get([_GIT_LOG]).get(_GIT_LOG, b"")
-        if (log := git.log(saved)) != saved:
-            self._store.memo.put([(_GIT_LOG, log, ())])
-        return log
-
-    def _former_paths(self, paths: Collection[str]) -> dict[str, str]:
-        """Until a move is committed, the note's history lies under a path that it had."""
-        today = {note.id: path for path in paths if (note := self._known.get(path))}
-        taken = {path for path, note in self._plan.live.items() if note.id not in today}.union(paths)
-        return {path: today[note_id] for note_id, path in self._store.notes.paths_seen(today) if path not in taken}
+    def _with_commits(self, files: Iterable[NoteFile]) -> Iterator[tuple[NoteFile, list[Version]]]:
+        if not self._git:
+            return ((file, []) for file in files)
+        return Commits(self._store, self._git, self._plan, self._known, self._text).of(files)
 
     def _read(self, file: NoteFile, commits: list[Version]) -> _Read | None:
         try:
@@ -169,8 +161,12 @@ class Update:
         return self._vault.read(file)
 
     def _is_purged(self, file: NoteFile, digest: str) -> bool:
-        moved_here = file.size > 0 and digest in self._purged_digests and file.path not in self._plan.live
-        return moved_here or file.path in self._purged
+        if file.path in self._purged:
+            return True
+        if file.path in self._plan.live:
+            return False
+        same_name = any(basename(path) == basename(file.path) for path in self._astray)
+        return same_name or (file.size > 0 and digest in self._purged_digests)
 
     def _still_holds(self, known: NoteState | None, path: str, content: NoteText, commits: list[Version]) -> bool:
         if not known or not known.live or (known.path, known.digest) != (path, content.digest):
@@ -244,4 +240,11 @@ def _private_note_gone(path: str) -> str:
         f"{path} is gone, and you had made it or a passage of it private. If its text now stands in another note, "
         "use `correct PATH --private` there.",
         f"{path} 已不存在，你曾把它或其中的段落设为私密。如果这些文字现在在另一篇笔记里，请对那篇使用 `correct PATH --private`。",
+    )
+
+
+def _purged_note_gone(path: str) -> str:
+    return tr(
+        f"{path}, which you purged, is no longer there. If you moved and edited it, it was read as a new note: purge that too.",
+        f"你清除过的 {path} 已不在原处。如果它被移动并修改过，现在已作为新笔记读取，请再清除一次。",
     )

@@ -17,7 +17,8 @@ from memory_garden.records import Purge
 from memory_garden.store import Store, erasure
 from memory_garden.store.belongings import Belongings, read_belongings, write_belongings
 from memory_garden.store.database import BACKUP_FOLDER, DATABASE_FILE, is_backup
-from memory_garden.store.notes import NoteState
+from memory_garden.store.notes import UNSETTLED, NoteState, Rejection
+from memory_garden.sync.plan import purged_note
 from memory_garden.upkeep.archive import MANIFEST, Archive, exports_in
 from memory_garden.upkeep.shapes import NoteEntry
 from memory_garden.upkeep.traces import Traces
@@ -122,6 +123,9 @@ class _Erasure:
         write_belongings(self._store.db, self._traces.without(read_belongings(self._store.db)))
         erasure.erase_notes(self._store, self._ids)
         erasure.forbid_import(self._store, self._ids)
+        if any(state.live for state in self._notes):  # So that the next sync knows whether it has moved since.
+            seen = Rejection(self._path, -1, UNSETTLED, purged_note(self._path).reason)
+            self._store.notes.set_rejections((self._store.notes.rejections() | {self._path: seen}).values())
         digest = max(self._notes, key=lambda state: state.live).digest if self._notes else None
         self._store.notes.mark_purged(self._path, digest or self._store.notes.purged().get(self._path, ""))
 

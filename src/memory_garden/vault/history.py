@@ -1,13 +1,13 @@
 """Earlier versions of the notes, from the git repository that the vault lies in.
 
-Only `rev-parse`, `rev-list`, `log` and `cat-file` are run. None of them touches the index, and the options below keep them from
-fetching, or from starting any program that the repository's configuration names.
+Only `rev-parse`, `rev-list`, `log`, `ls-tree` and `cat-file` are run. None of them touches the index, and the options
+below keep them from fetching, or from starting any program that the repository's configuration names.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
@@ -16,7 +16,7 @@ from memory_garden.text.normal import digest, nfc
 from memory_garden.vault.decoding import decode
 from memory_garden.vault.errors import DamagedHistory, NotANote, Unreadable
 from memory_garden.vault.git_log import LOG_OPTIONS, LOG_PATHS, Change, changes_by_note
-from memory_garden.vault.scan import LARGEST_NOTE
+from memory_garden.vault.scan import LARGEST_NOTE, MARKDOWN
 
 if TYPE_CHECKING:
     import subprocess
@@ -75,6 +75,20 @@ class GitHistory:
                 if versions := list(_read_versions(process, _thinned(changes[self.prefix + path]))):
                     yield path, versions
 
+    def committed_texts(self, wanted: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
+        """The path and text of each wanted note in the last commit."""
+        blobs = {}
+        for entry in self._output("ls-tree", "-r", "-z", self.head).decode(errors="replace").split("\0"):
+            about, _, path = nfc(entry).partition("\t")
+            if about.startswith("100") and path.lower().endswith(MARKDOWN) and "/." not in f"/{path}" and wanted(path):
+                blobs[path] = about.split()[2]
+        if blobs and self.is_partial:
+            present = self._present_blobs()
+            blobs = {path: blob for path, blob in blobs.items() if blob in present}
+        if blobs:
+            with _git(self.root, "cat-file", "--batch") as process:
+                yield from ((path, text) for path, blob in blobs.items() if (text := _read_text(process, blob)))
+
     def log(self, earlier: bytes = b"") -> bytes:
         """Every commit's changes. Given an earlier result, git walks only the commits since: a long history takes seconds."""
         shape = digest(repr((self.is_partial, sorted(self.boundaries), LOG_OPTIONS)))
@@ -102,12 +116,15 @@ class GitHistory:
         return self._output("log", *LOG_OPTIONS, renames, commits, "--", *LOG_PATHS)
 
     def _without_absent_blobs(self, changes: dict[str, list[Change]]) -> dict[str, list[Change]]:
-        """Asked for a blob that it may not fetch, git would stop."""
-        present = set(self._output("cat-file", "--batch-all-objects", "--batch-check=%(objectname)").decode().split())
+        present = self._present_blobs()
         return {
             path: [change if change.blob in present else change._replace(blob="") for change in listed]
             for path, listed in changes.items()
         }
+
+    def _present_blobs(self) -> set[str]:
+        """Asked for a blob that it may not fetch, git would stop."""
+        return set(self._output("cat-file", "--batch-all-objects", "--batch-check=%(objectname)").decode().split())
 
     def _output(self, *arguments: str) -> bytes:
         with _git(self.root, *arguments) as process:
