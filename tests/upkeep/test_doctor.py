@@ -57,3 +57,7 @@ def test_a_folder_in_the_settings_that_holds_no_note_is_named(garden, notes):
 def test_its_labels_are_in_chinese_too(cli):
     done = cli.run("doctor", MG_LANGUAGE="zh")
     assert "! 数据库" in done.stdout and "需要处理：仓库" in done.stderr
+
+
+def test_the_demo_claims_no_dates_from_the_checkout_that_it_lies_in(demo):
+    assert "history" not in [check.name for check in demo.doctor()]

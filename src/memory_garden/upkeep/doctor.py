@@ -12,6 +12,7 @@ from memory_garden.errors import GardenError
 from memory_garden.language import tr
 from memory_garden.parts import Parts, check_apart
 from memory_garden.records import Check
+from memory_garden.resources import DEMO_VAULT
 from memory_garden.store import database
 from memory_garden.store.belongings import read_belongings
 from memory_garden.upkeep.exporting import LAST_EXPORT
@@ -114,7 +115,7 @@ def _folders(parts: Parts) -> Iterator[Check]:
 
 def _history(parts: Parts) -> Iterator[Check]:
     vault = parts.vault()
-    if not (parts.settings.history and vault.in_repository):
+    if parts.root == DEMO_VAULT.resolve() or not (parts.settings.history and vault.in_repository):
         return
     if git := vault.history():
         git.log()
