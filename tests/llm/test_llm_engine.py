@@ -207,8 +207,13 @@ def test_a_few_bad_passages_in_a_row_do_not_stop_the_rest(notes, connect, reader
 def test_one_bad_topic_falls_back_alone(notes, connect, reader, listener, stage, said):
     expected = reversals(notes, ["tea", "chess", "running"])
     reader.before[stage] = lambda data: "running" in str(data[stage]) and text("Sorry.")
-    assert changes(connect()) == expected
+    garden = connect()
+    assert changes(garden) == expected
     assert len(listener.notices) == 1 and said in listener.notices[0]
+    assert not garden.discover(wait=False).pending
+    reader.before.clear()
+    reader.asked.clear()
+    assert changes(garden) == expected and reader.stages[0] == stage
 
 
 def test_a_pair_that_points_at_no_view_is_not_believed(notes, connect, reader, listener):

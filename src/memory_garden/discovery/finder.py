@@ -88,7 +88,7 @@ class Finder:
         if not failed:
             try:
                 topics = analyse(readers.best, *part(True), edits) + analyse(readers.offline, *part(False), edits)
-                return topics, readers.best.name, complete
+                return topics, readers.best.name, complete and not readers.fell_short
             except (ModelError, Refused) as error:
                 if readers.best is readers.offline:
                     raise
