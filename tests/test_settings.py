@@ -139,3 +139,17 @@ def test_config_and_its_errors_speak_chinese(cli):
     cli.home.mkdir()
     (cli.home / "settings.toml").write_text("a b", encoding="utf-8")
     assert "不是有效的" in cli.run("config", MG_LANGUAGE="zh").stderr
+
+
+def test_a_private_folder_named_by_its_full_path_gets_no_warning(notes):
+    notes.write("Therapy/2020-01-01.md", "A quiet day.")
+    Garden(reporter=(listener := Listener()), vault_path=notes.root, private_folders=str(notes.root / "Therapy")).sync()
+    assert listener.notices == []
+
+
+def test_a_folder_may_begin_with_a_tilde(tmp_path, monkeypatch):
+    (tmp_path / "~drafts").mkdir()
+    (tmp_path / "~drafts" / "a.md").write_text("A quiet day.", encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    with Garden() as garden:
+        assert garden.init("~drafts").added == 1

@@ -13,7 +13,7 @@ from memory_garden.arguments import check_choice, checked_period, checked_text
 from memory_garden.errors import BadInput, GardenError
 from memory_garden.language import tr
 from memory_garden.parts import Parts, check_apart
-from memory_garden.paths import obsidian_link
+from memory_garden.paths import obsidian_link, typed_path
 from memory_garden.records import (
     Answer,
     Authorship,
@@ -98,7 +98,7 @@ class Garden:
     def configure(self, changes: Mapping[str, Any]) -> None:
         """Save settings in the home and use them at once. An empty value restores the default."""
         for vault in filter(None, (self.vault, changes.get("vault_path"))):
-            check_apart(self.settings.home, Path(vault).expanduser().resolve())
+            check_apart(self.settings.home, typed_path(vault))
         with self._configuring:
             configuration.save(self._built.settings, changes)
             self._reload()
@@ -107,7 +107,7 @@ class Garden:
 
     def init(self, vault: Path | str | None = None, *, vectors: bool = True, accept_loss: bool = False) -> SyncReport:
         """Read a vault, and remember where it is. Given a vault's new place, everything is kept."""
-        root = Path(vault).expanduser().resolve() if vault else self._parts.root
+        root = typed_path(vault) if vault else self._parts.root
         if self.settings.public_demo_mode and root != DEMO_VAULT.resolve():
             raise BadInput(
                 tr(
@@ -295,11 +295,11 @@ class Garden:
 
     def export(self, folder: Path | str | None = None) -> Transfer:
         """Write all that cannot be rebuilt from the vault, in readable form; by default to a dated folder in the home."""
-        return self._upkeep().export(Path(folder).expanduser().resolve() if folder else None)
+        return self._upkeep().export(typed_path(folder) if folder else None)
 
     def import_(self, folder: Path | str) -> Transfer:
         """Merge an export into this garden. Doing it twice adds nothing."""
-        return self._upkeep().import_(Path(folder).expanduser().resolve())
+        return self._upkeep().import_(typed_path(folder))
 
     def purge(self, path: str, *, erase: bool = False) -> Purge:
         """List what is stored of a note. With `erase`, erase it all for good and stop reading the note."""

@@ -16,7 +16,6 @@ from memory_garden.search.ranking import Search
 from memory_garden.settings import SETTINGS_FILE, Settings
 from memory_garden.store import Store
 from memory_garden.store.passages import Scope
-from memory_garden.text.normal import nfc
 
 if TYPE_CHECKING:
     from memory_garden.agent.agent import Agent
@@ -99,14 +98,16 @@ class Parts:
 
     def _warn_of_empty_private_folders(self) -> None:
         """A mistyped name would leave the real folder open."""
+        from memory_garden.vault.conventions import folder_prefixes, is_under
+
         for folder in self.settings.private_folders:
-            prefix = nfc(folder).replace("\\", "/").strip("/").casefold() + "/"
-            if not any(path.casefold().startswith(prefix) for path in self.store.notes.live_paths().values()):
+            prefixes = folder_prefixes(self.root, [folder])
+            if not any(is_under(path, prefixes) for path in self.store.notes.live_paths().values()):
                 message = tr(
                     f"The private folder {folder!r} holds no note. Check its name.",
                     f"私密文件夹 {folder!r} 里没有笔记，请检查名称。",
                 )
-                self._say_once(prefix, message)
+                self._say_once(f"folder {folder}", message)
 
     def index_vectors(self) -> None:
         self.prepare_models()

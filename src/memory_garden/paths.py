@@ -1,9 +1,15 @@
-"""A note's path, in and out."""
+"""Paths as people type them, and a note's path in and out."""
 
+import os
 from pathlib import Path
 from urllib.parse import quote
 
 from memory_garden.text.normal import nfc
+
+
+def typed_path(typed: Path | str) -> Path:
+    """`Path.expanduser` would raise on `~drafts`, which may be a folder's real name."""
+    return Path(os.path.expanduser(typed)).resolve()  # noqa: PTH111
 
 
 def relative_path(root: Path, typed: str) -> str:

@@ -18,6 +18,7 @@ from memory_garden import language
 from memory_garden.errors import BadInput
 from memory_garden.files import write_atomically
 from memory_garden.language import tr
+from memory_garden.paths import typed_path
 
 SETTINGS_FILE = "settings.toml"
 KEY_FILE = "key.toml"
@@ -234,7 +235,7 @@ def _read(name: str, value: Any, origin: str = "") -> Any:
 
 def _home(named: Path | str | None, demo: bool) -> Path:
     if named:
-        return Path(named).expanduser().resolve()
+        return typed_path(named)
     from platformdirs import user_data_path
 
     return user_data_path("memory-garden-demo" if demo else "memory-garden", appauthor=False).resolve()

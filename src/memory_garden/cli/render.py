@@ -22,6 +22,8 @@ Link = Callable[[str], str]
 _WIDEST = 110
 _LONGEST_EXCERPT = 500
 
+_SCORE_PARTS = {"confidence": "置信度", "importance": "重要性", "novelty": "新鲜度", "reaction": "反馈"}
+
 
 def console() -> Console:
     return Console(width=min(Console().width, _WIDEST), highlight=False)
@@ -86,8 +88,8 @@ def candidate(found: Candidate, link: Link, why: bool = False) -> None:
     console().print(Text.assemble((safe(found.topic), "bold green"), ("  " + " · ".join(facts), "dim")))
     side_by_side(found.earlier, found.later, link)
     if why:
-        parts = " × ".join(f"{name} {value:.2f}" for name, value in found.score_parts.items())
-        line(f"score {found.score:.2f} = {parts}", "cyan", indent=2)
+        parts = " × ".join(f"{tr(name, _SCORE_PARTS[name])} {value:.2f}" for name, value in found.score_parts.items())
+        line(f"{tr('score', '得分')} {found.score:.2f} = {parts}", "cyan", indent=2)
         line(", ".join(f"{name} {value:.2f}" for name, value in found.signals.items()), "dim", indent=2)
     line()
 

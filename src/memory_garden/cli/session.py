@@ -57,6 +57,7 @@ class Session(Reporter):
         from memory_garden.records import to_json
 
         self.end_progress()
+        self._task = ""  # Or a watch would count its idle time as slow work.
         if self.as_json:
             print(json.dumps(to_json(data), ensure_ascii=False), flush=True)
         else:

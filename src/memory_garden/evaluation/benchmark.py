@@ -21,6 +21,7 @@ from memory_garden.evaluation.generated import write_vault
 from memory_garden.evaluation.sets import save
 from memory_garden.garden import Garden
 from memory_garden.language import tr
+from memory_garden.paths import typed_path
 from memory_garden.store.database import engine_version
 from memory_garden.store.floor import index_bare
 from memory_garden.sync.update import SETTLING_NS
@@ -51,7 +52,7 @@ def run(
         raise BadInput(
             tr(f"There is no part {unknown[0]!r}. Choose from {known}.", f"没有 {unknown[0]!r} 这一项，可选：{known}。")
         )
-    if any(out.resolve().is_relative_to(each.expanduser().resolve()) for each in (vault, like.vault) if each):
+    if any(out.resolve().is_relative_to(typed_path(each)) for each in (vault, like.vault) if each):
         raise BadInput(
             tr(
                 f"{out.resolve()} lies inside the vault, which is never written to. Choose another --out.",
@@ -82,7 +83,7 @@ class _Bench:
     def plant(self, source: Path | None, notes: int) -> Figures:
         if not source:
             write_vault(self._vault, notes)
-        for file in Vault(source.expanduser().resolve(), self._like.settings).scan().files if source else ():
+        for file in Vault(typed_path(source), self._like.settings).scan().files if source else ():
             _write(self._vault / file.path, Path(file.location).read_bytes())
         if not (sizes := [note.stat().st_size for note in self._notes()]):
             raise BadInput(tr(f"{source} holds no notes to measure.", f"{source} 里没有可供测量的笔记。"))

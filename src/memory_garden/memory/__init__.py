@@ -24,6 +24,7 @@ from memory_garden.memory.records import (
     Status,
     Written,
 )
+from memory_garden.paths import typed_path
 
 if TYPE_CHECKING:
     from memory_garden.engines.protocol import Engine
@@ -62,7 +63,7 @@ class Memory:
         """The cards that a conversation log yields. They are only a preview, unless `apply`."""
         from memory_garden.memory.capture import capture
 
-        return capture(self._desk, Path(transcript).expanduser(), "capture", apply)
+        return capture(self._desk, typed_path(transcript), "capture", apply)
 
     def approve(self, card_id: str, *, keep_both: bool = False, override: bool = False) -> Written:
         """The card supersedes those that it conflicts with, unless `keep_both`. Protected ones need `override`."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from pathlib import Path
 
 from memory_garden.errors import BadInput
 from memory_garden.language import tr
@@ -12,6 +11,7 @@ from memory_garden.memory import starters
 from memory_garden.memory.agents import AgentMemory
 from memory_garden.memory.desk import Desk
 from memory_garden.memory.hosts import ENDING_EVENTS, GUIDANCE, PROMPT_EVENT
+from memory_garden.paths import typed_path
 from memory_garden.records import LONGEST_REQUEST
 from memory_garden.store.memory_hosts import MemoryHosts
 from memory_garden.text.normal import digest
@@ -38,7 +38,7 @@ class Hook:
         if name in ENDING_EVENTS.values() and (transcript := event.get("transcript_path")):
             from memory_garden.memory.capture import capture
 
-            capture(self.desk, Path(transcript).expanduser(), f"{self.host} hook", apply=True)
+            capture(self.desk, typed_path(transcript), f"{self.host} hook", apply=True)
         return ""
 
     def _context(self, prompt: str, conversation: str) -> str:

@@ -23,6 +23,7 @@ from memory_garden.models.local.catalogue import (
 )
 from memory_garden.models.local.shelf import Shelf
 from memory_garden.models.protocol import TextEncoder
+from memory_garden.paths import typed_path
 from memory_garden.reporting import Reporter
 
 if TYPE_CHECKING:
@@ -119,7 +120,7 @@ class LocalModels:
 
     def _files(self, base: Base) -> dict[str, Path]:
         if download.is_folder(self._source):
-            return {f.name: download.from_folder(base, f, Path(str(self._source)).expanduser()) for f in base.files}
+            return {f.name: download.from_folder(base, f, typed_path(str(self._source))) for f in base.files}
         task = tr(f"Downloading {base.name} (MB)", f"正在下载 {base.name}（MB）")
         paths, done, total = {}, 0, sum(file.size for file in base.files)
 

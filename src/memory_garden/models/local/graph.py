@@ -42,9 +42,9 @@ class _Encoder:
             outer = self._linear(f"{layer}.down", inner, after_gelu=True)
             state = self._norm(f"{layer}.down_norm", self._op("Add", state, outer))
         shape: list[str | int] = ["batch", "length", self._width]
-        output, output_shape = (
-            (self._score(state), ["batch", 1, 1]) if "score.weight" in self._weights else (state, shape)
-        )
+        output, output_shape = state, shape
+        if "score.weight" in self._weights:
+            output, output_shape = self._score(state), ["batch", 1, 1]
         graph = helper.make_graph(
             self._nodes,
             self._recipe.name,
