@@ -24,11 +24,14 @@ VAULT = {
 
 
 class Memo(dict):
+    pairs = 0
+
     def get(self, keys):
         return {key: self[key] for key in keys if key in self}
 
     def put(self, entries):
         self.update({key: value for key, value, _ in entries})
+        self.pairs += sum(len(sources) == 2 for _, _, sources in entries)
 
 
 @pytest.fixture
@@ -102,7 +105,7 @@ def test_agreement_has_a_sign(engine):
 
 def test_the_budget_bounds_the_pairs_that_are_judged(models, memo, snapshots):
     LocalEngine(models, memo, Reporter(), 1).group(snapshots)
-    assert len(memo) == 1
+    assert memo.pairs == 1
 
 
 def test_a_second_run_needs_no_model(models, engine, memo, snapshots):
@@ -123,4 +126,15 @@ def test_a_later_run_in_the_same_process_judges_no_further_pairs(models, memo, s
     engine = LocalEngine(models, memo, Reporter(), 1)
     engine.group(snapshots)
     engine.group(snapshots)
-    assert len(memo) == 1
+    assert memo.pairs == 1
+
+
+def test_a_topic_is_named_after_what_its_views_only_point_at(engine):
+    texts = {
+        "2020-05-01": "今天开始学书法，这东西又枯燥又没用，纯属浪费时间。",
+        "2024-05-01": "晚上练了书法，这东西一点也不枯燥，特别有用，最值得花时间。",
+    }
+    passages = [Passage(n, d, f"{d}.md", 1, t, digest(t), d, "path", "own") for n, (d, t) in enumerate(texts.items())]
+    found = [Snapshot(p, s) for p, stances in zip(passages, engine.extract(passages), strict=True) for s in stances]
+    [topic] = engine.group(found)
+    assert "书法" in topic.name

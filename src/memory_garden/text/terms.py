@@ -37,7 +37,8 @@ def _stemmers() -> Any:
     return snowballstemmer
 
 
-def segment(run: str) -> list[str]:
+def segment(run: str, guess: bool = True) -> list[str]:
+    """With `guess`, characters may be joined into words that the dictionary lacks."""
     import rjieba  # Loads its dictionary, so English text never pays for it.
 
-    return list(rjieba.cut(run))
+    return list(rjieba.cut(run, guess))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from memory_garden.engines.local.reader import Reader
 
 # Raise these when the code of a stage changes its results. New weights change the versions by themselves.
-_EXTRACTION, _JUDGING = 2, 2
+_EXTRACTION, _JUDGING = 3, 3
 
 
 class LocalEngine:

@@ -11,11 +11,11 @@ import numpy as np
 from memory_garden.engines.local import stances, told, topics, verdicts
 from memory_garden.engines.local.calibration import Calibration
 from memory_garden.engines.local.links import Link, Linker, Pair
+from memory_garden.engines.local.names import Namer
 from memory_garden.engines.local.readings import Readings
-from memory_garden.engines.local.views import Landscape, View, encode, loose_views, views_of
+from memory_garden.engines.local.views import Landscape, View, decode, encode, loose_views, views_of
 from memory_garden.engines.protocol import Judgement, Memo, Snapshot, Stance, Topic
 from memory_garden.models.local import LocalModels
-from memory_garden.models.local.weights import Floats
 from memory_garden.records import Passage
 from memory_garden.reporting import Reporter
 from memory_garden.text.normal import plain
@@ -34,7 +34,7 @@ class Reader:
         self._models, self._budget = models, pair_budget
         self._readings = Readings(models, memo, reporter)
         self._calibration = Calibration.read(models.shelf.adapters)
-        self._word_vectors: dict[str, Floats] = {}
+        self._namer = Namer(models, memo)
         # Nearness is measured against the vault as `group` or `match` last saw it.
         self.linker = Linker(Landscape([]), self._readings, self._calibration)
         self._asked: dict[str, dict[Snapshot, float]] = {}
@@ -44,11 +44,15 @@ class Reader:
         found = [(row, each) for row, in_text in enumerate(self._find(texts)) for each in in_text]
         wordings = [stances.wording(texts[row], each.span, each.former) for row, each in found]
         contexts = [stances.surroundings(texts[row], each.span) for row, each in found]
-        self._learn_words(wordings)
+        encoded = encode(self._models, wordings, contexts)
+        guesses = self._namer.guesses(
+            [
+                (text, decode(features)[0], passages[row])
+                for (row, _), text, features in zip(found, wordings, encoded, strict=True)
+            ]
+        )
         extracted: list[list[Stance]] = [[] for _ in passages]
-        for (row, each), text, features in zip(found, wordings, encode(self._models, wordings, contexts), strict=True):
-            subject = np.frombuffer(features, "<f2").astype(np.float32).reshape(2, -1)[0]
-            name = topics.guess_name(text, subject, self._word_vectors.__getitem__)
+        for (row, each), name, features in zip(found, guesses, encoded, strict=True):
             position = stances.wording(texts[row], each.span)[:_STANCE_CHARACTERS]
             extracted[row].append(
                 Stance(each.span, name, position, each.strength, True, each.declared, each.former, features)
@@ -63,7 +67,9 @@ class Reader:
         links = self.linker.link(chosen)
         groups = topics.cluster(views, links, self.linker)
         kept = [group for group in groups if len(group) > 1 or _snapshots(group)[0].stance.declared]
-        return [Topic(name, _snapshots(group)) for name, group in zip(topics.names(kept, links), kept, strict=True)]
+        return [
+            Topic(name, _snapshots(group)) for name, group in zip(self._namer.names(kept, links), kept, strict=True)
+        ]
 
     def judge(self, timelines: Sequence[Topic]) -> list[list[Judgement]]:
         views = [views_of(self._models, topic.timeline) for topic in timelines]
@@ -157,10 +163,6 @@ class Reader:
             )
             for text, cs, rows in zip(texts, clauses, tags, strict=True)
         ]
-
-    def _learn_words(self, texts: Sequence[str]) -> None:
-        new = sorted({word for text in texts for word in topics.naming_words(text)} - self._word_vectors.keys())
-        self._word_vectors |= zip(new, self._models.subjects.encode(new), strict=True)
 
 
 def _snapshots(views: Sequence[View]) -> tuple[Snapshot, ...]:

@@ -55,6 +55,11 @@ def encode(models: LocalModels, texts: Sequence[str], contexts: Sequence[str]) -
     ]
 
 
+def decode(features: bytes) -> Floats:
+    """Two rows: the subject and the setting."""
+    return np.frombuffer(features, "<f2").astype(np.float32).reshape(2, -1)
+
+
 def views_of(models: LocalModels, snapshots: Sequence[Snapshot]) -> list[View]:
     """Another engine's snapshots are encoded on the spot."""
     texts = [wording(s.passage.text, s.stance.span, s.stance.former) for s in snapshots]
@@ -63,9 +68,7 @@ def views_of(models: LocalModels, snapshots: Sequence[Snapshot]) -> list[View]:
     fresh = iter(encode(models, [texts[index] for index in bare], contexts) if bare else ())
     views = []
     for text, snapshot in zip(texts, snapshots, strict=True):
-        subject, setting = (
-            np.frombuffer(snapshot.stance.features or next(fresh), "<f2").astype(np.float32).reshape(2, -1)
-        )
+        subject, setting = decode(snapshot.stance.features or next(fresh))
         views.append(View(text, subject, setting, snapshot))
     return views
 
