@@ -21,6 +21,8 @@ def authors(note):
                 "剪藏/a.md",
                 "Saved/x/a.md",
                 "Readwise/Books/a.md",
+                "Inbox/Read Later/a.md",
+                "转载/a.md",
             )
         ],
         *[

@@ -13,6 +13,19 @@ CLIPPING_TAG = Voice("quoted", "clipping_tag")
 OTHER_AUTHOR = Voice("quoted", "other_author")
 
 _CLIPPINGS = re.compile(r"[\W\d_]*(?:(?:web[ _-]?)?clippings?|web[ _-]?clips?|(?:网页)?剪藏|剪报)")
+# Folders where importers, or people, keep others' words with no other mark.
+_IMPORTED = (
+    "readwise",
+    "omnivore",
+    "instapaper",
+    "cubox",
+    "read later",
+    "saved articles",
+    "转载",
+    "文摘",
+    "摘抄",
+    "稍后读",
+)
 _SEPARATED = r"(?![^\W\d_])"
 _QUOTED_NAME = re.compile(rf"[【\[]?(?:引用|摘录){_SEPARATED}")
 _AI_NAME = re.compile(rf"[【\[]?ai ?草稿{_SEPARATED}")
@@ -50,7 +63,7 @@ def unknown_author_warning() -> str:
 
 
 def _holds_clippings(folder: str) -> bool:
-    return folder == "readwise" or bool(_CLIPPINGS.fullmatch(folder))  # Readwise lists highlights as plain items.
+    return folder in _IMPORTED or bool(_CLIPPINGS.fullmatch(folder))
 
 
 def _is_generated(frontmatter: Frontmatter, owner_names: tuple[str, ...]) -> bool:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from memory_garden.vault.history import GitHistory
 
 # Raise this whenever the same file would be read differently: every note is then parsed again.
-PARSER_VERSION = 2
+PARSER_VERSION = 3
 
 
 class Vault:
