@@ -131,8 +131,8 @@ def test_a_later_run_in_the_same_process_judges_no_further_pairs(models, memo, s
 
 def test_a_topic_is_named_after_what_its_views_only_point_at(engine):
     texts = {
-        "2020-05-01": "今天开始学书法，这东西又枯燥又没用，纯属浪费时间。",
-        "2024-05-01": "晚上练了书法，这东西一点也不枯燥，特别有用，最值得花时间。",
+        "2020-05-01": "同事拉我去学书法，成天磨墨写大字纯属浪费时间。",
+        "2024-05-01": "晚上上了书法课，拿毛笔临帖是最值得花时间的事。",
     }
     passages = [Passage(n, d, f"{d}.md", 1, t, digest(t), d, "path", "own") for n, (d, t) in enumerate(texts.items())]
     found = [Snapshot(p, s) for p, stances in zip(passages, engine.extract(passages), strict=True) for s in stances]

@@ -89,9 +89,7 @@ class _Core:
     def __init__(self, group: Sequence[View], firmness: Mapping[View, float]) -> None:
         weights = {view: (firmness[view] + view.snapshot.stance.declared) ** 2 for view in group if view.snapshot}
         self._weights = {view: weights[view] for view in sorted(weights, key=lambda v: -weights[v])[:_NAMING_VIEWS]}
-        self._centre = unit_rows(
-            np.sum([weight * (view.subject + view.setting) for view, weight in self._weights.items()], axis=0)
-        )
+        self._centre = unit_rows(np.sum([weight * view.subject for view, weight in self._weights.items()], axis=0))
 
     def words(self) -> Sourced:
         """A view's surroundings often name a subject that the view only points at."""
@@ -109,8 +107,9 @@ class _Core:
         return found
 
     def fit(self, name: str, vector: Floats) -> float:
-        using = [weight for view, weight in self._weights.items() if terms(name) <= view.terms | terms(_around(view))]
-        recurring = sum(using) / sum(self._weights.values()) if len(using) > 1 else 0.0
+        using = [view for view in self._weights if terms(name) <= view.terms | terms(_around(view))]
+        recurs = len({view.occasion for view in using}) > 1
+        recurring = sum(map(self._weights.__getitem__, using)) / sum(self._weights.values()) if recurs else 0.0
         return float(vector @ self._centre) + _WORTH_OF_RECURRING * recurring - _clumsiness(name)
 
     def _texts(self) -> Iterator[tuple[str, Passage]]:
