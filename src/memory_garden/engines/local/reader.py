@@ -22,7 +22,7 @@ from memory_garden.text.normal import plain
 
 _GROUPING_SHARE = 0.8  # Of the pair budget; the rest fills in the timelines.
 _PAIRS_PER_VIEW = 3
-_SHORTLIST = 20
+_LONGLIST, _SHORTLIST = 500, 20
 _ANCHORS = 2
 _SURE_ANCHOR = 0.5
 _NEAR_AN_ANCHOR = 5
@@ -138,7 +138,8 @@ class Reader:
         return [told.signals_of(s, next(readings) if each else None) for s, each in zip(snapshots, parts, strict=True)]
 
     def _nearest(self, origin: View, views: Sequence[View], count: int) -> list[Link]:
-        pairs = [(origin, view) for view in views]
+        by_subject = sorted(views, key=lambda view: -float(origin.subject @ view.setting))
+        pairs = [(origin, view) for view in by_subject[:_LONGLIST]]
         ranked = sorted(zip(self.linker.promise(pairs), pairs, strict=True), key=lambda scored: -scored[0])
         return self.linker.link([pair for _, pair in ranked[:count]])
 

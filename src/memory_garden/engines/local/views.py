@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
+from memory_garden.engines.local.atlas import ABSENT, Atlas, Rows
 from memory_garden.engines.local.stances import surroundings, wording
 from memory_garden.engines.protocol import Snapshot
 from memory_garden.models.local import LocalModels
@@ -23,7 +24,6 @@ _CROWD = 10
 _LEAST_VAULT = 60  # Below this, a vault says too little about what is near or rare in it.
 _USUAL_CROWDING = 0.35
 _RARE = 6
-_ROWS_AT_ONCE = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,15 +82,13 @@ class Landscape:
 
     def __init__(self, views: Sequence[View]) -> None:
         self.views = views
-        self._points = _points(views)
-        self._occasions = np.array([view.occasion for view in views])
+        self._atlas = Atlas(*_placed(views))
         self._counts = Counter(term for view in views for term in view.terms)
         self._crowding: dict[View, float] = {}
 
     def signals(self, pairs: Sequence[tuple[View, View]]) -> list[dict[str, float]]:
         unmeasured = [view for view in dict.fromkeys(v for pair in pairs for v in pair) if view not in self._crowding]
-        for view, likeness in self._likenesses(unmeasured):
-            self._measure_crowding(view, likeness)
+        self._survey(unmeasured)
         return [
             {
                 "subject": float(one.subject @ other.subject),
@@ -108,31 +106,23 @@ class Landscape:
         """Pairs worth a look, earlier first, and a bounded number for each view: the nearest, and sharers of rare words."""
         rows: set[tuple[int, ...]] = set()
         holders = defaultdict(list)
-        for row, (view, likeness) in enumerate(self._likenesses(self.views)):
-            self._measure_crowding(view, likeness)
-            rows.update((min(row, other), max(row, other)) for other in _highest(likeness, _NEIGHBOURS))
+        for row, (view, nearest) in enumerate(zip(self.views, self._survey(self.views), strict=True)):
+            rows.update((min(row, other), max(row, other)) for other in nearest)
             for term in view.terms:
                 holders[term].append(row)
         rows.update(pair for sharing in holders.values() if len(sharing) <= _RARE for pair in combinations(sharing, 2))
         pairs = ((self.views[first], self.views[second]) for first, second in sorted(rows))
         return [(earlier, later) for earlier, later in pairs if earlier.occasion != later.occasion]
 
-    def _likenesses(self, views: Sequence[View]) -> Iterator[tuple[View, Floats]]:
-        for start in range(0, len(views), _ROWS_AT_ONCE):
-            block = views[start : start + _ROWS_AT_ONCE]
-            table = _points(block) @ self._points.T if self.views else np.empty((len(block), 0), np.float32)
-            for view, likeness in zip(block, table, strict=True):
-                likeness[self._occasions == view.occasion] = -1
-                yield view, likeness
-
-    def _measure_crowding(self, view: View, likeness: Floats) -> None:
-        enough = np.count_nonzero(likeness > -1) >= _LEAST_VAULT
-        self._crowding[view] = float(likeness[_highest(likeness, _CROWD)].mean()) if enough else _USUAL_CROWDING
+    def _survey(self, views: Sequence[View]) -> list[list[int]]:
+        """Measures how crowded it is around each view, and returns the rows of its nearest."""
+        rows, likeness = self._atlas.nearest(*_placed(views), _NEIGHBOURS)
+        for view, near in zip(views, likeness[:, :_CROWD], strict=True):
+            enough = len(self.views) >= _LEAST_VAULT and near[-1] > ABSENT
+            self._crowding[view] = float(near.mean()) if enough else _USUAL_CROWDING
+        return [nearest[near > ABSENT].tolist() for nearest, near in zip(rows, likeness, strict=True)]
 
 
-def _points(views: Sequence[View]) -> Floats:
-    return unit_rows(np.array([view.subject + view.setting for view in views], np.float32))
-
-
-def _highest(values: Floats, count: int) -> list[int]:
-    return list(range(len(values))) if len(values) <= count else np.argpartition(values, -count)[-count:].tolist()
+def _placed(views: Sequence[View]) -> tuple[Floats, Rows]:
+    points = unit_rows(np.array([view.subject + view.setting for view in views], np.float32))
+    return points, np.array([view.occasion for view in views], np.int64)
