@@ -175,3 +175,49 @@ def test_a_verdict_that_a_view_held_confirms_no_change(garden, notes):
     verdict = garden.add_verdict(garden.ask("Has my view of jazz changed?").id, "accurate")
     notes.write("2021-01-01.md", "I hate jazz.")
     assert (verdict.claim, everything(garden)[0].verdict, garden.memory.cards()) == ("no_change", None, [])
+
+
+def reworded(garden, notes):
+    notes.write("2023-05-01.md", "I really love running in the morning.")
+    return garden.discover(answered=True).candidates[0]
+
+
+@pytest.mark.parametrize("reaction", [None, "true"])
+def test_a_reaction_can_be_undone_or_changed_after_an_edit(garden, notes, running, reaction):
+    garden.react(garden.discover().candidates[0].id, "false")
+    edited = reworded(garden, notes)
+    assert edited.id != running.id
+    garden.react(edited.id, reaction)
+    assert [candidate.reaction for candidate in everything(garden)] == [reaction]
+
+
+def test_a_reaction_can_be_undone_through_another_pair_of_its_topic(garden, notes):
+    notes.write("2020-03-01.md", "I hate jazz.")
+    notes.write("2023-05-01.md", "I love jazz.")
+    garden.react(everything(garden)[0].id, "boring")
+    notes.write("2021-01-01.md", "I love jazz!")
+    (other,) = everything(garden)
+    assert (other.later.date, other.reaction) == ("2021-01-01", "boring")
+    garden.react(other.id, None)
+    assert everything(garden)[0].reaction is None
+
+
+def test_a_verdict_replaces_the_one_given_before_an_edit(garden, notes, running):
+    garden.add_verdict(garden.discover().candidates[0].id, "not_a_change")
+    garden.add_verdict(reworded(garden, notes).id, "undecided")
+    assert ([each.kind for each in garden.verdicts()], len(everything(garden))) == (["undecided"], 1)
+
+
+def test_a_verdict_leaves_those_on_neighbouring_sentences(garden, many):
+    for candidate in everything(garden):
+        garden.add_verdict(candidate.id, "undecided")
+    assert len(garden.verdicts()) == len(SUBJECTS)
+
+
+def test_a_verdict_overrules_the_reaction_that_it_contradicts(garden, running):
+    garden.react(garden.discover().candidates[0].id, "false")
+    garden.add_verdict(running.id, "accurate")
+    assert garden.timeline(running.topic).change.verdict == "accurate"
+    garden.react(running.id, "true")
+    garden.add_verdict(running.id, "not_a_change")
+    assert [week.true for week in garden.weeks()] == [0]

@@ -72,3 +72,21 @@ def test_a_self_declared_change_is_quoted_whole_beside_an_older_note_and_halved_
     alone = demo.timeline("网课")
     assert [entry.quote[:4] for entry in alone.entries] == ["我以前以", "现在觉得"]
     assert (alone.sides, alone.turning_point) == ((-1, 1), 1)
+
+
+def test_a_name_in_use_and_a_merge_with_itself_are_refused(demo):
+    demo.topics()
+    with pytest.raises(GardenError, match="Another topic"):
+        demo.rename_topic("独处", "Running")
+    with pytest.raises(GardenError, match="two topics"):
+        demo.merge_topics(["running", "Running"])
+    demo.rename_topic("running", "Running")
+
+
+def test_the_timeline_command_shows_what_was_written_and_merged_since_the_last_analysis(cli, garden, notes):
+    notes.write("2020-01-01.md", "I hate jazz.\n\nI hate chess.")
+    notes.write("2023-01-01.md", "I love jazz.\n\nI love chess.")
+    garden.topics()
+    garden.merge_topics(["jazz", "chess"], "Evenings")
+    notes.write("2024-01-01.md", "Jazz is wonderful.")
+    assert len(cli.json("timeline", "Evenings")["entries"]) == 5

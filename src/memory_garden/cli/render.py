@@ -105,7 +105,7 @@ def _manner(found: Candidate) -> str:
     elif days >= 60:
         apart = tr(f"{days / 30.44:.0f} months apart", f"相隔 {days / 30.44:.0f} 个月")
     else:
-        apart = tr(f"{days} days apart", f"相隔 {days} 天")
+        apart = tr(f"{days} day{'s' * (days != 1)} apart", f"相隔 {days} 天")
     return apart + tr(" · a second view beside the first", " · 两种看法并存") * (found.kind == "parallel_stance")
 
 

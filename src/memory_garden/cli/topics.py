@@ -19,6 +19,8 @@ def timeline(
     Example: memory-garden timeline "remote work"
     """
     garden = session.open(as_json)
+    if any(known.name.casefold() == topic.strip().casefold() for known in garden.topics(wait=False)):
+        garden.topics()  # A named topic is read from the last analysis, which may predate an edit or a merge.
     found = garden.timeline(topic)
 
     def show() -> None:
@@ -30,6 +32,8 @@ def timeline(
             if index == found.turning_point:
                 render.line(tr("──── the turn ────\n", "──── 转折 ────\n"), "yellow")
             render.quote(entry, garden.link, marker=("· ", "● ", "○ ")[side])
+        if found.change:
+            render.line(tr("\n○ earlier view   ● later view", "\n○ 先前的看法   ● 后来的看法"), "dim")
         if day := found.silent_since:
             say(
                 tr(
@@ -65,6 +69,9 @@ def list_topics(
     def show() -> None:
         from memory_garden.cli import render
 
+        if not found:
+            say(tr("No topics yet. `discover` says why.", "还没有话题，`discover` 会说明原因。"))
+            return
         headings = tr("Topic,Views,First,Last,", "话题,观点数,最早,最近,").split(",")
         remarks = [
             tr("muted", "已静音") if topic.muted
@@ -77,7 +84,7 @@ def list_topics(
             for t, remark in zip(found[:limit], remarks, strict=False)
         )
         render.table(headings, rows)
-        say(tr(f"{len(found):,} topics in all.", f"共 {len(found):,} 个话题。"))
+        say(tr(f"Topics in all: {len(found):,}.", f"共 {len(found):,} 个话题。"))
 
     session.emit({"topics": found[:limit], "total": len(found)}, show)
 
@@ -104,9 +111,10 @@ def merge(
     Example: memory-garden topics merge "office" "commuting" --name "Where I work"
     """
     garden = session.open(as_json)
-    for merged in names if undo else ():
-        garden.unmerge_topic(merged)
-    if not undo:
+    if undo:
+        for merged in names:
+            garden.unmerge_topic(merged)
+    else:
         garden.merge_topics(names, name)
     _saved()
 

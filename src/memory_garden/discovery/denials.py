@@ -9,7 +9,7 @@ from memory_garden.discovery.anchors import Holders
 from memory_garden.records import Evidence, VerdictKind
 from memory_garden.store.feedback import Feedback
 
-_DENYING: tuple[VerdictKind, ...] = ("not_a_change", "not_my_view", "insufficient_evidence")
+DENYING: tuple[VerdictKind, ...] = ("not_a_change", "not_my_view", "insufficient_evidence")
 
 
 class _Denial(NamedTuple):
@@ -25,7 +25,7 @@ class Denials:
         self._denials += [
             _Denial(v.earlier, v.later, v.created_at[:10])
             for v in verdicts
-            if v.earlier and v.later and v.claim == "change" and v.kind in _DENYING
+            if v.earlier and v.later and v.claim == "change" and v.kind in DENYING
         ]
         self._earlier = Holders([denial.earlier] for denial in self._denials)
         self._later = Holders([denial.later] for denial in self._denials)

@@ -16,7 +16,7 @@ from memory_garden.discovery.findings import Finding, JudgedTopic
 from memory_garden.records import Candidate, Evidence, Reaction, VerdictKind
 from memory_garden.store.feedback import Feedback
 
-_CONFIRMATIONS: tuple[VerdictKind, ...] = ("accurate", "partly_accurate")
+CONFIRMING: tuple[VerdictKind, ...] = ("accurate", "partly_accurate")
 _REACTION_WEIGHTS = {None: 1.0, "true": 1.25, "false": 0.6, "boring": 0.3}
 _SHOWN_THIS_WEEK, _SHOWN_BEFORE = 0.5, 0.7
 _NOTES_OF_A_MAJOR_TOPIC = 6
@@ -41,7 +41,7 @@ class Ranking:
 
     def open_candidates(self, topics: Sequence[JudgedTopic]) -> list[Candidate]:
         best = (self.standing(topic) for topic in topics if topic.findings and not topic.muted)
-        candidates = [candidate for candidate in best if candidate and candidate.verdict not in _CONFIRMATIONS]
+        candidates = [candidate for candidate in best if candidate and candidate.verdict not in CONFIRMING]
         return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.id))
 
     def standing(self, topic: JudgedTopic) -> Candidate | None:

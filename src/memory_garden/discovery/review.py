@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from memory_garden import clock
 from memory_garden.discovery import timeline, weekly
-from memory_garden.discovery.anchors import Holders
+from memory_garden.discovery.anchors import Holders, same_words
 from memory_garden.discovery.context import Context
-from memory_garden.discovery.denials import Denials
+from memory_garden.discovery.denials import DENYING, Denials
 from memory_garden.discovery.finder import Finder
 from memory_garden.discovery.findings import JudgedTopic
-from memory_garden.discovery.ranking import Ranking
+from memory_garden.discovery.ranking import CONFIRMING, Ranking
 from memory_garden.engines.rules import RulesEngine
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.ids import new_id
@@ -21,7 +21,7 @@ from memory_garden.language import tr
 from memory_garden.records import Claim, Discovery, Evidence, Reaction, Timeline, TopicSummary, Verdict, VerdictKind
 from memory_garden.search.ranking import Search
 from memory_garden.store import Store
-from memory_garden.store.feedback import TopicAction, TopicEdit
+from memory_garden.store.feedback import Reacted, TopicAction, TopicEdit
 
 
 class _Subject(NamedTuple):
@@ -53,21 +53,28 @@ class Review:
         return Discovery(tuple(candidates), engine, why_empty, pending)
 
     def react(self, candidate_id: str, reaction: Reaction | None) -> None:
-        subject = self._subject(candidate_id)
-        if reaction and subject.claim == "change" and subject.earlier and subject.later:
-            self._store.feedback.react(subject.id, reaction, subject.earlier, subject.later)
-        elif reaction:
+        topics, feedback = self._finder.ready_topics()[0], self._store.feedback
+        subject = self._subject(candidate_id, topics)
+        if not (subject.claim == "change" and subject.earlier and subject.later):
             raise BadInput(
                 tr(
                     "That answer traces no change, so give it a verdict instead.",
                     "这条回答没有指出变化，请改用 verdict。",
                 )
             )
-        else:
-            self._store.feedback.drop_reaction(subject.id)
+        same = _same_reading(subject, topics)
+        with self._store.db.transaction():
+            replaced = [old for old in feedback.reactions() if same(old)]
+            if not (reaction or replaced):
+                replaced = _inherited(subject, topics, feedback.reactions())
+            for old in replaced:
+                feedback.drop_reaction(old.candidate_id)
+            if reaction:
+                feedback.react(subject.id, reaction, subject.earlier, subject.later)
 
     def add_verdict(self, subject_id: str, kind: VerdictKind, note: str | None) -> Verdict:
-        subject, feedback = self._subject(subject_id), self._store.feedback
+        topics, feedback = self._finder.ready_topics()[0], self._store.feedback
+        subject = self._subject(subject_id, topics)
         verdict = Verdict(
             new_id("V"),
             subject.id,
@@ -79,10 +86,15 @@ class Review:
             clock.now(),
             subject.claim,
         )
+        same = _same_reading(subject, topics)
+        contradicted = "false" if kind in CONFIRMING else "true" if kind in DENYING else None
         with self._store.db.transaction():
             for old in feedback.verdicts():
-                if old.subject_id == subject.id:
+                if old.subject_id == subject.id or (same(old) and self._are_candidates(old.subject_id, subject.id)):
                     feedback.retract_verdict(old.id)
+            for reacted in feedback.reactions():
+                if reacted.reaction == contradicted and same(reacted):
+                    feedback.drop_reaction(reacted.candidate_id)
             feedback.add_verdict(verdict)
         return verdict
 
@@ -114,6 +126,16 @@ class Review:
 
     def edit_topics(self, action: TopicAction, names: Sequence[str], new_name: str | None = None) -> None:
         chosen = self._named(names)
+        if action == "merge" and len({topic.name for topic in chosen}) < 2:
+            raise BadInput(tr("Name at least two topics to merge.", "请至少给出两个要合并的话题。"))
+        others = {t.name.casefold() for t in self._finder.ready_topics()[0]} - {t.name.casefold() for t in chosen}
+        if new_name and new_name.casefold() in others:
+            raise BadInput(
+                tr(
+                    f"Another topic is called {new_name!r}. Choose a different name, or merge the two.",
+                    f"已有名为 {new_name!r} 的话题。请换一个名称，或把两者合并。",
+                )
+            )
         anchors = [list(topic.entries) for topic in chosen]
         self._store.feedback.edit_topic(TopicEdit(new_id("T"), action, new_name or chosen[0].name, anchors))
 
@@ -135,6 +157,10 @@ class Review:
             replace(v, earlier=moved(v.earlier), later=moved(v.later)) for v in self._store.feedback.verdicts()[::-1]
         ]
 
+    def _are_candidates(self, *ids: str) -> bool:
+        """Each answer keeps a verdict of its own, whatever it quotes."""
+        return not any(map(self._store.conversations.answer, ids))
+
     def _named(self, names: Sequence[str]) -> list[JudgedTopic]:
         topics = {topic.name.casefold(): topic for topic in self._finder.ready_topics()[0]}
         if unknown := [name for name in names if name.casefold() not in topics]:
@@ -146,7 +172,7 @@ class Review:
             )
         return [topics[name.casefold()] for name in names]
 
-    def _subject(self, subject_id: str) -> _Subject:
+    def _subject(self, subject_id: str, topics: Sequence[JudgedTopic]) -> _Subject:
         wanted, feedback = subject_id.strip().capitalize(), self._store.feedback
         if answer := self._store.conversations.answer(wanted):
             if not answer.offers_verdict:
@@ -156,7 +182,7 @@ class Review:
             claim: Claim = "no_change" if answer.answer_type == "no_change" else "change"
             return _Subject(wanted, answer.topic, answer.earlier, answer.later, claim)
         known = [
-            *(_Subject(f.id, t.name, f.earlier, f.later) for t in self._finder.ready_topics()[0] for f in t.findings),
+            *(_Subject(f.id, t.name, f.earlier, f.later) for t in topics for f in t.findings),
             *(_Subject(s.candidate_id, s.topic, s.earlier, s.later) for s in feedback.showings()),
         ]
         if subject := next((subject for subject in known if subject.id == wanted), None):
@@ -210,3 +236,25 @@ class Review:
                 )
             )
         return " ".join(reasons)
+
+
+def _same_reading(subject: _Subject, topics: Sequence[JudgedTopic]) -> Callable[[Reacted | Verdict], bool]:
+    """A test of whether something was said of this very change. Ids will not do, since an edit gives it a new one."""
+    standing = {quote.quote for topic in topics for quote in topic.quotes}
+
+    def same(then: Evidence | None, now: Evidence | None) -> bool:
+        # Similar words that still stand are another sentence, not this one before an edit.
+        return bool(
+            then and now and (then.quote == now.quote or (then.quote not in standing and same_words(then, now)))
+        )
+
+    return lambda said: (
+        subject.claim == "change" and same(said.earlier, subject.earlier) and same(said.later, subject.later)
+    )
+
+
+def _inherited(subject: _Subject, topics: Sequence[JudgedTopic], reactions: Sequence[Reacted]) -> list[Reacted]:
+    """The reaction that a candidate shows although it was given to other quotes of its topic, if there is one."""
+    topic = Holders(each.quotes for each in topics if each.name == subject.topic)
+    written = (subject.later and subject.later.date) or ""
+    return [r for r in reactions if written <= r.created_at[:10] and topic.of(r.earlier) and topic.of(r.later)][-1:]
