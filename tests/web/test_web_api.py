@@ -18,9 +18,8 @@ def test_a_first_run_survives_a_wrong_folder(serve, notes):
     notes.write("2024-01-01.md", CONTRAST)
     site = serve()
 
-    site.post("vault", path=str(notes.root / "missing"))
-    failed = site.settled()
-    assert failed["vault_name"] is None and "missing" in failed["error"]
+    refused = site.send("POST", "/api/vault", {"path": str(notes.root / "missing")})
+    assert (refused.status, "no folder at" in refused.text, site.settled()["vault_name"]) == (400, True, None)
 
     site.post("vault", path=f'"{notes.root}"')
     ready = site.settled()

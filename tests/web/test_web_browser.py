@@ -37,7 +37,7 @@ def test_from_the_first_run_to_a_verdict(serve, notes, visit):
     page.get_by_label("Assistant’s name").fill("Fern")
     page.get_by_label("Vault folder").fill(str(notes.root / "missing"))
     button(page, "Read my vault").click()
-    expect(page.get_by_role("alert")).to_contain_text("missing")
+    expect(page.get_by_role("alert")).to_contain_text(f"no folder at {notes.root / 'missing'}")
     page.get_by_label("Vault folder").fill(str(notes.root))
     button(page, "Read my vault").click()
 
@@ -210,6 +210,12 @@ def test_topics_are_renamed_merged_and_muted(site, visit):
     page.get_by_label("Merge with").select_option(second.name)
     button(page, "Merge").click()
     expect(page.get_by_role("link", name=f"All {len(others) + 1} topics")).to_be_visible()
+
+    site.settled()
+    page.reload()  # So that no redraw closes the menu.
+    page.get_by_text("Edit topic").click()
+    button(page, "Undo a merge").click()
+    expect(page.locator(".page-topics")).to_contain_text(second.name)
 
 
 def test_search_keeps_to_its_dates(site, visit):

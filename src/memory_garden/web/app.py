@@ -23,8 +23,9 @@ _STATUSES = {BadInput: 400, Refused: 403, NotFound: 404, VaultError: 409, ModelE
 
 
 def create_app(keeper: Keeper, token: str, port: int) -> Guard:
-    # The Windows registry may call scripts plain text, and browsers then refuse them as modules.
-    mimetypes.add_type("text/javascript", ".js")
+    # The Windows registry may give these other types, and browsers then refuse the files.
+    for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(kind, suffix)
     # Queries hold the user's words, so no OpenTelemetry setup on this machine may pick them up.
     app = FastAPI(
         openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False}

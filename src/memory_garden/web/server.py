@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import secrets
 import socket
 import threading
@@ -61,7 +60,7 @@ def _listen(port: int) -> socket.socket:
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
+        reason = str(error.strerror).partition(" (while")[0].rstrip(".")  # `os.strerror` lacks Windows' socket errors.
         raise BadInput(
             tr(
                 f"Cannot listen on port {port}: {reason}. Stop the program that holds it, or choose another with --port.",

@@ -29,6 +29,10 @@ class Merged(Body):
     topics: list[str]
 
 
+class Unmerged(Body):
+    topic: str
+
+
 class Muted(Body):
     topic: str
     muted: bool
@@ -67,6 +71,13 @@ def rename_topic(kept: Kept, body: Renamed) -> Response:
 @router.post("/topics/merge")
 def merge_topics(kept: Kept, body: Merged) -> Response:
     kept.garden.merge_topics(body.topics)
+    kept.worker.catch_up()
+    return reply()
+
+
+@router.post("/topics/unmerge")
+def unmerge_topic(kept: Kept, body: Unmerged) -> Response:
+    kept.garden.unmerge_topic(body.topic)
     kept.worker.catch_up()
     return reply()
 

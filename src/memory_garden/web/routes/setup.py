@@ -8,8 +8,9 @@ from fastapi import APIRouter, Response
 
 from memory_garden import language
 from memory_garden.arguments import checked_text
-from memory_garden.errors import Refused
+from memory_garden.errors import BadInput, Refused
 from memory_garden.language import tr
+from memory_garden.paths import typed_path
 from memory_garden.records import Purpose
 from memory_garden.settings import KEY_FILE, SETTINGS_FILE, Settings
 from memory_garden.web.keeper import demo_only
@@ -103,6 +104,13 @@ def read_vault(kept: Kept, body: VaultChoice) -> Response:
     if kept.garden.settings.public_demo_mode:
         raise demo_only()
     path = checked_text(body.path.strip().strip("\"'"))  # "Copy as path" adds quotes.
+    if not typed_path(path).is_dir():
+        raise BadInput(
+            tr(
+                f"There is no folder at {path}. Give the full path of the folder that holds your notes.",
+                f"{path} 不是文件夹。请填写笔记所在文件夹的完整路径。",
+            )
+        )
     garden = kept.garden
 
     def read() -> None:

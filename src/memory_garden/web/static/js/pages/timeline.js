@@ -39,7 +39,10 @@ export async function render({ topic }, signal) {
 
 /** By its quotes, since the same change may have been judged under an answer. */
 const verdictOn = (change, verdicts) =>
-  verdicts.find(({ earlier, later }) => earlier?.quote === change.earlier.quote && later?.quote === change.later.quote);
+  verdicts.find(
+    ({ claim, earlier, later }) =>
+      claim === "change" && earlier?.quote === change.earlier.quote && later?.quote === change.later.quote,
+  );
 
 function extent(views) {
   const [first, last] = [views[0].date, views.at(-1).date];
@@ -103,6 +106,11 @@ function editing({ name: topic, muted }, topics) {
     await refreshState();
     redraw();
   }
+  async function unmerge() {
+    await post("topics/unmerge", { topic });
+    await refreshState();
+    go("topics");
+  }
   const mute = () => post("topics/mute", { topic, muted: !muted }).then(redraw);
   const menu = h(
     "div.card.stack",
@@ -110,6 +118,7 @@ function editing({ name: topic, muted }, topics) {
     others.length > 0 &&
       form("bar", merge, field(t("edit.other"), select("other", others)), h("button", t("edit.merge"))),
     h("div.row", button(t(muted ? "edit.unmute" : "edit.mute"), mute), h("span.hint", t("edit.mute.hint"))),
+    h("div.row", button(t("edit.unmerge"), unmerge, "link")),
   );
   return h("div.menu", muted && h("span.tag", t("topics.muted")), disclosure(t("edit.title"), menu));
 }
