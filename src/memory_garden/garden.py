@@ -243,10 +243,12 @@ class Garden:
         return reception(self._parts.store.feedback)
 
     def timeline(self, topic: str, *, wait: bool = True) -> Timeline:
-        """A topic by its name, or any subject in your own words. Without `wait` it does not sync first."""
+        """A topic by its name, or any subject in your own words. Without `wait` it gives what is ready."""
         topic = checked_text(topic)
         if wait:
             self.sync(vectors=False)
+            if self._parts.review.known_topic(topic):
+                self.topics()  # A named topic is read from the last analysis, which may predate an edit or a merge.
         return self._planted().review.timeline(topic)
 
     def topics(self, *, wait: bool = True) -> list[TopicSummary]:
@@ -256,8 +258,6 @@ class Garden:
         self._planted().review.edit_topics("rename", [topic], checked_text(name))
 
     def merge_topics(self, topics: Sequence[str], name: str | None = None) -> None:
-        if len(set(topics)) < 2:
-            raise BadInput(tr("Name at least two topics to merge.", "请至少给出两个要合并的话题。"))
         self._planted().review.edit_topics("merge", topics, name and checked_text(name))
 
     def unmerge_topic(self, topic: str) -> None:

@@ -90,3 +90,12 @@ def test_the_timeline_command_shows_what_was_written_and_merged_since_the_last_a
     garden.merge_topics(["jazz", "chess"], "Evenings")
     notes.write("2024-01-01.md", "Jazz is wonderful.")
     assert len(cli.json("timeline", "Evenings")["entries"]) == 5
+
+
+def test_a_merge_keeps_the_changes_that_its_parts_showed(garden, notes):
+    for year, text in enumerate(["I hate jazz.", "I hate chess.", "I love jazz.", "I love chess."], 2020):
+        notes.write(f"{year}-01-01.md", text)
+    garden.topics()
+    garden.merge_topics(["jazz", "chess"], "Evenings")
+    [candidate] = garden.discover(everything=True).candidates
+    assert candidate.earlier.quote.split()[-1] == candidate.later.quote.split()[-1]

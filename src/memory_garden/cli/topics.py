@@ -19,8 +19,6 @@ def timeline(
     Example: memory-garden timeline "remote work"
     """
     garden = session.open(as_json)
-    if any(known.name.casefold() == topic.strip().casefold() for known in garden.topics(wait=False)):
-        garden.topics()  # A named topic is read from the last analysis, which may predate an edit or a merge.
     found = garden.timeline(topic)
 
     def show() -> None:

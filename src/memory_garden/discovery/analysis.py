@@ -36,13 +36,22 @@ def rewrites(
 def analyse(
     engine: Engine, views: Sequence[Snapshot], rewritten: Sequence[Rewrite], edits: Sequence[TopicEdit]
 ) -> list[JudgedTopic]:
-    topics = merged(engine.group(views), edits) if views else []
+    grouped = engine.group(views) if views else []
+    topics = merged(grouped, edits)
+    whole = set(map(id, topics))
+    parts = [topic for topic in grouped if id(topic) not in whole]
     pairs = [Topic(new.stance.topic or was.stance.topic, (was, new)) for was, new in rewritten]
-    results = engine.judge(topics + pairs) if topics or pairs else []
+    results = engine.judge(topics + pairs + parts) if topics or pairs else []
 
     judgements = [list(each) for each in results[: len(topics)]]
     topic_of = {(v.passage.id, v.stance.span): index for index, topic in enumerate(topics) for v in topic.timeline}
-    for pair, verdicts in zip(pairs, results[len(topics) :], strict=True):
+    of_pairs, of_parts = results[len(topics) :][: len(pairs)], results[len(topics) + len(pairs) :]
+    # An engine judges only some pairs of a timeline, so a merge could hide what its parts showed.
+    for judgement in (judgement for each in of_parts for judgement in each):
+        in_whole = judgements[topic_of[judgement.later.passage.id, judgement.later.stance.span]]
+        if not any((j.earlier, j.later) == (judgement.earlier, judgement.later) for j in in_whole):
+            in_whole.append(judgement)
+    for pair, verdicts in zip(pairs, of_pairs, strict=True):
         was, new = pair.timeline
         if changes(verdicts := [j for j in verdicts if j.earlier == was != j.later], engine.threshold):
             index = topic_of.setdefault((new.passage.id, new.stance.span), len(topics))

@@ -110,9 +110,13 @@ class Review:
         self._store.feedback.retract_verdict(verdict.id)
         return verdict
 
+    def known_topic(self, name: str) -> JudgedTopic | None:
+        return next(
+            (topic for topic in self._finder.ready_topics()[0] if topic.name.casefold() == name.casefold()), None
+        )
+
     def timeline(self, subject: str) -> Timeline:
-        named = (topic for topic in self._finder.ready_topics()[0] if topic.name.casefold() == subject.casefold())
-        topic = next(named, None) or self._finder.trace(subject).topic
+        topic = self.known_topic(subject) or self._finder.trace(subject).topic
         change = Ranking(self._store.feedback).standing(topic)
         # By keywords and cue phrases alone, so that a timeline opens at once.
         return timeline.timeline(topic, change, Context(self._store, self._search, RulesEngine(), mode="keyword"))

@@ -24,7 +24,7 @@ _subject = lru_cache(maxsize=50_000)(subject_words)
 class RulesEngine:
     name = "rules"
     extractor_version = "rules-1"
-    judge_version = "rules-1"
+    judge_version = "rules-2"
     threshold = 0.6
     batch_size = 2000
 
@@ -91,6 +91,7 @@ def _name(views: Sequence[Snapshot]) -> str:
     stems = [word for word, count in counts.most_common(2) if 2 * count > len(views)] or list(counts)[:1]
     view, subject = max(zip(views, subjects, strict=True), key=lambda pair: len(pair[1].keys() & stems))
     words = [word for stem, word in subject.items() if stem in stems]
+    words = [word for word in words if len(word) > 1] or words  # A lone character is mostly the start of a predicate.
     phrase = re.search(r"(?: \w{1,4} | ?)".join(map(re.escape, words)), fold(plain(_whole(view))))
     return phrase[0] if phrase else words[0]
 
