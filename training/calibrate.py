@@ -88,7 +88,7 @@ class Vault:
 
     def __init__(self, lang: str, reader: Reader) -> None:
         held_out = corpus.load(held_out=True)
-        self.subjects = held_out.in_full(lang)
+        self.subjects = [subject for subject in held_out.subjects if subject.lang == lang]
         self._passages, self._truths = [], []
         for subject in self.subjects:
             self._tell_story(subject)

@@ -74,10 +74,6 @@ class Corpus:
     subjects: list[Subject]
     prose: list[Paragraph]
 
-    def in_full(self, lang: str) -> list[Subject]:
-        """The subjects that have more than views, so that whole notes can be made of them."""
-        return [subject for subject in self.subjects if subject.lang == lang and subject.of("event")]
-
 
 VIEWS = ("a", "b", "middle", "deeper", "parallel", "contextual")
 NOT_VIEWS = ("event", "exposition", "lookalike", "reported")
@@ -85,7 +81,7 @@ NOT_VIEWS = ("event", "exposition", "lookalike", "reported")
 
 @cache
 def load(held_out: bool) -> Corpus:
-    subjects = [_subject(row) for folder in ("statements", "subjects", "sides") for row in _rows(folder)]
+    subjects = [_subject(row) for folder in ("statements", "subjects") for row in _rows(folder)]
     prose = [Paragraph(r["lang"], Marked.parse(r["text"]), r["genre"]) for r in _rows("prose")]
     return Corpus(
         [subject for subject in subjects if _is_held_out(subject.field) == held_out],

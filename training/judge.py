@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 import torch
@@ -44,7 +43,7 @@ PAIRINGS = (
     (1, "parallel", "a", DRIFT),
     (5, "a", "deeper", {"deepening": 0.85, "wording_drift": 0.15}),
     (3.5, "a", "parallel", {"parallel_stance": 1.0}),
-    (7, "contextual", "contextual", {"contextual_stance": 1.0}),
+    (3.5, "contextual", "contextual", {"contextual_stance": 1.0}),
     (1, "a", "event", UNRELATED),
     (1, "event", "b", UNRELATED),
     (4, "question", "view", ON_SUBJECT),
@@ -98,8 +97,7 @@ def pairs(neighbourhood: Neighbourhood) -> Iterator[Pair]:
         _, first, second, relation = random.choices(PAIRINGS, [pairing[0] for pairing in PAIRINGS])[0]
         subject = other = random.choice(min(having[first], having[second], key=len))
         if random.random() < UNRELATED_SHARE:
-            strangers = (_stranger(subject, neighbourhood) for _ in count())
-            other, relation = next(stranger for stranger in strangers if _texts(stranger, second)), UNRELATED
+            other, relation = _stranger(subject, neighbourhood), UNRELATED
         if not (_texts(subject, first) and _texts(other, second)):
             continue
         earlier, later = random.choice(_texts(subject, first)), random.choice(_texts(other, second))

@@ -67,7 +67,7 @@ def train(out: Path) -> None:
 
 
 def passages(data: Corpus) -> Iterator[list[Clause]]:
-    by_lang = {lang: data.in_full(lang) for lang in ("en", "zh")}
+    by_lang = {lang: [subject for subject in data.subjects if subject.lang == lang] for lang in ("en", "zh")}
     prose = data.prose + [paragraph for paragraph in data.prose if paragraph.genre == "blog"] * BLOG_REPEATS
     while True:
         for paragraph in random.sample(prose, len(prose)):
