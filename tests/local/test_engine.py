@@ -89,6 +89,17 @@ def test_a_question_matches_only_its_subject(engine, snapshots):
     assert matched("Has my view of nuclear power changed?") == []
 
 
+def test_a_change_answers_only_a_question_on_its_own_subject(engine, snapshots):
+    sailing = tuple(s for s in snapshots if "Sailing" in s.quote)
+
+    def answers(subject):
+        engine.match(subject, snapshots)
+        return changes(engine, [Topic(subject, sailing)])
+
+    assert answers("sailing") == {("2020-01-05", "2023-05-30")}
+    assert answers("kitchen scales") == set()
+
+
 def test_another_engines_snapshots_are_judged_too(engine, snapshots):
     bare = [replace(s, stance=replace(s.stance, features=b"")) for s in snapshots if "scales" in s.quote]
     [[judgement]] = engine.judge([Topic("scales", tuple(bare))])

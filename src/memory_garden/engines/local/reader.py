@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
-
-import numpy as np
+from typing import NamedTuple
 
 from memory_garden.engines.local import stances, told, topics, verdicts
 from memory_garden.engines.local.calibration import Calibration
@@ -29,6 +28,11 @@ _NEAR_AN_ANCHOR = 5
 _STANCE_CHARACTERS = 80
 
 
+class _Match(NamedTuple):
+    direct: float  # The chance that a view answers the question,
+    overall: float  # and that it does so or shares its subject with one that does.
+
+
 class Reader:
     def __init__(self, models: LocalModels, memo: Memo, reporter: Reporter, pair_budget: int) -> None:
         self._models, self._budget = models, pair_budget
@@ -37,7 +41,7 @@ class Reader:
         self._namer = Namer(models, memo)
         # Nearness is measured against the vault as `group` or `match` last saw it.
         self.linker = Linker(Landscape([]), self._readings, self._calibration)
-        self._asked: dict[str, dict[Snapshot, float]] = {}
+        self._asked: dict[str, dict[Snapshot, _Match]] = {}
 
     def extract(self, passages: Sequence[Passage]) -> list[list[Stance]]:
         texts = [passage.text for passage in passages]
@@ -81,7 +85,8 @@ class Reader:
             searched = len(timeline if topic.name in self._asked else self.linker.landscape.views)
             pairs = list(verdicts.pair_judgements(timeline, links, self._calibration, searched))
             own = [s for s in topic.timeline if s in declared]
-            judged.append(pairs + [told.judgement(s, declared[s], pairs, self._calibration) for s in own])
+            found = pairs + [told.judgement(s, declared[s], pairs, self._calibration) for s in own]
+            judged.append([self._as_an_answer(topic.name, judgement) for judgement in found])
         return judged
 
     def match(self, subject: str, snapshots: Sequence[Snapshot]) -> list[float]:
@@ -96,8 +101,9 @@ class Reader:
                     chances[link.later] = max(
                         chances.get(link.later, 0), 1 - (1 - direct.get(link.later, 0)) * (1 - through)
                     )
-        self._asked = {subject: {view.snapshot: chance for view, chance in direct.items() if view.snapshot}}
-        return [chances.get(view, 0.0) for view in views]
+        matches = [_Match(direct.get(view, 0.0), chances.get(view, 0.0)) for view in views]
+        self._asked = {subject: dict(zip(snapshots, matches, strict=True))}
+        return [match.overall for match in matches]
 
     def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
         claim, *others = loose_views(
@@ -145,9 +151,13 @@ class Reader:
 
     def _given_question(self, subject: str, link: Link) -> Link:
         """Two views that both answer one question share a subject, however unlike they are."""
-        matched = self._asked.get(subject, {})
-        both = np.prod([matched.get(snapshot, 0.0) for snapshot in _snapshots([link.earlier, link.later])])
-        return replace(link, same_subject=max(link.same_subject, float(both)))
+        earlier, later = map(self._asked.get(subject, {}).get, _snapshots([link.earlier, link.later]))
+        both = earlier.direct * later.direct if earlier and later else 0.0
+        return replace(link, same_subject=max(link.same_subject, both))
+
+    def _as_an_answer(self, subject: str, judgement: Judgement) -> Judgement:
+        earlier, later = map(self._asked.get(subject, {}).get, (judgement.earlier, judgement.later))
+        return verdicts.on_the_subject(judgement, earlier.overall, later.overall) if earlier and later else judgement
 
     def _find(self, texts: Sequence[str]) -> list[list[stances.Found]]:
         clauses = list(map(stances.clauses_of, texts))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 
 from memory_garden.engines.local.calibration import Calibration, log_odds
@@ -19,6 +20,8 @@ _UNRELATED_BELOW = 0.2
 _SETTLED_DAYS = 60
 _USUAL_WORDS, _USUAL_CHARACTERS = 25, 40
 _VIEWS_CALIBRATED_ON = 300
+_SUREST_MATCH = 0.8  # Even a sure match is now and then on the subject next door.
+_MATCH_POWER = 0.25  # Low, because a view that names its subject obliquely matches poorly too.
 _OTHER_RELATIONS: tuple[Relation, ...] = ("wording_drift", "deepening", "parallel_stance", "contextual_stance")
 
 
@@ -63,6 +66,13 @@ def pair_judgements(
             yield Judgement(earlier, later, "unrelated", 1 - link.same_subject, shown)
         else:
             yield Judgement(earlier, later, relation, math.prod(parts.values()), shown)
+
+
+def on_the_subject(judgement: Judgement, earlier_match: float, later_match: float) -> Judgement:
+    """A real change on a neighbouring subject is no answer to the question that was asked."""
+    weight = _SUREST_MATCH * (earlier_match * later_match) ** _MATCH_POWER
+    signals = {**judgement.signals, "on_the_subject": weight}
+    return replace(judgement, confidence=judgement.confidence * weight, signals=signals)
 
 
 def _relations(reading: Reading, reversal: float) -> dict[Relation, float]:
