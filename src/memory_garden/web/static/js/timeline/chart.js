@@ -153,7 +153,7 @@ function turn({ rows }, { x, y, date }, confirmed) {
     "g.turn",
     svg("line", { x1: x, x2: x, y1: rows.turn - 12, y2: y }),
     svg("text.name", { x: x + 9, y: rows.turn }, t(confirmed ? "timeline.turn.confirmed" : "timeline.turn")),
-    svg("text", { x: x + 9, y: rows.turn + 16 }, t("timeline.by", { date: month(date) })),
+    svg("text", { x: x + 9, y: rows.turn + 18 }, t("timeline.by", { date: month(date) })),
     svg("circle", { cx: x, cy: y, r: 11 }),
   );
 }
