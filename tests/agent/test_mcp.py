@@ -91,6 +91,22 @@ def test_support_and_challenge_are_really_apart(planted):
     assert quotes == {"support": [FOR_RUNNING], "challenge": [AGAINST_RUNNING]}
 
 
+def test_a_challenge_is_found_among_many_echoes_of_the_hypothesis(garden, notes):
+    notes.write(
+        "2019-01-01.md", "I hate running. Oiled the gate, fed the hens and wrote to the council about the drain."
+    )
+    for day in range(10, 28):
+        notes.write(f"2022-01-{day}.md", f"Running is wonderful, on day {day}.")
+    garden.init(notes.root)
+
+    def challenges(**bounds):
+        asked = {"hypothesis": "I think running is wonderful", "topic": "running", "stance": "challenge", **bounds}
+        return [quote.quote for quote in garden.tools("test").call("search_hypothesis_evidence", asked).results]
+
+    assert challenges() == ["I hate running."]
+    assert challenges(date_from="2020-01-01") == []
+
+
 def test_a_private_passage_hides_itself_and_the_topic_name_it_shaped(planted, notes):
     notes.write("2024-05-01.md", "I love running in the morning with Quillon.\n\nOiled the gate.")
     planted.rename_topic(

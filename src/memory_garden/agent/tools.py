@@ -126,7 +126,8 @@ def search_hypothesis_evidence(view: View, asked: schemas.SearchHypothesis) -> s
 
     `undecided` holds sentences on the subject whose side is unclear: read those with read_source.
     """
-    weighed = view.context().weigh(asked.hypothesis, _period(asked.date_from, None)[0], asked.topic)
+    since, views = _period(asked.date_from, None)[0], view.trace(asked.topic or asked.hypothesis).topic.entries
+    weighed = view.context().weigh(asked.hypothesis, since, asked.topic, views)
     results = weighed.support if asked.stance == "support" else weighed.challenge
     return schemas.HypothesisEvidence(results=results[:_MOST_RESULTS], undecided=weighed.undecided[:_MOST_SIDE_RESULTS])
 

@@ -66,8 +66,13 @@ class Context:
                 best.setdefault(sentence.passage.id, sentence.told)
         return list(best.values())
 
-    def weigh(self, hypothesis: str, since: str | None = None, subject: str | None = None) -> Weighed:
+    def weigh(
+        self, hypothesis: str, since: str | None = None, subject: str | None = None, views: Sequence[Evidence] = ()
+    ) -> Weighed:
+        """`views` on the subject are weighed too: search favours the hypothesis's own words, and so its own side."""
         near = self.mentions(subject, since) if subject else self.mentions(hypothesis, since, least=_NEAR_THE_SUBJECT)
+        standing = [view for view in views if not view.revision and (view.date or "") >= (since or "")]
+        near = standing + [quote for quote in near if not any(same_words(view, quote) for view in standing)]
         near = [quote for quote in near if quote.quote not in hypothesis and hypothesis not in quote.quote]
         leans = self.engine.agreement(hypothesis, [quote.quote for quote in near]) if near else []
         ranked = sorted(zip(leans, near, strict=True), key=lambda scored: -abs(scored[0]))
