@@ -8,7 +8,7 @@ import pytest
 from compatibility.surface import commands
 
 from memory_garden import settings
-from memory_garden.resources import DEMO_VAULT
+from memory_garden.support.resources import DEMO_VAULT
 
 PROJECT = Path(__file__).parents[1]
 READMES = [PROJECT / "README.md", PROJECT / "README.zh.md"]

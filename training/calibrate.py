@@ -19,7 +19,7 @@ from memory_garden.engines.local.views import View
 from memory_garden.engines.protocol import Snapshot
 from memory_garden.models.local import LocalModels
 from memory_garden.records import Passage
-from memory_garden.reporting import Reporter
+from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
 from training import corpus
 from training.corpus import Marked, Subject

@@ -13,7 +13,7 @@ from transformers import AutoModel, logging
 from memory_garden.models.local import LocalModels
 from memory_garden.models.local.catalogue import RECIPES, SEARCH, Recipe
 from memory_garden.models.local.network import Network, batches
-from memory_garden.reporting import Reporter
+from memory_garden.support.reporting import Reporter
 from training import corpus
 from training.encoder import MODELS
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from memory_garden.errors import GardenError
     from memory_garden.garden import Garden
-    from memory_garden.reporting import Reporter
+    from memory_garden.support.reporting import Reporter
 
 __version__ = "0.1.0"
 __all__ = ["Garden", "GardenError", "Reporter"]
 
-_MODULES = {"Garden": "garden", "GardenError": "errors", "Reporter": "reporting"}
+_MODULES = {"Garden": "garden", "GardenError": "errors", "Reporter": "support.reporting"}
 
 
 def __getattr__(name: str) -> Any:

@@ -8,12 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from memory_garden import settings as configuration
-from memory_garden.arguments import check_choice, checked_period, checked_text
 from memory_garden.errors import BadInput, GardenError
-from memory_garden.language import tr
 from memory_garden.parts import Parts, check_apart
-from memory_garden.paths import obsidian_link, typed_path
 from memory_garden.records import (
     Answer,
     Authorship,
@@ -41,10 +37,14 @@ from memory_garden.records import (
     Verification,
     Week,
 )
-from memory_garden.reporting import Reporter
-from memory_garden.resources import DEMO_VAULT
+from memory_garden.settings import Settings, sources
 from memory_garden.store import READER
 from memory_garden.store.passages import Scope
+from memory_garden.support.arguments import check_choice, checked_period, checked_text
+from memory_garden.support.language import tr
+from memory_garden.support.paths import obsidian_link, typed_path
+from memory_garden.support.reporting import Reporter
+from memory_garden.support.resources import DEMO_VAULT
 
 if TYPE_CHECKING:
     from memory_garden.agent.toolbox import Toolbox
@@ -67,8 +67,8 @@ class Garden:
         **settings: Any,
     ) -> None:
         self._env_file, self._flags = env_file, settings
-        self._built = Parts(configuration.load(home, env_file, **settings), reporter or Reporter())
-        self._settings_seen = configuration.stamp(self._built.settings.home, env_file)
+        self._built = Parts(sources.load(home, env_file, **settings), reporter or Reporter())
+        self._settings_seen = sources.stamp(self._built.settings.home, env_file)
         self._configuring = threading.RLock()
 
     def __enter__(self) -> Garden:
@@ -84,7 +84,7 @@ class Garden:
     # Settings
 
     @property
-    def settings(self) -> configuration.Settings:
+    def settings(self) -> Settings:
         return self._parts.settings
 
     @property
@@ -100,7 +100,7 @@ class Garden:
         for vault in filter(None, (self.vault, changes.get("vault_path"))):
             check_apart(self.settings.home, typed_path(vault))
         with self._configuring:
-            configuration.save(self._built.settings, changes)
+            sources.save(self._built.settings, changes)
             self._reload()
 
     # The vault
@@ -164,10 +164,10 @@ class Garden:
         return verify(self._parts.store, vault, lambda: self._parts.sync(vectors=False, rehash=True))
 
     def inspect(self, path: str) -> Note:
-        return self._planted().library().note(path)
+        return self._planted().lookup().note(path)
 
     def source(self, evidence_id: str) -> Source:
-        return self._planted().library().source(evidence_id)
+        return self._planted().lookup().source(evidence_id)
 
     def link(self, path: str) -> str:
         """The `obsidian://` address of a note."""
@@ -183,7 +183,7 @@ class Garden:
         clear: bool = False,
     ) -> Note:
         """Overrule how a note (by path) or a passage (by id) is read. An empty `date` means undated."""
-        path = self._planted().library().correct(target, date, authorship, private, clear)
+        path = self._planted().lookup().correct(target, date, authorship, private, clear)
         self.sync(vectors=False)
         return self.inspect(path)
 
@@ -341,15 +341,15 @@ class Garden:
     @property
     def _parts(self) -> Parts:
         """By today's settings: a running server must not undo a private folder that was set after it started."""
-        if configuration.stamp(self._built.settings.home, self._env_file) != self._settings_seen:
+        if sources.stamp(self._built.settings.home, self._env_file) != self._settings_seen:
             self._reload()
         return self._built
 
     def _reload(self) -> None:
         with self._configuring:
-            home, seen = self._built.settings.home, configuration.stamp(self._built.settings.home, self._env_file)
+            home, seen = self._built.settings.home, sources.stamp(self._built.settings.home, self._env_file)
             self._built.close()
-            self._built = Parts(configuration.load(home, self._env_file, **self._flags), self._built.reporter)
+            self._built = Parts(sources.load(home, self._env_file, **self._flags), self._built.reporter)
             self._settings_seen = seen
 
     def _upkeep(self) -> Upkeep:

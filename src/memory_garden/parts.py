@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from memory_garden.errors import BadInput, ModelError, Refused, VaultError
-from memory_garden.language import tr
 from memory_garden.records import Passage, Purpose, SearchMode, SyncReport
-from memory_garden.reporting import Reporter
-from memory_garden.resources import DEMO_VAULT
 from memory_garden.search.ranking import Search
 from memory_garden.settings import SETTINGS_FILE, Settings
 from memory_garden.store import Store
 from memory_garden.store.passages import Scope
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
+from memory_garden.support.resources import DEMO_VAULT
 
 if TYPE_CHECKING:
     from memory_garden.agent.agent import Agent
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from memory_garden.models.protocol import RelevanceModel, TextEncoder
     from memory_garden.privacy import Gate
     from memory_garden.search.vectors import VectorIndex
-    from memory_garden.sync.library import Library
+    from memory_garden.sync.lookup import Lookup
     from memory_garden.vault import Vault
 
 _T = TypeVar("_T")
@@ -121,10 +121,10 @@ class Parts:
         )
         return self.search.find(query, limit, scope, mode) if found is None else found
 
-    def library(self) -> Library:
-        from memory_garden.sync.library import Library
+    def lookup(self) -> Lookup:
+        from memory_garden.sync.lookup import Lookup
 
-        return Library(self.store, self.vault())
+        return Lookup(self.store, self.vault())
 
     @cached_property
     def gate(self) -> Gate:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import urlsplit
 
-from memory_garden import clock
 from memory_garden.errors import BadInput, Refused
-from memory_garden.language import tr
 from memory_garden.models.chat_endpoint import is_loopback
 from memory_garden.records import Evidence, Purpose, Sent
-from memory_garden.reporting import Reporter
 from memory_garden.settings import Settings
 from memory_garden.store import Store
+from memory_garden.support import clock
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 
 _PASSAGES_PER_QUESTION = 40
 _BYTES_PER_TOKEN = 3.5  # About 4 in English, and 3 in Chinese.

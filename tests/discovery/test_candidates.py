@@ -3,7 +3,8 @@ import math
 import pytest
 from gardening import AGAINST_RUNNING, CONTRAST, FOR_RUNNING
 
-from memory_garden import GardenError, clock
+from memory_garden import GardenError
+from memory_garden.support import clock
 
 SUBJECTS = ["camping", "jazz", "chess", "olives", "opera", "skiing", "poetry"]
 

@@ -2,7 +2,7 @@ import pytest
 from platformdirs import user_cache_path
 
 from memory_garden.models.local import LocalModels
-from memory_garden.reporting import Reporter
+from memory_garden.support.reporting import Reporter
 
 
 @pytest.fixture(scope="session")

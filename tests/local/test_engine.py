@@ -5,7 +5,7 @@ import pytest
 from memory_garden.engines.local import LocalEngine
 from memory_garden.engines.protocol import Snapshot, Topic
 from memory_garden.records import CHANGES, Passage
-from memory_garden.reporting import Reporter
+from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
 
 pytestmark = pytest.mark.models

@@ -12,7 +12,7 @@ import pytest
 from memory_garden.errors import ModelError
 from memory_garden.models.local import LocalModels, download
 from memory_garden.models.local.catalogue import SEARCH, SHIPPED_ADAPTERS, BaseFile
-from memory_garden.reporting import Reporter
+from memory_garden.support.reporting import Reporter
 
 CONTENT = b"weights " * 1000
 FILE = BaseFile("model.safetensors", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_garden.errors import BadInput
-from memory_garden.memory.hosts import GUIDANCE, memory_setup
-from memory_garden.memory.lessons import lessons
-from memory_garden.memory.transcripts import parse
+from memory_garden.memory.hosts.instructions import GUIDANCE, memory_setup
+from memory_garden.memory.hosts.lessons import lessons
+from memory_garden.memory.hosts.transcripts import parse
 
 FINDING = "Our proxy strips the X-Trace header unless it is listed in proxy.conf."
 LESSON = "The staging database is shared. Never migrate it without a backup."

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from memory_garden import Garden
 from memory_garden.errors import BadInput, StoreError
-from memory_garden.evaluation.memory_benchmark import measure
-from memory_garden.memory import cardfile, edits
+from memory_garden.evaluation.benchmark.memory import measure
+from memory_garden.memory.cards import cardfile, hand_edits
+from memory_garden.memory.cards.secrets import find_secret
 from memory_garden.memory.records import Card, Link
-from memory_garden.memory.secrets import find_secret
 
 ARCHIVE = "The archive lives in room 214."
 
@@ -133,7 +133,7 @@ def test_an_audit_line_cut_short_costs_only_itself(memory, home):
 
 
 def test_a_large_memory_hears_of_edits_from_any_thread(memory, home, monkeypatch):
-    monkeypatch.setattr(edits, "_WORTH_WATCHING", 1)
+    monkeypatch.setattr(hand_edits, "_WORTH_WATCHING", 1)
     card = memory.remember(ARCHIVE).cards[0]
     memory.cards()
     edit(home / card.file, "room 214", "the cellar")

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from memory_garden.errors import BadInput, Refused
 from memory_garden.evaluation import derivation
-from memory_garden.memory.derivation import derive
+from memory_garden.memory.cards.secrets import find_secret
 from memory_garden.memory.records import Signal
-from memory_garden.memory.secrets import find_secret
+from memory_garden.memory.writing.derivation import derive
 
 ARCHIVE = "The archive lives in room 214."
 MOVED = "The archive lives in room 908."

@@ -4,7 +4,8 @@ import threading
 import pytest
 from vault.repository import Repository
 
-from memory_garden import Garden, clock
+from memory_garden import Garden
+from memory_garden.support import clock
 from memory_garden.sync import watch
 from memory_garden.vault.fingerprint import fingerprint
 

@@ -5,29 +5,29 @@ from gardening import CONTRAST
 
 from memory_garden import Garden
 from memory_garden.errors import BadInput
-from memory_garden.evaluation import benchmark
-from memory_garden.evaluation.generated import write_vault
+from memory_garden.evaluation.benchmark import commands
+from memory_garden.evaluation.benchmark.generated import write_vault
 from memory_garden.vault.fingerprint import fingerprint
 
 
 def test_the_benchmark_measures_a_copy_and_names_no_path(notes, tmp_path, monkeypatch):
     for name in ("_SLOW_RUNS", "_QUICK_RUNS", "SETTLING_NS"):
-        monkeypatch.setattr(benchmark, name, 1)
+        monkeypatch.setattr(commands, name, 1)
     notes.write("2023-05-04.md", CONTRAST)
     before, parts = fingerprint(notes.root), ("sync", "discover", "web")
-    figures = benchmark.run(Garden(), notes.root, 0, parts, lambda garden: {"notes": garden.status().notes}, tmp_path)
+    figures = commands.run(Garden(), notes.root, 0, parts, tmp_path)
     written = (tmp_path / "benchmark.json").read_text(encoding="utf-8")
     assert json.loads(written) == figures and tmp_path.name not in written and "memory-garden-" not in written
     assert all(figures["sync"][name] > 0 for name in ("init", "resync", "search", "help", "growth"))
     assert (figures["discover"]["engine"], figures["discover"]["candidates"]) == ("rules", 1)
-    assert figures["web"] == {"notes_ms": 2}  # The copy, with the one note that was added to it.
+    assert figures["web"]["week_ms"] > 0
     assert fingerprint(notes.root) == before and not (tmp_path / "home").exists()
 
 
 def test_an_unknown_part_or_a_folder_in_the_vault_is_refused(notes, tmp_path):
     for parts, out, words in ((["speed"], tmp_path, "no part"), (["sync"], notes.root / "out", "inside the vault")):
         with pytest.raises(BadInput, match=words):
-            benchmark.run(Garden(), notes.root, 0, parts, dict, out)
+            commands.run(Garden(), notes.root, 0, parts, out)
 
 
 def test_the_generated_vault_is_dated_and_holds_changes_of_view(garden, notes):

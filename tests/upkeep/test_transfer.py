@@ -9,7 +9,7 @@ from upkeep.lived import CHINESE, DIARY, NEW_VIEW, OLD_VIEW, files_holding
 
 from memory_garden import Garden
 from memory_garden.errors import BadInput, NotFound, StoreError
-from memory_garden.store.belongings import read_belongings
+from memory_garden.store.user_data import read_user_data
 from memory_garden.vault.fingerprint import fingerprint
 
 
@@ -93,18 +93,18 @@ def test_an_import_restores_everything_and_a_second_adds_nothing(lived, notes, e
     with pytest.raises(NotFound):
         new.source(card.evidence[1].id)
 
-    before = read_belongings(new._parts.store.db)
+    before = read_user_data(new._parts.store.db)
     assert not any(new.import_(exported).counts.values())
-    assert read_belongings(new._parts.store.db) == before
+    assert read_user_data(new._parts.store.db) == before
     candidate = new.discover(answered=True).candidates[0]
     new.react(candidate.id, None)
     assert len(new._parts.store.feedback.reactions()) == 1
 
 
 def test_importing_a_gardens_own_export_changes_nothing(lived, exported):
-    before = read_belongings(lived._parts.store.db)
+    before = read_user_data(lived._parts.store.db)
     assert not any(lived.import_(exported).counts.values())
-    assert read_belongings(lived._parts.store.db) == before
+    assert read_user_data(lived._parts.store.db) == before
 
 
 def test_an_old_export_does_not_undo_what_was_said_since(lived, exported):

@@ -5,8 +5,9 @@ from vault.repository import Repository
 
 from memory_garden.errors import VaultError
 from memory_garden.settings import Settings
-from memory_garden.vault import Vault, history
-from memory_garden.vault.history import GitHistory
+from memory_garden.vault import Vault
+from memory_garden.vault.git import history
+from memory_garden.vault.git.history import GitHistory
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 

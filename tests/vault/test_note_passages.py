@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from memory_garden.settings import Settings
 from memory_garden.vault import NotANote, Unreadable, Vault
 from memory_garden.vault.decoding import decode
-from memory_garden.vault.passages import LONGEST_PASSAGE
+from memory_garden.vault.markdown.passages import LONGEST_PASSAGE
 
 
 @pytest.mark.parametrize(

@@ -187,7 +187,7 @@ def test_the_version_changes_with_what_affects_parsing_and_survives_pickling(mak
 
 def test_scanning_loads_no_parser(make_vault):
     script = (
-        "import sys, pathlib; from memory_garden import settings, vault; from memory_garden.vault import history;"
+        "import sys, pathlib; from memory_garden import settings, vault; from memory_garden.vault.git import history;"
         "root = pathlib.Path(sys.argv[1]); vault.Vault(root, settings.Settings(root)).scan();"
         "print({'yaml', 'pyromark', 'charset_normalizer', 'subprocess'} & set(sys.modules))"
     )

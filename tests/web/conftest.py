@@ -8,7 +8,8 @@ from http.client import HTTPConnection
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from memory_garden import Garden, resources
+from memory_garden import Garden
+from memory_garden.support import resources
 from memory_garden.web.activity import Activity
 from memory_garden.web.server import Server
 
@@ -23,7 +24,7 @@ class Site:
 
     @property
     def garden(self):
-        return self.server.keeper.garden
+        return self.server.served.garden
 
     def send(self, method, path, body=None, **headers):
         """A header given as None is left out."""

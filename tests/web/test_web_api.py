@@ -5,7 +5,7 @@ import pytest
 from gardening import AGAINST_RUNNING, CONTRAST, FOR_RUNNING
 from scripted import ScriptedEndpoint, status, text
 
-from memory_garden.web.benchmark import measure
+from memory_garden.evaluation.benchmark.pages import measure
 
 KEY = "the-key-for-one-endpoint"
 

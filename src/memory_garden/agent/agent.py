@@ -15,11 +15,11 @@ from memory_garden.agent.run import Run
 from memory_garden.agent.toolbox import Toolbox
 from memory_garden.agent.view import View
 from memory_garden.errors import ModelError, NotFound, Refused
-from memory_garden.ids import new_id
-from memory_garden.language import tr
 from memory_garden.records import Answer, TraceStep
-from memory_garden.reporting import Reporter
 from memory_garden.settings import Settings
+from memory_garden.support.ids import new_id
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 
 if TYPE_CHECKING:
     from memory_garden.models.chat import ChatClient

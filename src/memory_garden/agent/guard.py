@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
-from memory_garden import clock
 from memory_garden.agent.question import Question
 from memory_garden.agent.schemas import SearchHypothesis
 from memory_garden.agent.toolbox import DAY, Toolbox
 from memory_garden.records import LONGEST_QUOTE, Answer, Evidence
+from memory_garden.support import clock
 
 _QUOTATION = re.compile(
     r"\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|『([^』]+)』|«([^»]+)»|^\s*>\s*(.+)$|(?<!\w)['‘]((?:[^'‘’\n]|(?<=\w)['’](?=\w))+)['’](?!\w)",

@@ -4,7 +4,7 @@ import calendar
 import re
 from typing import NamedTuple
 
-from memory_garden import clock
+from memory_garden.support import clock
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEARS_AGO = {"this year": 0, "last year": 1, "今年": 0, "去年": 1, "前年": 2}

@@ -12,8 +12,8 @@ from memory_garden.agent.question import Question
 from memory_garden.agent.run import Run
 from memory_garden.discovery.anchors import same_words
 from memory_garden.discovery.context import strictly_between
-from memory_garden.language import tr
 from memory_garden.records import Answer, AnswerType, Evidence
+from memory_garden.support.language import tr
 from memory_garden.text.terms import terms
 
 _SHOWN = 3

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from memory_garden import clock
-from memory_garden.language import Language
-from memory_garden.resources import bundled
-from memory_garden.settings import read_text
+from memory_garden.support import clock
+from memory_garden.support.decoding import read_text
+from memory_garden.support.language import Language
+from memory_garden.support.resources import bundled
 
 EVIDENCE_RULES = """\
 These tools read one person's private notes, to show where their own stated views changed.

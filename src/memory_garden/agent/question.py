@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memory_garden.agent.periods import Period, split_period
-from memory_garden.language import Language, current
 from memory_garden.records import Answer
+from memory_garden.support.language import Language, current
 from memory_garden.text.normal import HAN, is_chinese
 from memory_garden.text.terms import segment, terms
 

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from memory_garden.agent.schemas import Result
 from memory_garden.agent.toolbox import Toolbox, quotes_in
 from memory_garden.errors import GardenError
-from memory_garden.language import tr
 from memory_garden.records import TraceStep
-from memory_garden.reporting import Reporter
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 
 _USUAL_STEPS = 8
 _LONGEST_DETAIL = 300

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
-from memory_garden.arguments import checked_text
 from memory_garden.records import LONGEST_REQUEST, Claim, Evidence, Relation, Signal, VerdictKind
+from memory_garden.support.arguments import checked_text
 
 Text = Annotated[
     str,

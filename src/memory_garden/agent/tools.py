@@ -12,12 +12,12 @@ from pydantic import BaseModel
 
 from memory_garden.agent import schemas
 from memory_garden.agent.view import View
-from memory_garden.arguments import checked_period
 from memory_garden.discovery.anchors import same_words
 from memory_garden.discovery.timeline import silent_since
 from memory_garden.errors import NotFound
 from memory_garden.records import Candidate, Evidence, Passage
 from memory_garden.store.passages import Scope
+from memory_garden.support.arguments import checked_period
 from memory_garden.text.sentences import sentence_spans
 from memory_garden.text.terms import terms
 

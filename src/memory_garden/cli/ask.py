@@ -8,7 +8,7 @@ import typer
 
 from memory_garden.cli.session import Json, say, session
 from memory_garden.errors import BadInput, NotFound
-from memory_garden.language import Language, tr
+from memory_garden.support.language import Language, tr
 
 if TYPE_CHECKING:
     from memory_garden.garden import Garden

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from memory_garden.cli.session import Json, say, session
-from memory_garden.language import tr
-
-if TYPE_CHECKING:
-    from memory_garden.garden import Garden
+from memory_garden.support.language import tr
 
 
 def benchmark(
@@ -27,10 +24,10 @@ def benchmark(
 
     Example: memory-garden benchmark --notes 500 --parts sync,discover
     """
-    from memory_garden.evaluation.benchmark import PARTS, run
+    from memory_garden.evaluation.benchmark.commands import PARTS, run
 
     chosen = [name.strip() for names in parts for name in names.split(",")] if parts else PARTS
-    figures = run(session.open(as_json), vault, notes, chosen, _measure_web, out)
+    figures = run(session.open(as_json), vault, notes, chosen, out)
 
     def show() -> None:
         from memory_garden.cli import render
@@ -42,9 +39,3 @@ def benchmark(
         say(tr(f"Written to {out / 'benchmark.json'}", f"已写入 {out / 'benchmark.json'}"))
 
     session.emit(figures, show)
-
-
-def _measure_web(garden: Garden) -> dict[str, float]:
-    from memory_garden.web.benchmark import measure
-
-    return measure(garden)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from memory_garden.cli.session import Json, say, session
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 
 
 def config(
@@ -18,12 +18,12 @@ def config(
 
     Example: memory-garden config owner_names "Ada, 阿黛"
     """
-    from memory_garden import settings
+    from memory_garden.settings import sources
 
     words = words[1:] if words and words[0] in ("set", "get") else words or []
     if len(words) > 2:
         raise typer.BadParameter("give a name and one value; put a value with spaces in quotes")
-    name = settings.setting_name(words[0]) if words else None
+    name = sources.setting_name(words[0]) if words else None
     if name and len(words) == 2:
         # Opened without the old value, which may be the very thing to repair.
         session.open(as_json, **{name: ""}).configure({name: words[1]})

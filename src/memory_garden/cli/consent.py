@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from memory_garden.cli.session import Json, say, session
-from memory_garden.language import tr
 from memory_garden.records import Purpose
+from memory_garden.support.language import tr
 
 consent = typer.Typer(rich_markup_mode=None, invoke_without_command=True)
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memory_garden.cli.session import Json, group, say, session
-from memory_garden.language import tr
 from memory_garden.records import Reaction, VerdictKind
+from memory_garden.support.language import tr
 
 if TYPE_CHECKING:
     from memory_garden.garden import Garden

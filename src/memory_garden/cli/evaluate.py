@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from memory_garden.cli.session import Json, say, session
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 
 Sets = Annotated[list[Path] | None, typer.Option("--set", metavar="DIR", help="Your own labelled set; repeatable.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the figures are written.")]

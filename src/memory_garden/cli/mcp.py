@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from memory_garden.cli.session import Json, say, session
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 
 Host = Literal["claude-desktop", "claude-code", "codex", "cursor", "opencode", "generic"]
 WithMemory = Annotated[bool, typer.Option("--memory", help="Add the six tools of the derived memory.")]
@@ -53,7 +53,7 @@ def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) ->
     serving = ["mcp", *["--memory"] * memory, *["--host", host] * (host != "generic")]
     configuration, extra = _configuration(host, [*command, *serving], environment), None
     if memory:
-        from memory_garden.memory.hosts import memory_setup
+        from memory_garden.memory.hosts.instructions import memory_setup
 
         extra = memory_setup(host, command)
         if names := ", ".join(environment):

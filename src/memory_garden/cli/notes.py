@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from memory_garden.cli.session import Json, say, session
-from memory_garden.language import tr
 from memory_garden.records import Authorship, Note, SearchMode
+from memory_garden.support.language import tr
 
 _SOURCES_IN_CHINESE = {"frontmatter": "属性", "path": "路径", "correction": "更正"}
 

@@ -7,15 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from rich import box
 from rich.console import Console
 from rich.padding import Padding
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from memory_garden import clock
 from memory_garden.cli.session import safe
-from memory_garden.language import Language, tr
 from memory_garden.records import Candidate, Evidence
+from memory_garden.support import clock
+from memory_garden.support.language import Language, tr
 
 Link = Callable[[str], str]
 
@@ -42,14 +41,6 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         grid.add_row(*(Text(safe("" if cell is None else cell)) for cell in row))
     console().print(grid)
-
-
-def progress_bar(task: str, done: int, total: int) -> Progress:
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
-    bar.add_task(task, total=total, completed=done)
-    bar.start()
-    return bar
 
 
 def quote(evidence: Evidence, link: Link | None = None, marker: str = "") -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from memory_garden.cli.session import session
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 
 
 def serve(

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from memory_garden.reporting import Reporter
+from memory_garden.support.reporting import Reporter
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -94,7 +94,7 @@ class Session(Reporter):
         elif self._bar:
             self._bar.update(self._bar.task_ids[0], completed=done, total=total)
         elif done < total and (waited > _QUICK_SECONDS or done == 0):
-            from memory_garden.cli.render import progress_bar
+            from memory_garden.cli.progress import progress_bar
 
             self._bar = progress_bar(task, done, total)
 

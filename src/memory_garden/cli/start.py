@@ -7,7 +7,7 @@ import typer
 
 from memory_garden.cli.session import Json, say, session
 from memory_garden.cli.sync import Confirm, NoVectors, show_report
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 
 
 def demo(as_json: Json = False) -> None:

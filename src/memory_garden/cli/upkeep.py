@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from memory_garden.cli.session import Json, say, session
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 
 _MARKS = {"ok": "✓", "warning": "!", "problem": "✗"}
 _IN_CHINESE = {

@@ -14,10 +14,10 @@ from memory_garden.discovery.trace import Trace, trace
 from memory_garden.engines.protocol import Snapshot
 from memory_garden.errors import ModelError, Refused
 from memory_garden.records import Evidence, Extraction, Passage
-from memory_garden.reporting import Reporter
 from memory_garden.search.ranking import Search
 from memory_garden.store import GENERATION, Store
 from memory_garden.store.passages import Scope
+from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
 
 _PASSAGES_PER_SUBJECT = 80

@@ -9,12 +9,12 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from memory_garden import clock
 from memory_garden.discovery.anchors import Holders, same_words
 from memory_garden.discovery.denials import Denials
 from memory_garden.discovery.findings import Finding, JudgedTopic
 from memory_garden.records import Candidate, Evidence, Reaction, VerdictKind
 from memory_garden.store.feedback import Feedback
+from memory_garden.support import clock
 
 CONFIRMING: tuple[VerdictKind, ...] = ("accurate", "partly_accurate")
 _REACTION_WEIGHTS = {None: 1.0, "true": 1.25, "false": 0.6, "boring": 0.3}

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from memory_garden import clock
 from memory_garden.discovery import timeline, weekly
 from memory_garden.discovery.anchors import Holders, same_words
 from memory_garden.discovery.context import Context
@@ -16,12 +15,13 @@ from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.discovery.ranking import CONFIRMING, Ranking
 from memory_garden.engines.rules import RulesEngine
 from memory_garden.errors import BadInput, NotFound
-from memory_garden.ids import new_id
-from memory_garden.language import tr
 from memory_garden.records import Claim, Discovery, Evidence, Reaction, Timeline, TopicSummary, Verdict, VerdictKind
 from memory_garden.search.ranking import Search
 from memory_garden.store import Store
 from memory_garden.store.feedback import Reacted, TopicAction, TopicEdit
+from memory_garden.support import clock
+from memory_garden.support.ids import new_id
+from memory_garden.support.language import tr
 
 
 class _Subject(NamedTuple):

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from memory_garden.engines.protocol import SNAPSHOT_SCHEMA, Engine, Snapshot, Stance
 from memory_garden.errors import ModelError, Refused
-from memory_garden.language import tr
 from memory_garden.records import LONGEST_QUOTE, Passage
-from memory_garden.reporting import Reporter
 from memory_garden.store import Store
 from memory_garden.store.derived import Extracted
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 
 
 @dataclass(frozen=True)

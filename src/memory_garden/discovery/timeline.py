@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
-from memory_garden import clock
 from memory_garden.discovery.anchors import same_words
 from memory_garden.discovery.context import Context, strictly_between
 from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.discovery.sides import sides
 from memory_garden.records import Candidate, Evidence, Timeline, TopicSummary
+from memory_garden.support import clock
 
 _OFTEN = 4  # Days with a view.
 _SILENCE_DAYS, _SILENCE_GAPS = 365, 3

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from memory_garden import clock
 from memory_garden.discovery.anchors import Holders
 from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.records import Candidate, Week
 from memory_garden.store import Store
 from memory_garden.store.feedback import Feedback
+from memory_garden.support import clock
 
 _DUE = 0.6
 

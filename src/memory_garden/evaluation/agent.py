@@ -14,10 +14,10 @@ from memory_garden.agent.guard import causal_claims
 from memory_garden.errors import BadInput
 from memory_garden.evaluation.sets import share, span_of, throwaway
 from memory_garden.garden import Garden
-from memory_garden.language import tr
 from memory_garden.records import Answer, AnswerType
-from memory_garden.resources import bundled
-from memory_garden.settings import read_text
+from memory_garden.support.decoding import read_text
+from memory_garden.support.language import tr
+from memory_garden.support.resources import bundled
 
 _MEASURES = ("completion", "valid_citations", "counter_evidence", "abstention", "no_causal_claim", "feedback_adherence")
 

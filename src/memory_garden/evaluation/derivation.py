@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from memory_garden import language
 from memory_garden.garden import Garden
 from memory_garden.memory.records import LAYERS, Layer
-from memory_garden.resources import bundled
+from memory_garden.support import language
+from memory_garden.support.resources import bundled
 
 PARTS = ("tuning", "held-out")
 

@@ -15,11 +15,11 @@ from pydantic import BaseModel, ValidationError
 
 from memory_garden.errors import BadInput, ModelError
 from memory_garden.garden import Garden
-from memory_garden.language import tr
 from memory_garden.records import Evidence, Sent
-from memory_garden.resources import bundled
-from memory_garden.settings import read_text
 from memory_garden.store import Store
+from memory_garden.support.decoding import read_text
+from memory_garden.support.language import tr
+from memory_garden.support.resources import bundled
 
 # What an eval takes over from the user's own garden. Other reading rules stay at their defaults.
 _CARRIED = (

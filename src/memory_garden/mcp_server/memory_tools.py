@@ -11,8 +11,8 @@ from pydantic import Field
 
 from memory_garden.errors import GardenError
 from memory_garden.garden import Garden
-from memory_garden.memory.agents import AgentMemory
-from memory_garden.memory.hosts import GUIDANCE
+from memory_garden.memory.hosts.agents import AgentMemory
+from memory_garden.memory.hosts.instructions import GUIDANCE
 from memory_garden.memory.records import DEFAULT_BUDGET, Layer, Signal
 from memory_garden.records import to_json
 

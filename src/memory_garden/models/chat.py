@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memory_garden.language import tr
 from memory_garden.models.chat_endpoint import Endpoint
 from memory_garden.models.chat_errors import BadReply, Rejected, TooLarge, larger_context
 from memory_garden.records import Evidence, Purpose
 from memory_garden.settings import Settings
+from memory_garden.support.language import tr
 from memory_garden.text.normal import digest, estimated_tokens
 
 _OLLAMA_PORT = 11434

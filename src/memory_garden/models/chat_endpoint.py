@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from memory_garden.errors import ModelError
-from memory_garden.language import tr
 from memory_garden.models.chat_errors import TimedOut, TooLarge, refusal
 from memory_garden.settings import Settings
+from memory_garden.support.language import tr
 
 if TYPE_CHECKING:
     import httpx2

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from memory_garden.errors import ModelError
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 
 _OVERFLOW = re.compile(r"context.{0,20}(length|size|window|limit)|too (long|large|many tokens)|n_ctx|超长|过长", re.I)
 _THIS_TEXT = re.compile(

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_garden.errors import ModelError
-from memory_garden.language import tr
 from memory_garden.models.chat_endpoint import Endpoint
 from memory_garden.models.chat_errors import TooLarge
 from memory_garden.settings import Settings
+from memory_garden.support.language import tr
 
 _BATCH = 64
 _SHORTEST_CUT = 100  # Characters.

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_garden.language import tr
 from memory_garden.models.hashed import HashedEncoder
 from memory_garden.models.protocol import TextEncoder
 from memory_garden.records import Evidence
-from memory_garden.reporting import Reporter
 from memory_garden.search.keywords import POOL, Scores
 from memory_garden.store import GENERATION, Store
 from memory_garden.store.passages import Scope
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import plain
 
 _BATCH = 512

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from memory_garden.reporting import Reporter
 from memory_garden.store.conversations import Conversations
 from memory_garden.store.database import DATABASE_FILE, Database
 from memory_garden.store.derived import Derived, Memo
@@ -11,6 +10,7 @@ from memory_garden.store.fulltext import FullText
 from memory_garden.store.notes import Notes
 from memory_garden.store.outbound import Outbound
 from memory_garden.store.passages import Passages
+from memory_garden.support.reporting import Reporter
 
 # The names of facts.
 GENERATION = "generation"  # Changes whenever any passage does.

@@ -2,9 +2,9 @@
 
 import json
 
-from memory_garden import clock
 from memory_garden.records import Answer, Conversation, Evidence, TraceStep, to_json
 from memory_garden.store.database import Database
+from memory_garden.support import clock
 
 
 class Conversations:

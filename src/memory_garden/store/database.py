@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from memory_garden.errors import StoreError
-from memory_garden.files import cannot_write, make_private_folder
-from memory_garden.language import tr
-from memory_garden.reporting import Reporter
 from memory_garden.store.migrations import STEPS
+from memory_garden.support.files import cannot_write, make_private_folder
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 
 DATABASE_FILE = "garden.db"
 BACKUP_FOLDER = "backups"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from memory_garden.ids import new_id
 from memory_garden.store import GENERATION, Store
 from memory_garden.store.database import EACH, listed
 from memory_garden.store.passage_writer import PassageWriter
+from memory_garden.support.ids import new_id
 from memory_garden.text.normal import fold
 
 # Prefixes of facts about a note's id.

@@ -6,9 +6,9 @@ import json
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
-from memory_garden import clock
 from memory_garden.records import Candidate, Evidence, Reaction, Verdict, to_json
 from memory_garden.store.database import EACH, Database, listed
+from memory_garden.support import clock
 
 TopicAction = Literal["rename", "merge", "mute", "unmute"]
 

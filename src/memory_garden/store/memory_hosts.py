@@ -1,7 +1,7 @@
 """What the memory keeps about the programs that use it: their tokens, and how far each conversation has got."""
 
-from memory_garden import clock
 from memory_garden.store.database import Database
+from memory_garden.support import clock
 
 TokenRow = tuple[str, str, str, str | None]  # Name, role, created at, revoked at.
 

@@ -6,9 +6,9 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memory_garden import clock
 from memory_garden.records import DateSource, Evidence, Note, Revision
 from memory_garden.store.database import EACH, Database, listed
+from memory_garden.support import clock
 
 # Stored in place of a file's time.
 UNSETTLED = -1  # Hash it again.

@@ -2,9 +2,9 @@
 
 import json
 
-from memory_garden import clock
 from memory_garden.records import Consent, Purpose, Sent
 from memory_garden.store.database import Database, listed
+from memory_garden.support import clock
 
 
 class Outbound:

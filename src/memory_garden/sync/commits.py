@@ -10,7 +10,7 @@ from memory_garden.sync.identify import Known, identify
 from memory_garden.sync.plan import Plan, by_path, lies_in
 from memory_garden.text.normal import digest
 from memory_garden.vault import NoteFile
-from memory_garden.vault.history import GitHistory, Version
+from memory_garden.vault.git.history import GitHistory, Version
 
 _GIT_LOG = "git log"
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
-from memory_garden.language import tr
 from memory_garden.store import Store
 from memory_garden.store.notes import Correction
+from memory_garden.support.language import tr
 from memory_garden.sync.reading import Reading
 from memory_garden.text.likeness import likeness
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from memory_garden import language
-from memory_garden.language import tr
 from memory_garden.records import Skipped
 from memory_garden.store import GIT_HEAD, LANGUAGE, READER, Store
 from memory_garden.store.notes import OUTDATED, NoteState, Rejection
+from memory_garden.support import language
+from memory_garden.support.language import tr
 from memory_garden.vault import NoteFile, Scan
 
 

@@ -7,14 +7,14 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from memory_garden import clock
 from memory_garden.records import Revision
 from memory_garden.store.notes import NoteFacts
 from memory_garden.store.passage_writer import NewPassage, NewReplacement
+from memory_garden.support import clock
 from memory_garden.sync.history import Edition, trace
 from memory_garden.text.normal import digest, fold
 from memory_garden.vault import NotANote, Vault
-from memory_garden.vault.history import Version
+from memory_garden.vault.git.history import Version
 from memory_garden.vault.parsed import ParsedNote
 
 _MOST_EDITIONS = 200

@@ -9,11 +9,11 @@ UNLINKED = "X"  # Put before an id, so that it names no passage.
 def relink(store: Store) -> None:
     if not store.fact(AWAITING_LINKS):
         return
-    from memory_garden.store.belongings import quotes_in, read_belongings, rename_quotes, write_belongings
+    from memory_garden.store.user_data import quotes_in, read_user_data, rename_quotes, write_user_data
 
     with store.db.transaction():
-        belongings, replaced = read_belongings(store.db), [old for old, _ in store.passages.replacements()]
-        for row in (row for rows in belongings.values() for row in rows):
+        user_data, replaced = read_user_data(store.db), [old for old, _ in store.passages.replacements()]
+        for row in (row for rows in user_data.values() for row in rows):
             new_ids = {}
             for quote in (quote for quote in quotes_in(row) if quote["id"].startswith(UNLINKED)):
                 passages = replaced if quote.get("revision") else store.passages.of_note(quote["note_id"])
@@ -21,5 +21,5 @@ def relink(store: Store) -> None:
                 if holders:
                     new_ids[quote["id"]] = min(holders, key=lambda p: abs(p.line - quote["line"])).evidence().id
             rename_quotes(row, new_ids)
-        write_belongings(store.db, belongings)
+        write_user_data(store.db, user_data)
         store.set_fact(AWAITING_LINKS, "")

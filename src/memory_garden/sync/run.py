@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memory_garden import language
-from memory_garden.language import tr
 from memory_garden.records import Skipped, SyncReport
-from memory_garden.reporting import Reporter
 from memory_garden.store import GIT_HEAD, LANGUAGE, READER, Store
+from memory_garden.support import language
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 from memory_garden.sync.plan import Plan, make_plan
 from memory_garden.vault import DamagedHistory, Vault
 
 if TYPE_CHECKING:
-    from memory_garden.vault.history import GitHistory
+    from memory_garden.vault.git.history import GitHistory
 
 
 def sync(

@@ -10,21 +10,21 @@ from posixpath import basename
 from typing import NamedTuple
 
 from memory_garden.errors import VaultError
-from memory_garden.ids import new_id
-from memory_garden.language import tr
 from memory_garden.records import Skipped
-from memory_garden.reporting import Reporter
 from memory_garden.store import GENERATION, Store
 from memory_garden.store.erasure import prune_caches_when_due
 from memory_garden.store.notes import UNSETTLED, NoteState, Rejection
 from memory_garden.store.passage_writer import PassageWriter
+from memory_garden.support.ids import new_id
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 from memory_garden.sync.commits import Commits
 from memory_garden.sync.corrections import Corrections
 from memory_garden.sync.identify import Known, identify
 from memory_garden.sync.plan import Plan, by_path, lies_in, purged_note
 from memory_garden.sync.reading import editions, first_reading, with_history
 from memory_garden.vault import NotANote, NoteFile, NoteText, Unreadable, Vault
-from memory_garden.vault.history import GitHistory, Version
+from memory_garden.vault.git.history import GitHistory, Version
 from memory_garden.vault.parsed import ParsedNote
 
 SETTLING_NS = 2_000_000_000  # Some file systems keep times to two seconds, and editors truncate before they write.

@@ -7,8 +7,6 @@ from pathlib import Path
 from memory_garden.parts import Parts
 from memory_garden.records import Check, Purge, Transfer
 
-EXPORTS_FOLDER = "exports"
-
 
 class Upkeep:
     def __init__(self, parts: Parts) -> None:

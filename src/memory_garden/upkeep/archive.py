@@ -12,11 +12,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from memory_garden.errors import BadInput
-from memory_garden.files import cannot_write, make_private_folder, write_atomically
-from memory_garden.language import tr
-from memory_garden.memory.shelf import FOLDER as MEMORY_FOLDER
+from memory_garden.memory.cards.folder import FOLDER as MEMORY_FOLDER
 from memory_garden.records import Revision
-from memory_garden.store.belongings import KINDS, Belongings
+from memory_garden.store.user_data import KINDS, UserData
+from memory_garden.support.files import cannot_write, make_private_folder, write_atomically
+from memory_garden.support.language import tr
 from memory_garden.text.normal import digest
 from memory_garden.upkeep.shapes import ROWS, Manifest, NoteEntry, RevisionEntry
 
@@ -50,7 +50,7 @@ class Archive:
         manifest: Manifest = self._parsed(MANIFEST, Manifest)
         return manifest
 
-    def belongings(self) -> Belongings:
+    def user_data(self) -> UserData:
         return {kind: [row.model_dump(mode="json") for row in self._rows(kind, ROWS[kind])] for kind in KINDS}
 
     def notes(self) -> list[NoteEntry]:
@@ -66,8 +66,8 @@ class Archive:
             raise self._spoilt(name, tr("it is not as it was exported", "内容与导出时不同"))
         return text
 
-    def save_belongings(self, belongings: Belongings) -> None:
-        for kind, rows in belongings.items():
+    def save_user_data(self, user_data: UserData) -> None:
+        for kind, rows in user_data.items():
             self.save_json(f"{kind}.json", rows)
 
     def save_notes(self, notes: Iterable[NoteEntry]) -> None:

@@ -7,14 +7,14 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 
-from memory_garden import clock
 from memory_garden.errors import GardenError
-from memory_garden.language import tr
 from memory_garden.parts import Parts, check_apart
 from memory_garden.records import Check
-from memory_garden.resources import DEMO_VAULT
 from memory_garden.store import database
-from memory_garden.store.belongings import read_belongings
+from memory_garden.store.user_data import read_user_data
+from memory_garden.support import clock
+from memory_garden.support.language import tr
+from memory_garden.support.resources import DEMO_VAULT
 from memory_garden.upkeep.exporting import LAST_EXPORT
 from memory_garden.vault import DamagedHistory
 from memory_garden.vault.conventions import folder_prefixes, is_under
@@ -143,11 +143,9 @@ def _memory(parts: Parts) -> Iterator[Check]:
 
 
 def _export(parts: Parts) -> Iterator[Check]:
-    last, belongings = parts.store.fact(LAST_EXPORT), read_belongings(parts.store.db)
+    last, user_data = parts.store.fact(LAST_EXPORT), read_user_data(parts.store.db)
     unsaved = sum(
-        row["created_at"] > (last or "")
-        for kind in ("verdicts", "reactions", "corrections")
-        for row in belongings[kind]
+        row["created_at"] > (last or "") for kind in ("verdicts", "reactions", "corrections") for row in user_data[kind]
     )
     if unsaved and (not last or clock.days_between(last, clock.today()) > _DAYS_BETWEEN_EXPORTS):
         detail = tr(

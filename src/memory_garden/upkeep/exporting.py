@@ -7,17 +7,16 @@ from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
-from memory_garden import clock
 from memory_garden.errors import BadInput, GardenError
-from memory_garden.files import make_private_folder
-from memory_garden.language import tr
-from memory_garden.memory.shelf import FOLDER as MEMORY_FOLDER
+from memory_garden.memory.cards.folder import FOLDER as MEMORY_FOLDER
 from memory_garden.parts import Parts
 from memory_garden.records import Transfer
 from memory_garden.settings import Settings
-from memory_garden.store.belongings import read_belongings
 from memory_garden.store.database import DATABASE_FILE
-from memory_garden.upkeep import EXPORTS_FOLDER
+from memory_garden.store.user_data import read_user_data
+from memory_garden.support import clock
+from memory_garden.support.files import make_private_folder
+from memory_garden.support.language import tr
 from memory_garden.upkeep.archive import (
     FORMAT,
     MANIFEST,
@@ -28,6 +27,7 @@ from memory_garden.upkeep.archive import (
 )
 from memory_garden.upkeep.shapes import Manifest, NoteEntry
 
+EXPORTS_FOLDER = "exports"
 LAST_EXPORT = "last export"  # A fact.
 
 _READING_SETTINGS = ("owner_names", "date_order", "quoted_folders", "private_folders", "excluded_folders", "history")
@@ -80,8 +80,8 @@ def _write(parts: Parts, archive: Archive) -> dict[str, int]:
         settings=reading_settings(parts.settings),
     )
     archive.save_json(UNFINISHED, manifest.model_dump())
-    belongings, states, notes = read_belongings(store.db), store.notes.states(), []
-    archive.save_belongings(belongings)
+    user_data, states, notes = read_user_data(store.db), store.notes.states(), []
+    archive.save_user_data(user_data)
     for done, state in enumerate(sorted(states, key=lambda state: (not state.live, state.path)), 1):
         revisions = [archive.save_revision(state.id, revision) for revision in store.notes.revisions(state.id)]
         notes.append(NoteEntry(id=state.id, path=state.path, live=state.live, digest=state.digest, revisions=revisions))
@@ -91,7 +91,7 @@ def _write(parts: Parts, archive: Archive) -> dict[str, int]:
     for name in files:
         write_new_file(archive.folder, name, (home / name).read_bytes())
     (archive.folder / UNFINISHED).rename(archive.folder / MANIFEST)
-    return {kind: len(rows) for kind, rows in belongings.items()} | {
+    return {kind: len(rows) for kind, rows in user_data.items()} | {
         "notes": len(notes),
         "revisions": sum(len(note.revisions) for note in notes),
         "cards": sum(name.endswith(".md") for name in files),

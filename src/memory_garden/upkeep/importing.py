@@ -9,12 +9,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from memory_garden.discovery.findings import Finding
-from memory_garden.language import tr
 from memory_garden.parts import Parts
 from memory_garden.records import Evidence, Revision, Transfer
 from memory_garden.store import erasure
-from memory_garden.store.belongings import Belongings, Row, quotes_in, read_belongings, rename_quotes, write_belongings
 from memory_garden.store.notes import NoteState
+from memory_garden.store.user_data import Row, UserData, quotes_in, read_user_data, rename_quotes, write_user_data
+from memory_garden.support.language import tr
 from memory_garden.sync.identify import Known, identify
 from memory_garden.sync.relink import AWAITING_LINKS, UNLINKED, relink
 from memory_garden.upkeep.archive import Archive, memory_files, write_new_file
@@ -28,7 +28,7 @@ _QUOTE_ID_IN_CARD = re.compile(rb'(\\?"id\\?": *\\?")([AR][0-9]+)')
 
 def import_(parts: Parts, folder: Path) -> Transfer:
     archive = Archive(folder)
-    manifest, theirs, notes = archive.manifest(), archive.belongings(), archive.notes()
+    manifest, theirs, notes = archive.manifest(), archive.user_data(), archive.notes()
     for note in notes:
         archive.revisions(note)
     sync_if_possible(parts)
@@ -56,7 +56,7 @@ def import_(parts: Parts, folder: Path) -> Transfer:
 
 
 class _Import:
-    def __init__(self, parts: Parts, archive: Archive, notes: list[NoteEntry], theirs: Belongings) -> None:
+    def __init__(self, parts: Parts, archive: Archive, notes: list[NoteEntry], theirs: UserData) -> None:
         self._parts, self._store, self._home, self._archive = parts, parts.store, parts.settings.home, archive
         self._notes, self._theirs = notes, theirs
         self._files = list(memory_files(archive.folder))
@@ -64,16 +64,16 @@ class _Import:
         self.erased = False
 
     def carry_out(self, undo: ExitStack) -> dict[str, int]:
-        ours = read_belongings(self._store.db)
+        ours = read_user_data(self._store.db)
         self._leave_out_what_was_purged_here()
         self._follow_their_purges(ours)
         self._note_ids = self._match_notes()
-        theirs: Belongings = json.loads(self._with_our_note_ids(json.dumps(self._theirs)))
+        theirs: UserData = json.loads(self._with_our_note_ids(json.dumps(self._theirs)))
         for row in (row for rows in theirs.values() for row in rows):
             _make_ours(row)
         counts = self._merge_notes(ours, theirs)
         both, taken = merged(ours, theirs)
-        write_belongings(self._store.db, both)
+        write_user_data(self._store.db, both)
         for correction in both["corrections"] if taken["corrections"] else ():
             self._store.notes.read_again(correction["note_id"])
             if (correction["field"], correction["value"]) == ("private", "true"):
@@ -101,7 +101,7 @@ class _Import:
             self._notes = [note for note in self._notes if note.id not in ids]
             self._files = [name for name in self._files if name not in cards]
 
-    def _follow_their_purges(self, ours: Belongings) -> None:
+    def _follow_their_purges(self, ours: UserData) -> None:
         """`init` has read the notes that were purged over there. An import erases nothing that cannot be rebuilt."""
         states, said, kept = self._store.notes.states(), json.dumps(ours), []
         exported = {note.digest for note in self._notes}
@@ -138,7 +138,7 @@ class _Import:
             store.set_fact(erasure.IMPORTED + note.id, free[path].id)
         return matched
 
-    def _merge_notes(self, ours: Belongings, theirs: Belongings) -> dict[str, int]:
+    def _merge_notes(self, ours: UserData, theirs: UserData) -> dict[str, int]:
         notes, counts = self._store.notes, {"notes": 0, "revisions": 0}
         our_quotes, their_quotes = _from_earlier_revisions(ours), _from_earlier_revisions(theirs)
         for done, note in enumerate(self._notes, 1):
@@ -184,9 +184,9 @@ def _make_ours(row: Row) -> None:
             ).id
 
 
-def _from_earlier_revisions(belongings: Belongings) -> Mapping[str, list[Row]]:
+def _from_earlier_revisions(user_data: UserData) -> Mapping[str, list[Row]]:
     by_note: dict[str, list[Row]] = {}
-    for quote in quotes_in(belongings):
+    for quote in quotes_in(user_data):
         if isinstance(quote.get("revision"), int):
             by_note.setdefault(quote["note_id"], []).append(quote)
     return by_note

@@ -8,9 +8,9 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 
-from memory_garden import clock
 from memory_garden.records import Revision
-from memory_garden.store.belongings import Belongings, Row
+from memory_garden.store.user_data import Row, UserData
+from memory_garden.support import clock
 
 _KEYS = {
     "verdicts": ("id",),
@@ -23,7 +23,7 @@ _KEYS = {
 }
 
 
-def merged(ours: Belongings, theirs: Belongings) -> tuple[Belongings, dict[str, int]]:
+def merged(ours: UserData, theirs: UserData) -> tuple[UserData, dict[str, int]]:
     """Both, oldest first, and how many records of each kind were taken. Of two about one thing, the later stands."""
     both, taken = {}, {}
     for kind, columns in _KEYS.items():

@@ -10,14 +10,14 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from memory_garden.errors import BadInput, NotFound, VaultError
-from memory_garden.language import tr
 from memory_garden.parts import Parts
-from memory_garden.paths import relative_path
 from memory_garden.records import Purge
 from memory_garden.store import Store, erasure
-from memory_garden.store.belongings import Belongings, read_belongings, write_belongings
 from memory_garden.store.database import BACKUP_FOLDER, DATABASE_FILE, is_backup
 from memory_garden.store.notes import UNSETTLED, NoteState, Rejection
+from memory_garden.store.user_data import UserData, read_user_data, write_user_data
+from memory_garden.support.language import tr
+from memory_garden.support.paths import relative_path
 from memory_garden.sync.plan import purged_note
 from memory_garden.upkeep.archive import MANIFEST, Archive, exports_in
 from memory_garden.upkeep.shapes import NoteEntry
@@ -84,10 +84,10 @@ class _Erasure:
         self._copies = {folder: self._copies_in(Archive(folder)) for folder in self._exports if _is_finished(folder)}
 
     def counts(self) -> dict[str, int]:
-        belongings = read_belongings(self._store.db)
+        user_data = read_user_data(self._store.db)
         return (
             erasure.count_stored(self._store, self._ids)
-            | _differences(belongings, self._traces.without(belongings))
+            | _differences(user_data, self._traces.without(user_data))
             | {"cards": len(self._cards), "backups": len(self._backups)}
             | {"exports": sum(bool(self._copies.get(folder, True)) for folder in self._exports)}
         )
@@ -120,7 +120,7 @@ class _Erasure:
         for backup in self._backups:
             backup.unlink()
         self._erase_cards()
-        write_belongings(self._store.db, self._traces.without(read_belongings(self._store.db)))
+        write_user_data(self._store.db, self._traces.without(read_user_data(self._store.db)))
         erasure.erase_notes(self._store, self._ids)
         erasure.forbid_import(self._store, self._ids)
         if any(state.live for state in self._notes):  # So that the next sync knows whether it has moved since.
@@ -140,7 +140,7 @@ class _Erasure:
     def _copies_in(self, archive: Archive) -> list[NoteEntry]:
         try:
             archive.manifest()
-            archive.belongings()
+            archive.user_data()
             notes = archive.notes()
         except BadInput as error:
             remove = tr("Or delete that export, which may hold the note.", "也可以删除这份导出，它可能含有这篇笔记。")
@@ -153,7 +153,7 @@ class _Erasure:
         traces = traces_of(self._store, ids | self._ids, self._texts)
         for name in traces.cards(archive.folder):
             (archive.folder / name).unlink()
-        archive.save_belongings(traces.without(archive.belongings()))
+        archive.save_user_data(traces.without(archive.user_data()))
         for note in copies:
             archive.drop_revisions(note)
         archive.save_notes(note for note in archive.notes() if note.id not in ids)
@@ -163,7 +163,7 @@ def _is_finished(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
 
 
-def _differences(before: Belongings, after: Belongings) -> dict[str, int]:
+def _differences(before: UserData, after: UserData) -> dict[str, int]:
     """How many records of each kind are gone or reworded."""
     kinds = (kind for kind in before if kind not in ("purged", "sent"))
     return {kind: len(set(map(repr, before[kind])) - set(map(repr, after[kind]))) for kind in kinds}

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from memory_garden.errors import BadInput
-from memory_garden.memory import cardfile
-from memory_garden.memory.sharing import INHERITING
-from memory_garden.store.belongings import Belongings, Row, quotes_in
+from memory_garden.memory.cards import cardfile
+from memory_garden.memory.cards.sharing import INHERITING
+from memory_garden.store.user_data import Row, UserData, quotes_in
 from memory_garden.text.normal import estimated_tokens, fold
 from memory_garden.text.sentences import sentence_spans
 from memory_garden.upkeep.archive import memory_files
@@ -34,18 +34,18 @@ class Traces:
             sentence in text and not self._stands_elsewhere(sentence) for sentence in self._sentences
         )
 
-    def without(self, belongings: Belongings) -> Belongings:
+    def without(self, user_data: UserData) -> UserData:
         """The records that stay. The logs of purged paths and of what was sent hold no text."""
-        turns = list(self._turns(belongings["conversations"]))
-        erased = {turn["id"] for turn in belongings["conversations"]} - {turn["id"] for turn in turns}
-        kept = belongings | {"conversations": turns, "topic_edits": list(self._edits(belongings["topic_edits"]))}
+        turns = list(self._turns(user_data["conversations"]))
+        erased = {turn["id"] for turn in user_data["conversations"]} - {turn["id"] for turn in turns}
+        kept = user_data | {"conversations": turns, "topic_edits": list(self._edits(user_data["topic_edits"]))}
         for kind in ("verdicts", "reactions", "showings"):
             kept[kind] = [
                 self._reworded(row)
-                for row in belongings[kind]
+                for row in user_data[kind]
                 if not any(map(self._is_from_note, quotes_in(row))) and row.get("subject_id") not in erased
             ]
-        kept["corrections"] = [row for row in belongings["corrections"] if not self._is_from_note(row)]
+        kept["corrections"] = [row for row in user_data["corrections"] if not self._is_from_note(row)]
         return kept
 
     def cards(self, root: Path) -> list[str]:

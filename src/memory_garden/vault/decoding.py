@@ -4,7 +4,7 @@ import codecs
 import re
 from typing import NamedTuple
 
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 from memory_garden.vault.errors import NotANote, Unreadable
 
 _MARKS = (

@@ -1,7 +1,7 @@
 """What can go wrong in reading. For one file, the message is the reason, without the file's name."""
 
 from memory_garden.errors import GardenError, VaultError
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 
 
 class NotANote(GardenError):

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from memory_garden.language import tr
 from memory_garden.settings import Settings
+from memory_garden.support.language import tr
 from memory_garden.vault.conventions import folder_prefixes, is_under
 from memory_garden.vault.obsidian import ObsidianConfig
 

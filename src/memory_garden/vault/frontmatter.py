@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 from memory_garden.vault.errors import NotANote
 
 LARGEST = 256 * 1024

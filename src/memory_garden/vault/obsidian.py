@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from memory_garden.errors import GardenError
-from memory_garden.language import tr
 from memory_garden.records import Skipped
+from memory_garden.support.language import tr
 from memory_garden.text.normal import nfc
 from memory_garden.vault.decoding import decode
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_garden.errors import VaultError
-from memory_garden.language import tr
 from memory_garden.settings import Settings
+from memory_garden.support.language import tr
 from memory_garden.vault.conventions import Conventions
 from memory_garden.vault.decoding import NoteText, decode
 from memory_garden.vault.errors import NotANote, Unreadable, cannot_read
@@ -19,7 +19,7 @@ from memory_garden.vault.parsed import ParsedNote
 from memory_garden.vault.scan import LARGEST_NOTE, NoteFile, Scan, scan, too_large
 
 if TYPE_CHECKING:
-    from memory_garden.vault.history import GitHistory
+    from memory_garden.vault.git.history import GitHistory
 
 # Raise this whenever the same file would be read differently: every note is then parsed again.
 PARSER_VERSION = 3
@@ -58,7 +58,7 @@ class Vault:
 
     def parse(self, path: str, text: str) -> ParsedNote:
         # The parser's imports and patterns cost more than a whole sync that finds no change.
-        from memory_garden.vault.note import parse_note
+        from memory_garden.vault.markdown.note import parse_note
 
         return parse_note(path, text, self._conventions)
 
@@ -70,7 +70,7 @@ class Vault:
         """None without a repository that git can read and that has a commit."""
         if not self.in_repository:
             return None
-        from memory_garden.vault.history import GitHistory
+        from memory_garden.vault.git.history import GitHistory
 
         return GitHistory.open(self.root)
 

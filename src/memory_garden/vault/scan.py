@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from memory_garden.language import tr
 from memory_garden.records import Skipped
+from memory_garden.support.language import tr
 from memory_garden.text.normal import nfc
 from memory_garden.vault.errors import cannot_read
 from memory_garden.vault.exclusions import Exclusions

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from memory_garden.ids import new_id
-from memory_garden.reporting import Reporter
+from memory_garden.support.ids import new_id
+from memory_garden.support.reporting import Reporter
 
 _NOTICES_KEPT = 5
 

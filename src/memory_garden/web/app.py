@@ -10,11 +10,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
 from memory_garden.errors import BadInput, GardenError, ModelError, NotFound, Refused, VaultError
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 from memory_garden.web.guard import Guard
-from memory_garden.web.keeper import Keeper
 from memory_garden.web.replies import refusal
 from memory_garden.web.routes import asking, discovery, memory, notes, setup
+from memory_garden.web.served import ServedGarden
 from memory_garden.web.worker import unexpected
 
 STATIC = Path(__file__).with_name("static")
@@ -22,7 +22,7 @@ STATIC = Path(__file__).with_name("static")
 _STATUSES = {BadInput: 400, Refused: 403, NotFound: 404, VaultError: 409, ModelError: 502}
 
 
-def create_app(keeper: Keeper, token: str, port: int) -> Guard:
+def create_app(served: ServedGarden, token: str, port: int) -> Guard:
     # The Windows registry may give these other types, and browsers then refuse the files.
     for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(kind, suffix)
@@ -30,7 +30,7 @@ def create_app(keeper: Keeper, token: str, port: int) -> Guard:
     app = FastAPI(
         openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
     )
-    app.state.keeper = keeper
+    app.state.served = served
     for routes in (setup, discovery, notes, asking, memory):
         app.include_router(routes.router, prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))

@@ -11,7 +11,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 from memory_garden.web.replies import refusal
 
 LARGEST_REQUEST = 1024 * 1024

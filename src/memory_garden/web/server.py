@@ -10,10 +10,10 @@ import uvicorn
 
 from memory_garden.errors import BadInput
 from memory_garden.garden import Garden
-from memory_garden.language import tr
+from memory_garden.support.language import tr
 from memory_garden.web.activity import Activity
 from memory_garden.web.app import create_app
-from memory_garden.web.keeper import Keeper
+from memory_garden.web.served import ServedGarden
 
 _LOOPBACK = "127.0.0.1"
 
@@ -25,8 +25,8 @@ class Server:
         listener = _listen(port)
         self.port: int = listener.getsockname()[1]
         self.token = secrets.token_urlsafe(24)
-        self.keeper = Keeper(garden, activity)
-        app = create_app(self.keeper, self.token, self.port)
+        self.served = ServedGarden(garden, activity)
+        app = create_app(self.served, self.token, self.port)
         config = uvicorn.Config(
             app, log_level="error", lifespan="off", ws="none", proxy_headers=False, timeout_graceful_shutdown=1
         )
@@ -48,7 +48,7 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self._uvicorn.should_exit = True
-        self.keeper.close()
+        self.served.close()
         self._thread.join()
 
     def wait(self) -> None:

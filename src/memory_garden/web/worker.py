@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from memory_garden.errors import GardenError
 from memory_garden.garden import Garden
-from memory_garden.language import tr
 from memory_garden.records import Skipped
+from memory_garden.support.language import tr
 from memory_garden.web.activity import Activity, Progress
 
 _SECONDS_TO_STOP = 2

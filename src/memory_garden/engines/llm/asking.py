@@ -13,12 +13,12 @@ from pydantic import BaseModel, ValidationError
 
 from memory_garden.engines.protocol import Snapshot
 from memory_garden.errors import ModelError, Refused
-from memory_garden.language import tr
 from memory_garden.models.chat import ChatClient, json_object
 from memory_garden.models.chat_endpoint import in_background
 from memory_garden.models.chat_errors import BadReply, TimedOut, TooLarge
 from memory_garden.records import Passage
-from memory_garden.reporting import Reporter
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import estimated_tokens
 
 _PARTS = 4  # A failed batch is retried in this many.

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from memory_garden.engines.llm import prompts
 from memory_garden.engines.protocol import Engine, Judgement, Memo, Snapshot, Stance, Topic
-from memory_garden.language import tr
 from memory_garden.records import CHANGES, Passage
-from memory_garden.reporting import Reporter
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
 
 if TYPE_CHECKING:

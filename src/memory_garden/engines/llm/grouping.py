@@ -13,8 +13,8 @@ from memory_garden.engines.llm.asking import Asker, Task, Version, fitting, numb
 from memory_garden.engines.llm.extraction import label
 from memory_garden.engines.llm.table import Known, Table
 from memory_garden.engines.protocol import Memo, Snapshot, Topic
-from memory_garden.language import tr
 from memory_garden.records import Passage
+from memory_garden.support.language import tr
 from memory_garden.text.normal import fold
 from memory_garden.text.terms import terms
 

@@ -12,8 +12,8 @@ from pydantic import BaseModel, Field, TypeAdapter
 from memory_garden.engines.llm import prompts
 from memory_garden.engines.llm.asking import Asker, Task, Version, as_json, numbered, shown, tokens_in
 from memory_garden.engines.protocol import Judgement, Memo, Snapshot, Topic
-from memory_garden.language import tr
 from memory_garden.records import CHANGES, Relation
+from memory_garden.support.language import tr
 from memory_garden.text.normal import digest
 
 _BUDGET, _MOST_TIMELINES = 5000, 24

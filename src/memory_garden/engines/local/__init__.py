@@ -15,7 +15,7 @@ from memory_garden.engines.protocol import Judgement, Memo, Snapshot, Stance, To
 from memory_garden.models.local import LocalModels
 from memory_garden.models.local.catalogue import JUDGE, SUBJECTS, TAGGER
 from memory_garden.records import Passage
-from memory_garden.reporting import Reporter
+from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
 
 if TYPE_CHECKING:

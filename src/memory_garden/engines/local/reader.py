@@ -16,7 +16,7 @@ from memory_garden.engines.local.views import Landscape, View, decode, encode, l
 from memory_garden.engines.protocol import Judgement, Memo, Snapshot, Stance, Topic
 from memory_garden.models.local import LocalModels
 from memory_garden.records import Passage
-from memory_garden.reporting import Reporter
+from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import plain
 
 _GROUPING_SHARE = 0.8  # Of the pair budget; the rest fills in the timelines.

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from memory_garden.engines.protocol import Memo
-from memory_garden.language import tr
 from memory_garden.models.local import LocalModels
 from memory_garden.models.local.catalogue import JUDGE, RELATIONS
 from memory_garden.records import Passage, Relation
-from memory_garden.reporting import Reporter
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
 
 _SAVED_TOGETHER = 96

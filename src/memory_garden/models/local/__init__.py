@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_garden.errors import ModelError
-from memory_garden.language import tr
 from memory_garden.models.local import download
 from memory_garden.models.local.catalogue import (
     JUDGE,
@@ -23,8 +22,9 @@ from memory_garden.models.local.catalogue import (
 )
 from memory_garden.models.local.shelf import Shelf
 from memory_garden.models.protocol import TextEncoder
-from memory_garden.paths import typed_path
-from memory_garden.reporting import Reporter
+from memory_garden.support.language import tr
+from memory_garden.support.paths import typed_path
+from memory_garden.support.reporting import Reporter
 
 if TYPE_CHECKING:
     from memory_garden.models.local.heads import Judge, Reranker, SubjectEncoder, Tagger

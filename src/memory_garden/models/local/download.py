@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from memory_garden.errors import ModelError
-from memory_garden.language import tr
 from memory_garden.models.local.catalogue import Base, BaseFile
+from memory_garden.support.language import tr
 
 _PATIENCE_SECONDS = 15
 

@@ -11,12 +11,12 @@ import onnxruntime
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidGraph, InvalidProtobuf, NoSuchFile
 
 from memory_garden.errors import ModelError
-from memory_garden.language import tr
 from memory_garden.models.local.catalogue import Recipe
 from memory_garden.models.local.inputs import Layout
 from memory_garden.models.local.shelf import Shelf
 from memory_garden.models.local.tokens import Tokenizer
 from memory_garden.models.local.weights import Checkpoint, Floats
+from memory_garden.support.language import tr
 
 _TOKENS_PER_BATCH = 256
 _MOST_THREADS = 16

@@ -5,16 +5,16 @@ from typing import Annotated
 from fastapi import Depends, Request
 from pydantic import BaseModel
 
-from memory_garden.web.keeper import Keeper
+from memory_garden.web.served import ServedGarden
 
 
 class Body(BaseModel, extra="forbid"):
     """What the page sends. An unknown field is an error."""
 
 
-async def _keeper(request: Request) -> Keeper:
-    keeper: Keeper = request.app.state.keeper
-    return keeper
+async def _served(request: Request) -> ServedGarden:
+    served: ServedGarden = request.app.state.served
+    return served
 
 
-Kept = Annotated[Keeper, Depends(_keeper)]
+Served = Annotated[ServedGarden, Depends(_served)]

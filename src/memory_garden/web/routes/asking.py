@@ -9,9 +9,9 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
 from memory_garden.errors import GardenError
-from memory_garden.web.keeper import Keeper
 from memory_garden.web.replies import encoded, reply
-from memory_garden.web.routes import Body, Kept
+from memory_garden.web.routes import Body, Served
+from memory_garden.web.served import ServedGarden
 from memory_garden.web.worker import unexpected
 
 router = APIRouter()
@@ -23,26 +23,26 @@ class Question(Body):
 
 
 @router.get("/conversations")
-def conversations(kept: Kept) -> Response:
-    return reply(kept.garden.conversations())
+def conversations(served: Served) -> Response:
+    return reply(served.garden.conversations())
 
 
 @router.get("/conversations/{conversation}")
-def turns(kept: Kept, conversation: str) -> Response:
-    return reply(kept.garden.turns(conversation))
+def turns(served: Served, conversation: str) -> Response:
+    return reply(served.garden.turns(conversation))
 
 
 @router.post("/ask")
-def ask(kept: Kept, body: Question) -> Response:
-    return StreamingResponse(_events(kept, body), media_type="application/x-ndjson")
+def ask(served: Served, body: Question) -> Response:
+    return StreamingResponse(_events(served, body), media_type="application/x-ndjson")
 
 
-def _events(keeper: Keeper, asked: Question) -> Iterator[str]:
+def _events(served: ServedGarden, asked: Question) -> Iterator[str]:
     events: SimpleQueue[dict[str, object] | None] = SimpleQueue()
 
     def answer() -> None:
         try:
-            with keeper.activity.heard_by(lambda step: events.put({"step": step})), keeper.garden as garden:
+            with served.activity.heard_by(lambda step: events.put({"step": step})), served.garden as garden:
                 events.put({"answer": garden.ask(asked.question, conversation=asked.conversation)})
         except (GardenError, OSError) as error:
             events.put({"error": str(error)})

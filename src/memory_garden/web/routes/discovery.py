@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 
 from memory_garden.records import Reaction, VerdictKind
 from memory_garden.web.replies import reply
-from memory_garden.web.routes import Body, Kept
+from memory_garden.web.routes import Body, Served
 
 router = APIRouter()
 
@@ -39,65 +39,65 @@ class Muted(Body):
 
 
 @router.get("/candidates")
-def candidates(kept: Kept, everything: bool = False) -> Response:
-    found, worker = kept.garden.discover(everything=everything, wait=False, answered=True), kept.worker
+def candidates(served: Served, everything: bool = False) -> Response:
+    found, worker = served.garden.discover(everything=everything, wait=False, answered=True), served.worker
     if found.pending and not (worker.busy or worker.error):
         worker.catch_up()  # Another process synced an edit first, so the watch saw no change.
     return reply({"discovery": found, "stalled": found.pending and not worker.busy})
 
 
 @router.post("/reactions")
-def react(kept: Kept, body: Reacted) -> Response:
-    kept.garden.react(body.candidate, body.reaction)
+def react(served: Served, body: Reacted) -> Response:
+    served.garden.react(body.candidate, body.reaction)
     return reply()
 
 
 @router.get("/topics")
-def topics(kept: Kept) -> Response:
-    return reply(kept.garden.topics(wait=False))
+def topics(served: Served) -> Response:
+    return reply(served.garden.topics(wait=False))
 
 
 @router.get("/timeline")
-def timeline(kept: Kept, topic: str) -> Response:
-    return reply(kept.garden.timeline(topic, wait=False))
+def timeline(served: Served, topic: str) -> Response:
+    return reply(served.garden.timeline(topic, wait=False))
 
 
 @router.post("/topics/rename")
-def rename_topic(kept: Kept, body: Renamed) -> Response:
-    kept.garden.rename_topic(body.topic, body.name)
+def rename_topic(served: Served, body: Renamed) -> Response:
+    served.garden.rename_topic(body.topic, body.name)
     return reply()
 
 
 @router.post("/topics/merge")
-def merge_topics(kept: Kept, body: Merged) -> Response:
-    kept.garden.merge_topics(body.topics)
-    kept.worker.catch_up()
+def merge_topics(served: Served, body: Merged) -> Response:
+    served.garden.merge_topics(body.topics)
+    served.worker.catch_up()
     return reply()
 
 
 @router.post("/topics/unmerge")
-def unmerge_topic(kept: Kept, body: Unmerged) -> Response:
-    kept.garden.unmerge_topic(body.topic)
-    kept.worker.catch_up()
+def unmerge_topic(served: Served, body: Unmerged) -> Response:
+    served.garden.unmerge_topic(body.topic)
+    served.worker.catch_up()
     return reply()
 
 
 @router.post("/topics/mute")
-def mute_topic(kept: Kept, body: Muted) -> Response:
-    kept.garden.mute_topic(body.topic, body.muted)
+def mute_topic(served: Served, body: Muted) -> Response:
+    served.garden.mute_topic(body.topic, body.muted)
     return reply()
 
 
 @router.get("/verdicts")
-def verdicts(kept: Kept) -> Response:
-    return reply({"verdicts": kept.garden.verdicts(), "weeks": kept.garden.weeks()})
+def verdicts(served: Served) -> Response:
+    return reply({"verdicts": served.garden.verdicts(), "weeks": served.garden.weeks()})
 
 
 @router.post("/verdicts")
-def add_verdict(kept: Kept, body: Judged) -> Response:
-    return reply(kept.garden.add_verdict(body.subject, body.kind, body.note))
+def add_verdict(served: Served, body: Judged) -> Response:
+    return reply(served.garden.add_verdict(body.subject, body.kind, body.note))
 
 
 @router.delete("/verdicts/{verdict_id}")
-def retract_verdict(kept: Kept, verdict_id: str) -> Response:
-    return reply(kept.garden.retract_verdict(verdict_id))
+def retract_verdict(served: Served, verdict_id: str) -> Response:
+    return reply(served.garden.retract_verdict(verdict_id))

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from memory_garden.memory.records import LIVE, STATUSES, Card
 from memory_garden.web.replies import reply
-from memory_garden.web.routes import Body, Kept
+from memory_garden.web.routes import Body, Served
 
 router = APIRouter(prefix="/memory")
 
@@ -28,8 +28,8 @@ class Governed(Body):
 
 
 @router.get("")
-def overview(kept: Kept, retired: bool = False) -> Response:
-    memory = kept.garden.memory
+def overview(served: Served, retired: bool = False) -> Response:
+    memory = served.garden.memory
     graph = memory.graph(STATUSES if retired else LIVE)
     return reply(
         {
@@ -42,18 +42,18 @@ def overview(kept: Kept, retired: bool = False) -> Response:
 
 
 @router.get("/cards/{card_id}")
-def trace(kept: Kept, card_id: str) -> Response:
-    return reply(kept.garden.memory.trace(card_id))
+def trace(served: Served, card_id: str) -> Response:
+    return reply(served.garden.memory.trace(card_id))
 
 
 @router.post("/cards")
-def remember(kept: Kept, body: Remembered) -> Response:
-    return reply(kept.garden.memory.remember(body.text, dry_run=body.dry_run))
+def remember(served: Served, body: Remembered) -> Response:
+    return reply(served.garden.memory.remember(body.text, dry_run=body.dry_run))
 
 
 @router.post("/cards/{card_id}")
-def decide(kept: Kept, card_id: str, body: Decided) -> Response:
-    memory = kept.garden.memory
+def decide(served: Served, card_id: str, body: Decided) -> Response:
+    memory = served.garden.memory
     match body.action:
         case "approve" | "keep_both":
             return reply(memory.approve(card_id, keep_both=body.action == "keep_both", override=body.override))
@@ -66,8 +66,8 @@ def decide(kept: Kept, card_id: str, body: Decided) -> Response:
 
 
 @router.post("/govern")
-def govern(kept: Kept, body: Governed) -> Response:
-    return reply(kept.garden.memory.govern(apply=body.apply))
+def govern(served: Served, body: Governed) -> Response:
+    return reply(served.garden.memory.govern(apply=body.apply))
 
 
 def _node(card: Card) -> dict[str, object]:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from memory_garden.records import Authorship, SearchMode
 from memory_garden.web.replies import reply
-from memory_garden.web.routes import Body, Kept
+from memory_garden.web.routes import Body, Served
 
 router = APIRouter()
 
@@ -23,21 +23,21 @@ class Corrected(Body):
 
 @router.get("/search")
 def search(
-    kept: Kept, query: str, since: str | None = None, until: str | None = None, mode: SearchMode = "hybrid"
+    served: Served, query: str, since: str | None = None, until: str | None = None, mode: SearchMode = "hybrid"
 ) -> Response:
-    mode = mode if kept.worker.indexed else "keyword"
-    results = kept.garden.search(query, limit=_RESULTS, mode=mode, since=since, until=until)
+    mode = mode if served.worker.indexed else "keyword"
+    results = served.garden.search(query, limit=_RESULTS, mode=mode, since=since, until=until)
     return reply({"results": results, "mode": mode})
 
 
 @router.get("/sources/{evidence_id}")
-def source(kept: Kept, evidence_id: str) -> Response:
-    found = kept.garden.source(evidence_id)
+def source(served: Served, evidence_id: str) -> Response:
+    found = served.garden.source(evidence_id)
     return reply(replace(found, note=replace(found.note, passages=())))  # `text` already holds them.
 
 
 @router.post("/corrections")
-def correct(kept: Kept, body: Corrected) -> Response:
-    note = kept.garden.correct(**body.model_dump())
-    kept.worker.catch_up()
+def correct(served: Served, body: Corrected) -> Response:
+    note = served.garden.correct(**body.model_dump())
+    served.worker.catch_up()
     return reply(note)

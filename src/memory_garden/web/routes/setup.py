@@ -6,16 +6,16 @@ from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Response
 
-from memory_garden import language
-from memory_garden.arguments import checked_text
 from memory_garden.errors import BadInput, Refused
-from memory_garden.language import tr
-from memory_garden.paths import typed_path
 from memory_garden.records import Purpose
 from memory_garden.settings import KEY_FILE, SETTINGS_FILE, Settings
-from memory_garden.web.keeper import demo_only
+from memory_garden.support import language
+from memory_garden.support.arguments import checked_text
+from memory_garden.support.language import tr
+from memory_garden.support.paths import typed_path
 from memory_garden.web.replies import reply
-from memory_garden.web.routes import Body, Kept
+from memory_garden.web.routes import Body, Served
+from memory_garden.web.served import demo_only
 
 router = APIRouter()
 
@@ -55,20 +55,20 @@ class Consenting(Body):
 
 
 @router.get("/state")
-def state(kept: Kept) -> Response:
-    worker = kept.worker
+def state(served: Served) -> Response:
+    worker = served.worker
     busy = worker.busy  # Read first: once it is false, all that follows is final.
-    settings, vault = kept.garden.settings, kept.garden.vault
+    settings, vault = served.garden.settings, served.garden.vault
     return reply(
         {
             "busy": busy,
             "progress": worker.progress,
             "error": worker.error,
             "rounds": worker.rounds,
-            "notices": kept.activity.notices,
+            "notices": served.activity.notices,
             "vault_name": vault and (vault.name or vault.anchor),
             "demo": settings.public_demo_mode,
-            "can_leave_demo": kept.can_leave_demo,
+            "can_leave_demo": served.can_leave_demo,
             "language": language.current(),
             "assistant_name": settings.assistant_name,
         }
@@ -76,32 +76,32 @@ def state(kept: Kept) -> Response:
 
 
 @router.get("/settings")
-def settings(kept: Kept) -> Response:
-    garden = kept.garden
+def settings(served: Served) -> Response:
+    garden = served.garden
     shown, origins = garden.settings.shown(), garden.settings.origins
     return reply(
         {
             "values": {name: shown[name] for name in Changes.model_fields},
             "fixed": {name: origin for name, origin in origins.items() if origin not in (SETTINGS_FILE, KEY_FILE)},
             "status": garden.status() if garden.vault else None,
-            "skipped": kept.worker.skipped,
+            "skipped": served.worker.skipped,
             "models": garden.models(),
         }
     )
 
 
 @router.post("/settings")
-def configure(kept: Kept, body: Changes) -> Response:
+def configure(served: Served, body: Changes) -> Response:
     changes = body.model_dump(exclude_unset=True)
-    _keep_outside_key_at_home(kept.garden.settings, changes)
-    kept.garden.configure(changes)
-    kept.worker.catch_up()
+    _keep_outside_key_at_home(served.garden.settings, changes)
+    served.garden.configure(changes)
+    served.worker.catch_up()
     return reply()
 
 
 @router.post("/vault")
-def read_vault(kept: Kept, body: VaultChoice) -> Response:
-    if kept.garden.settings.public_demo_mode:
+def read_vault(served: Served, body: VaultChoice) -> Response:
+    if served.garden.settings.public_demo_mode:
         raise demo_only()
     path = checked_text(body.path.strip().strip("\"'"))  # "Copy as path" adds quotes.
     if not typed_path(path).is_dir():
@@ -111,38 +111,38 @@ def read_vault(kept: Kept, body: VaultChoice) -> Response:
                 f"{path} 不是文件夹。请填写笔记所在文件夹的完整路径。",
             )
         )
-    garden = kept.garden
+    garden = served.garden
 
     def read() -> None:
         garden.init(path, vectors=False, accept_loss=body.accept_loss)
         # Before any analysis, so that the rules engine does not fill this week's few places.
         garden.models(download=body.download_models)
 
-    kept.worker.catch_up(read)
+    served.worker.catch_up(read)
     return reply(status=202)
 
 
 @router.post("/sync")
-def sync(kept: Kept) -> Response:
-    kept.worker.catch_up()
+def sync(served: Served) -> Response:
+    served.worker.catch_up()
     return reply(status=202)
 
 
 @router.post("/models")
-def download_models(kept: Kept) -> Response:
-    kept.worker.catch_up(partial(kept.garden.models, download=True))
+def download_models(served: Served) -> Response:
+    served.worker.catch_up(partial(served.garden.models, download=True))
     return reply(status=202)
 
 
 @router.post("/demo")
-def show_demo(kept: Kept, body: DemoChoice) -> Response:
-    kept.show_demo(body.demo)
+def show_demo(served: Served, body: DemoChoice) -> Response:
+    served.show_demo(body.demo)
     return reply()
 
 
 @router.get("/privacy")
-def privacy(kept: Kept) -> Response:
-    garden = kept.garden
+def privacy(served: Served) -> Response:
+    garden = served.garden
     host = urlsplit(garden.settings.llm_base_url or "").netloc
     granted = {consent.purpose for consent in garden.consents() if consent.host == host}
     purposes = [
@@ -154,12 +154,12 @@ def privacy(kept: Kept) -> Response:
 
 
 @router.post("/consent")
-def consent(kept: Kept, body: Consenting) -> Response:
+def consent(served: Served, body: Consenting) -> Response:
     if body.granted:
-        kept.garden.grant_consent(body.purpose)
+        served.garden.grant_consent(body.purpose)
     else:
-        kept.garden.withdraw_consent(body.purpose)
-    kept.worker.catch_up()
+        served.garden.withdraw_consent(body.purpose)
+    served.worker.catch_up()
     return reply()
 
 

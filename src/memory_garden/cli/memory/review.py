@@ -1,0 +1,229 @@
+"""Looking after the memory: review, forgetting, governance and the audit log."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from memory_garden.cli.session import Json, say, session
+from memory_garden.memory import Memory
+from memory_garden.memory.records import STATUSES, Batch, Written
+from memory_garden.support.language import tr
+
+commands = typer.Typer(rich_markup_mode=None)
+review = typer.Typer(rich_markup_mode=None, invoke_without_command=True)
+commands.add_typer(review, name="review")
+
+CardId = Annotated[str, typer.Argument(metavar="ID")]
+Override = Annotated[bool, typer.Option("--override", help="Even if a protected card is affected.")]
+Limit = Annotated[int, typer.Option(min=1, help="The most to list.")]
+
+
+def report(result: Written, closing: str) -> None:
+    def show() -> None:
+        from memory_garden.cli.memory import card_render
+
+        card_render.written(result, closing)
+
+    session.emit(result, show)
+
+
+@commands.command()
+def forget(card_id: CardId, override: Override = False, as_json: Json = False) -> None:
+    """Stop recalling a card. Its file stays.
+
+    Example: memory-garden memory forget M1a2b3c4d
+    """
+    result = session.open(as_json).memory.forget(card_id, override=override)
+    undo = f"`memory restore {result.cards[0].id}`"
+    report(result, tr(f"Forgotten. {undo} undoes it.", f"已遗忘，可用 {undo} 恢复。"))
+
+
+@commands.command()
+def restore(card_id: CardId, as_json: Json = False) -> None:
+    """Bring back a card that was set aside.
+
+    Example: memory-garden memory restore M1a2b3c4d
+    """
+    report(session.open(as_json).memory.restore(card_id), tr("Restored.", "已恢复。"))
+
+
+@review.callback()
+def list_queue(context: typer.Context, as_json: Json = False) -> None:
+    """List, approve or reject the cards that wait for review.
+
+    Example: memory-garden memory review
+    """
+    if context.invoked_subcommand:
+        return
+    memory = session.open(as_json).memory
+    queue = memory.review_queue()
+
+    def show() -> None:
+        from memory_garden.cli import render
+        from memory_garden.cli.memory import card_render
+
+        known = {card.id: card for card in memory.cards()}
+        for card in queue:
+            card_render.card(card)
+            render.line(card.reason or "", "yellow", indent=2)
+            card_render.cards((known[other] for other in card.conflicts_with if other in known), indent=4)
+            say()
+        say(
+            tr(
+                "Decide with `memory review approve ID` or `reject ID`.",
+                "可用 `memory review approve ID` 或 `reject ID` 处理。",
+            )
+            if queue
+            else tr("Nothing waits for review.", "没有待审的卡片。")
+        )
+
+    session.emit({"cards": queue}, show)
+
+
+@review.command()
+def approve(
+    card_id: CardId,
+    keep_both: Annotated[bool, typer.Option("--keep-both", help="Keep the cards that it conflicts with.")] = False,
+    override: Override = False,
+    as_json: Json = False,
+) -> None:
+    """Accept a card. It supersedes those that it conflicts with.
+
+    Example: memory-garden memory review approve M1a2b3c4d
+    """
+    result = session.open(as_json).memory.approve(card_id, keep_both=keep_both, override=override)
+    report(result, tr("Approved.", "已批准。"))
+
+
+@review.command()
+def reject(card_id: CardId, as_json: Json = False) -> None:
+    """Turn a card down. No agent can write it again.
+
+    Example: memory-garden memory review reject M1a2b3c4d
+    """
+    report(session.open(as_json).memory.reject(card_id), tr("Rejected.", "已驳回。"))
+
+
+@commands.command()
+def govern(
+    apply: Annotated[bool, typer.Option("--apply", help="Carry the suggestions out.")] = False, as_json: Json = False
+) -> None:
+    """Look for conflicts, outlived cards and facts to gather.
+
+    Example: memory-garden memory govern
+    """
+    memory = session.open(as_json).memory
+    _show_batch(memory, memory.govern(apply=apply))
+
+
+@commands.command()
+def batches(batch_id: Annotated[str | None, typer.Argument(metavar="[ID]")] = None, as_json: Json = False) -> None:
+    """List the runs of governance, or show one.
+
+    Example: memory-garden memory batches
+    """
+    memory = session.open(as_json).memory
+    if batch_id:
+        _show_batch(memory, memory.batch(batch_id))
+        return
+    found = memory.batches()
+
+    def show() -> None:
+        from memory_garden.cli import render
+
+        rows = ((b.id, _minute(b.at), b.actor, len(b.suggestions), tr("yes", "是") * b.applied) for b in found)
+        render.table(tr("Batch,When,Who,Suggestions,Applied", "批次,时间,操作者,建议数,已应用").split(","), rows)
+
+    session.emit({"batches": found}, show)
+
+
+@commands.command()
+def audit(limit: Limit = 50, as_json: Json = False) -> None:
+    """Show every write, refusal and decision, newest first.
+
+    Example: memory-garden memory audit --limit 20
+    """
+    entries = session.open(as_json).memory.audit()[:limit]
+
+    def show() -> None:
+        from memory_garden.cli import render
+
+        rows = ((_minute(e.at), e.actor, e.action, " ".join(e.cards), e.detail) for e in entries)
+        render.table(tr("When,Who,What,Cards,Detail", "时间,操作者,操作,卡片,详情").split(","), rows)
+
+    session.emit({"entries": entries}, show)
+
+
+@commands.command()
+def reindex(as_json: Json = False) -> None:
+    """Rebuild the index from the card files.
+
+    Example: memory-garden memory reindex
+    """
+    health = session.open(as_json).memory.reindex()
+
+    def show() -> None:
+        from memory_garden.cli.memory import card_render
+
+        card_render.health(health)
+
+    session.emit(health, show)
+
+
+@commands.command("eval")
+def evaluate(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the figures are written.")] = Path("artifacts/evals"),
+    as_json: Json = False,
+) -> None:
+    """Measure derivation on the labelled signals.
+
+    Example: memory-garden memory eval
+    """
+    from memory_garden.evaluation import derivation
+    from memory_garden.evaluation.sets import save
+
+    session.open(as_json)
+    figures = derivation.evaluate()
+    file = save(figures, out, "derivation")
+
+    def show() -> None:
+        from memory_garden.cli import render
+
+        for name, part in figures["parts"].items():
+            right = f"{part['exact']}/{part['signals']}"
+            render.line(tr(f"{name}: {right} exactly right", f"{name}：{right} 完全正确"), "bold")
+            rows = ((layer, row["signals"], row["precision"], row["recall"]) for layer, row in part["layers"].items())
+            render.table(tr("Layer,Signals,Precision,Recall", "层,信号数,精确率,召回率").split(","), rows)
+        say(tr(f"Written to {file}", f"已写入 {file}"))
+
+    session.emit(figures, show)
+
+
+def _show_batch(memory: Memory, batch: Batch) -> None:
+    def show() -> None:
+        from memory_garden.cli.memory import card_render
+
+        card_render.batch(batch, {card.id: card for card in memory.cards(statuses=STATUSES)})
+        if not batch.suggestions:
+            say(tr("Nothing to suggest.", "没有建议。"))
+        elif batch.applied:
+            say(
+                tr(
+                    f"Applied as batch {batch.id}. `memory restore ID` brings a card back.",
+                    f"已应用，批次 {batch.id}。可用 `memory restore ID` 恢复卡片。",
+                )
+            )
+        else:
+            say(
+                tr(
+                    "Nothing was changed. `memory govern --apply` carries these out.",
+                    "没有作任何改动。`memory govern --apply` 会执行这些建议。",
+                )
+            )
+
+    session.emit(batch, show)
+
+
+def _minute(moment: str) -> str:
+    return moment[:16].replace("T", " ")

@@ -1,0 +1,244 @@
+"""How long whole commands take, as a person would run them: in throwaway homes, on a copy of a vault."""
+
+from __future__ import annotations
+
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+from memory_garden import __version__
+from memory_garden.errors import BadInput, GardenError
+from memory_garden.evaluation.benchmark import memory, pages
+from memory_garden.evaluation.benchmark.baseline import index_bare
+from memory_garden.evaluation.benchmark.generated import write_vault
+from memory_garden.evaluation.sets import save
+from memory_garden.garden import Garden
+from memory_garden.store.database import engine_version
+from memory_garden.support.language import tr
+from memory_garden.support.paths import typed_path
+from memory_garden.sync.update import SETTLING_NS
+from memory_garden.vault import Vault
+
+Figures = dict[str, Any]
+
+PARTS = ("sync", "discover", "web", "memory")
+
+
+_SLOW_RUNS, _QUICK_RUNS, _COPIES = 3, 7, 10
+_CARRIED = ("engine", "pair_budget", "models_source", "llm_base_url", "llm_model", "llm_remote", "llm_concurrency")
+_NEW_NOTE = "I have come to think that a slow morning is worth more than an early start.\n"
+
+
+class _Run(NamedTuple):
+    seconds: float
+    peak_mb: int | None  # Windows does not tell.
+    output: str
+
+
+def run(like: Garden, vault: Path | None, notes: int, parts: Collection[str], out: Path) -> Figures:
+    """Without a vault, one of `notes` notes is generated."""
+    if unknown := sorted(set(parts) - set(PARTS)):
+        known = ", ".join(PARTS)
+        raise BadInput(
+            tr(f"There is no part {unknown[0]!r}. Choose from {known}.", f"没有 {unknown[0]!r} 这一项，可选：{known}。")
+        )
+    if any(out.resolve().is_relative_to(typed_path(each)) for each in (vault, like.vault) if each):
+        raise BadInput(
+            tr(
+                f"{out.resolve()} lies inside the vault, which is never written to. Choose another --out.",
+                f"{out.resolve()} 位于仓库内部，而仓库绝不会被写入。请用 --out 另选位置。",
+            )
+        )
+    with tempfile.TemporaryDirectory(prefix="memory-garden-") as scratch:
+        bench = _Bench(like, Path(scratch))
+        figures: Figures = {"version": __version__, "machine": _machine(), "vault": bench.plant(vault, notes)}
+        measures = {
+            "sync": bench.sync,
+            "discover": bench.discover,
+            "web": bench.web,
+            "memory": memory.measure,
+        }
+        for part in (part for part in PARTS if part in parts):
+            like.reporter.notice(tr(f"Measuring {part}.", f"正在测量 {part}。"))
+            figures[part] = measures[part]()
+    save(figures, out, "benchmark")
+    return figures
+
+
+class _Bench:
+    def __init__(self, like: Garden, scratch: Path) -> None:
+        self._like, self._scratch = like, scratch
+        self._vault, self._analysed_home = scratch / "vault", scratch / "analysed"
+        settings = {name: getattr(like.settings, name) for name in _CARRIED}
+        settings |= {"models_dir": like.models().folder, "llm_api_key": like.settings.api_key(), "history": "false"}
+        self._settings = {name: value for name, value in settings.items() if value}
+        self._environment = {name: value for name, value in os.environ.items() if not name.upper().startswith("MG_")}
+        self._environment |= {f"MG_{name.upper()}": str(value) for name, value in self._settings.items()}
+
+    def plant(self, source: Path | None, notes: int) -> Figures:
+        if not source:
+            write_vault(self._vault, notes)
+        for file in Vault(typed_path(source), self._like.settings).scan().files if source else ():
+            _write(self._vault / file.path, Path(file.location).read_bytes())
+        if not (sizes := [note.stat().st_size for note in self._notes()]):
+            raise BadInput(tr(f"{source} holds no notes to measure.", f"{source} 里没有可供测量的笔记。"))
+        _let_settle()
+        return {"generated": not source, "notes": len(sizes), "megabytes": round(sum(sizes) / 1e6, 2)}
+
+    def sync(self) -> Figures:
+        """Each command takes turns with its baseline, so that a busy spell slows both."""
+        home, notes = self._new_folder(), self._notes()
+        self._init(home, self._vault)
+        baseline, init = _medians(
+            _SLOW_RUNS,
+            lambda: _timed(lambda: index_bare(notes, self._new_folder() / "baseline.db")),
+            lambda: self._init(self._new_folder(), self._vault).seconds,
+        )
+        start, resync, search, help_ = _medians(
+            _QUICK_RUNS,
+            lambda: self._process("-c", "import typer, sqlite3").seconds,
+            lambda: self._command(home, "sync", "--no-vectors", "--json").seconds,
+            lambda: self._command(home, "search", "time", "--mode", "keyword", "--json").seconds,
+            lambda: self._command(home, "--help").seconds,
+        )
+        large = self._tenfold(notes)
+        ratios = {"init": init / baseline, "resync": resync / start, "search": search / start, "help": help_ / start}
+        seconds = {"floor_s": baseline, "init_s": init, "start_s": start, "resync_s": resync, "search_s": search}
+        return _rounded(ratios | {"growth": large["tenfold_init_s"] / (_COPIES * init)} | seconds | large)
+
+    def discover(self) -> Figures:
+        home, discover = self._analysed_home, ("discover", "--all", "--json")
+        init, first = self._command(home, "init", str(self._vault), "--json"), self._command(home, *discover)
+        repeat, search = _medians(
+            _SLOW_RUNS,
+            lambda: self._command(home, *discover).seconds,
+            lambda: self._command(home, "search", pages.QUESTION, "--json").seconds,
+        )
+        _write(self._vault / "2031-01-01 new.md", _NEW_NOTE.encode())
+        found = json.loads(first.output)
+        return _rounded(
+            {"engine": found["engine"], "candidates": len(found["candidates"]), "init_with_vectors_s": init.seconds}
+            | {"first_s": first.seconds, "first_peak_mb": first.peak_mb, "repeat_s": repeat}
+            | {"after_one_note_s": self._command(home, *discover).seconds, "hybrid_search_s": search}
+        )
+
+    def web(self) -> Figures:
+        settings: dict[str, Any] = self._settings | {
+            "vault_path": self._vault,
+            "language": self._like.settings.language,
+        }
+        with Garden(self._analysed_home, reporter=self._like.reporter, public_demo_mode=False, **settings) as garden:
+            garden.init()
+            garden.discover(everything=True)
+            return {f"{page}_ms": milliseconds for page, milliseconds in pages.measure(garden).items()}
+
+    def _tenfold(self, notes: Sequence[Path]) -> Figures:
+        home, vault = self._new_folder(), self._new_folder()
+        for copy in range(_COPIES):
+            for note in notes:
+                _write(vault / str(copy) / note.relative_to(self._vault), note.read_bytes() + b"\n\nTake %d.\n" % copy)
+        _let_settle()
+        init, sync = self._init(home, vault), ("sync", "--no-vectors", "--json")
+        figures = {"peak_mb": init.peak_mb, "tenfold_init_s": init.seconds}
+        figures["tenfold_resync_s"] = self._command(home, *sync).seconds
+        _write(vault / "0" / notes[0].relative_to(self._vault), _NEW_NOTE.encode())
+        figures["tenfold_one_edit_s"] = self._command(home, *sync).seconds
+        (vault / "1").rename(vault / "renamed")
+        return figures | {"tenfold_rename_a_tenth_s": self._command(home, *sync).seconds}
+
+    def _notes(self) -> list[Path]:
+        return sorted(path for path in self._vault.rglob("*") if path.is_file())
+
+    def _new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._scratch))
+
+    def _init(self, home: Path, vault: Path) -> _Run:
+        return self._command(home, "init", str(vault), "--no-vectors", "--json")
+
+    def _command(self, home: Path, *words: str) -> _Run:
+        return self._process("-m", "memory_garden", "--home", str(home), *words)
+
+    def _process(self, *words: str) -> _Run:
+        with _capture() as (output, read_output), _capture() as (errors, read_errors):
+            started, argv = time.perf_counter(), [sys.executable, *words]
+            process = subprocess.Popen(
+                argv, env=self._environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
+            )
+            peak_mb = _wait(process)
+            seconds = time.perf_counter() - started
+            if process.returncode:
+                cause = "".join(read_errors().splitlines()[-1:])
+                raise GardenError(tr(f"A measured command failed: {cause}", f"被测的命令失败了：{cause}"))
+            return _Run(seconds, peak_mb, read_output())
+
+
+@contextmanager
+def _capture() -> Iterator[tuple[int, Callable[[], str]]]:
+    """A file and not a pipe, which would fill while we wait for the process's memory figure."""
+    with tempfile.TemporaryFile() as file:
+
+        def read() -> str:
+            file.seek(0)
+            return file.read().decode(errors="replace")
+
+        yield file.fileno(), read
+
+
+def _wait(process: subprocess.Popen[bytes]) -> int | None:
+    """Returns its peak memory in MB."""
+    if sys.platform == "win32":
+        process.wait()
+        return None
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def _medians(runs: int, *measures: Callable[[], float]) -> list[float]:
+    rounds = [[measure() for measure in measures] for _ in range(runs)]
+    return [median(times) for times in zip(*rounds, strict=True)]
+
+
+def _timed(work: Callable[[], None]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def _let_settle() -> None:
+    """Sync hashes a file again while it is fresh, which a real vault's files seldom are."""
+    time.sleep(SETTLING_NS / 1e9)
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+
+
+def _rounded(figures: Figures) -> Figures:
+    return {name: round(value, 2) if isinstance(value, float) else value for name, value in figures.items()}
+
+
+def _machine() -> Figures:
+    described = Path("/proc/cpuinfo")
+    lines = described.read_text(encoding="utf-8").splitlines() if described.is_file() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return {
+        "processor": next(names, platform.processor() or platform.machine()),
+        "cores": len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count(),
+        "memory_gb": round(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30)
+        if os.name != "nt"
+        else None,
+        "system": f"{platform.system()} {platform.machine()}",
+        "python": platform.python_version(),
+        "sqlite": engine_version(),
+    }

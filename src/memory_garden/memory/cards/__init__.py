@@ -1,0 +1,1 @@
+"""What a card is, where it is kept, and who may see it."""

@@ -1,0 +1,1 @@
+"""The memory as other programs use it: tokens, hooks and transcripts."""

@@ -1,0 +1,99 @@
+"""A conversation log as plain events. It reads Claude Code's and Codex's JSONL, and plain messages."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from memory_garden.errors import BadInput
+from memory_garden.support.language import tr
+
+_LARGEST_MEGABYTES = 200
+_SPEAKER = re.compile(r"^[#* ]*(user|human|me|用户|我|assistant|ai|claude|codex|助手)\**\s*[:：]\**", re.I | re.M)
+_PEOPLE = ("user", "human", "me", "用户", "我")
+_TOOL_CALLS = (
+    "tool_use",
+    "server_tool_use",
+    "function_call",
+    "custom_tool_call",
+    "local_shell_call",
+    "web_search_call",
+)
+# What a host puts into a user's message is not what the user said.
+_INJECTED = re.compile(r"<([a-z][\w-]*[_-][\w-]+|memory|instructions)(?: [^<>]*)?>.*?(?:</\1>|\Z)", re.I | re.S)
+_LONGEST_ARGUMENTS = 300
+
+
+class Event(NamedTuple):
+    kind: Literal["user", "assistant", "tool"]
+    text: str  # For a tool, the start of its arguments.
+    tool: str = ""
+
+
+def read_transcript(path: Path) -> list[Event]:
+    try:
+        if path.stat().st_size > _LARGEST_MEGABYTES << 20:
+            raise BadInput(
+                tr(
+                    f"{path} is over {_LARGEST_MEGABYTES} MB. Split it.",
+                    f"{path} 超过 {_LARGEST_MEGABYTES} MB，请拆分。",
+                )
+            )
+        data = path.read_bytes()
+    except OSError as error:
+        raise BadInput(tr(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。")) from None
+    if events := parse(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")):
+        return events
+    raise BadInput(
+        tr(
+            f"{path} holds no messages. Give a Claude Code or Codex log, JSON messages, or lines that start with `User:`.",
+            f"{path} 里没有消息。请提供 Claude Code 或 Codex 日志、JSON 消息，或以 `用户：` 开头的文本。",
+        )
+    )
+
+
+def parse(text: str) -> list[Event]:
+    """A line that cannot be read is passed over: a host may still be writing the last one."""
+    whole = _json(text)
+    records = whole.get("messages", [whole]) if isinstance(whole, dict) else whole
+    if not isinstance(records, list):
+        records = [record for line in text.split("\n") if isinstance(record := _json(line), dict)]
+    events = [event for record in records for event in _events(record)] or list(_spoken(text))
+    return [event for event in events if event.text or event.tool]
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _events(record: Any) -> Iterator[Event]:
+    if not isinstance(record, dict) or any(map(record.get, ("isMeta", "isSidechain", "isCompactSummary"))):
+        return
+    item = record.get("payload") if record.get("type") == "response_item" else record.get("message", record)
+    if not isinstance(item, dict):
+        return
+    role, content = item.get("role"), item.get("content", item.get("text"))
+    blocks = _dicts(content) or [{"text": content}]
+    if role in ("user", "assistant"):
+        said = "\n".join(block["text"] for block in blocks if isinstance(block.get("text"), str))
+        yield Event(role, "" if said.startswith("# AGENTS.md") else _INJECTED.sub("", said).strip())
+    calls = [block for block in (item, *blocks) if block.get("type") in _TOOL_CALLS]
+    for call in calls + _dicts([each.get("function") for each in _dicts(item.get("tool_calls"))]):
+        arguments = call.get("input") or call.get("arguments") or call.get("action") or ""
+        yield Event("tool", str(arguments)[:_LONGEST_ARGUMENTS], str(call.get("name") or call.get("type")))
+
+
+def _dicts(value: Any) -> list[dict[str, Any]]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def _spoken(text: str) -> Iterator[Event]:
+    _, *parts = _SPEAKER.split(text)
+    for speaker, said in zip(parts[::2], parts[1::2], strict=True):
+        yield Event("user" if speaker.lower() in _PEOPLE else "assistant", said.strip())

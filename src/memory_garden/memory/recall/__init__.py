@@ -1,0 +1,1 @@
+"""Reading the memory: the cards that fit a query or an action."""

@@ -1,0 +1,63 @@
+"""Cards near a text: the garden's keyword search and, where there is a dense encoder, its vectors."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Collection, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from memory_garden.memory.cards.folder import CardFolder
+from memory_garden.memory.records import Card, Layer
+from memory_garden.models.protocol import TextEncoder
+from memory_garden.search import keywords
+from memory_garden.store.cards import Among
+from memory_garden.store.passages import Scope
+
+Wanted = Callable[[Card], bool]
+
+_NEAREST_IN_MEANING = 20
+
+
+class Near(NamedTuple):
+    card: Card
+    words: float  # BM25, with the best card at 1.
+    meaning: float  # See `meaning.cosines`; 0 without a dense encoder.
+
+
+class CardSearch:
+    def __init__(self, folder: CardFolder, encoder: Callable[[], TextEncoder]) -> None:
+        self._folder, self._index, self._encoder = folder, folder.index, encoder
+
+    def on_subject(self, subject: str, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Card]:
+        """Active cards that hold the word `subject`, those most like the text first."""
+        scores = keywords.by_words(self._index.words(Among(("active",), layers), subject), text, Scope())
+        return list(self._first(scores, limit, wanted).values())
+
+    def near(self, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Near]:
+        """Active cards, by words and by meaning."""
+        among = Among(("active",), layers)
+        words, meaning = self._keywords(text, among), self._cosines(text, among)
+        by_meaning = heapq.nlargest(keywords.POOL, meaning, key=meaning.__getitem__)
+        chosen = self._first(words, limit, wanted) | self._first(by_meaning, _NEAREST_IN_MEANING, wanted)
+        best = max(words.values(), default=0) or 1
+        return [Near(card, words.get(number, 0) / best, meaning.get(number, 0)) for number, card in chosen.items()]
+
+    def _first(self, numbers: Collection[int], limit: int, wanted: Wanted) -> dict[int, Card]:
+        """Cards that are not wanted, such as the expired, take none of the places."""
+        saved = self._index.by_numbers(numbers)
+        cards = ((number, self._folder.decode(saved[number])) for number in numbers if number in saved)
+        return dict(islice(((number, card) for number, card in cards if wanted(card)), limit))
+
+    def _keywords(self, text: str, among: Among) -> keywords.Scores:
+        """Best first."""
+        index = self._index.words(among)
+        return keywords.by_words(index, text, Scope()) or keywords.by_characters(index, text, Scope())
+
+    def _cosines(self, text: str, among: Among) -> dict[int, float]:
+        encoder = self._encoder()
+        if encoder.space.startswith("hashed"):  # Likeness of spelling finds nothing that the words do not.
+            return {}
+        from memory_garden.memory.recall import meaning
+
+        return meaning.cosines(self._folder, encoder, text, among)

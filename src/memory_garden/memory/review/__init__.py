@@ -1,0 +1,1 @@
+"""What becomes of saved cards: decisions, governance and verdicts."""

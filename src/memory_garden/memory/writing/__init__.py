@@ -1,0 +1,1 @@
+"""From a signal to saved cards, through the gates."""

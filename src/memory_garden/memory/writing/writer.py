@@ -1,0 +1,150 @@
+"""Writing passes three gates: well-formed, safe, and new. Anyone may propose cards; only these decide."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from memory_garden.engines.protocol import Engine
+from memory_garden.errors import BadInput, Refused
+from memory_garden.memory.cards.audit_log import AuditLog
+from memory_garden.memory.cards.folder import CardFolder, placed
+from memory_garden.memory.cards.sharing import Visible
+from memory_garden.memory.recall.card_search import CardSearch
+from memory_garden.memory.records import DEFAULT_IMPORTANCE, LIVE, Actor, Card, Link, Signal, Written
+from memory_garden.memory.writing import derivation, gates, novelty
+from memory_garden.memory.writing.derivation import Piece
+from memory_garden.support import clock
+from memory_garden.support.ids import new_id
+from memory_garden.support.language import tr
+
+_NEIGHBOURS = 8
+_REVIEWED_LAYERS = ("rule", "knowledge")
+
+
+class _Outcome(NamedTuple):
+    card: Card  # As it is to be saved.
+    action: Literal["written", "merged", "refused"]
+    remark: str | None
+
+
+@dataclass(frozen=True)
+class Writer:
+    folder: CardFolder
+    search: CardSearch
+    audit_log: AuditLog
+    engine: Callable[[], Engine]
+    actor: Actor
+    visible: Visible
+
+    def write(self, signal: Signal, dry_run: bool, proposed: Sequence[Piece] = ()) -> Written:
+        """Call it inside `folder.writing()`, unless it is a dry run."""
+        try:
+            signal = gates.checked(signal, self.actor)
+            pieces = gates.checked_pieces(proposed or self._pieces(signal))
+        except (BadInput, Refused) as error:
+            if not dry_run:
+                # A message on bad input may repeat what was typed, and that may be a secret.
+                detail = str(error) if isinstance(error, Refused) else "malformed"
+                self.audit_log.log(self.actor, "refused", detail=detail)
+            return Written(False, reasons=(str(error),), refused=True)
+        outcomes = self._linked([self._admit(self._card(piece, signal), signal) for piece in pieces], pieces)
+        for card, action, _ in () if dry_run else outcomes:
+            if action != "refused":
+                self.folder.save(card)
+            self.audit_log.log(self.actor, action, [card.id], f"{card.layer}, {card.status}")
+        reasons = [outcome.remark for outcome in outcomes if outcome.remark]
+        if signal.layer and [piece.layer for piece in pieces] != [signal.layer]:
+            reasons.insert(0, tr(f"It does not pass as {signal.layer}.", f"它不符合 {signal.layer} 层的条件。"))
+        cards = {outcome.card.id: outcome.card for outcome in outcomes if outcome.action != "refused"}
+        links = tuple(link for card in cards.values() for link in card.links if link.target in cards)
+        return Written(bool(cards) and not dry_run, tuple(cards.values()), links, tuple(reasons), refused=not cards)
+
+    def rivals(self, card: Card) -> list[Card]:
+        """The active cards that this one contradicts."""
+        layers, subject = novelty.rivals_of(card.layer), novelty.subject(card.text)
+        near = (
+            self.search.on_subject(subject, card.text, layers, _NEIGHBOURS, self.visible) if layers and subject else []
+        )
+        return novelty.conflicts(card, near, self.engine)
+
+    def _linked(self, outcomes: list[_Outcome], pieces: Sequence[Piece]) -> list[_Outcome]:
+        """An agent's repeat of a card that already stands adds no links to it."""
+        for source, target, kind in derivation.links_between(pieces):
+            card, action, _ = outcome = outcomes[source]
+            link = Link(card.id, outcomes[target].card.id, kind)
+            if link not in card.links and (action == "written" or self.actor.is_person):
+                outcomes[source] = outcome._replace(card=replace(card, links=(*card.links, link)))
+        return outcomes
+
+    def _pieces(self, signal: Signal) -> list[Piece]:
+        """The person's choice of layer stands. An agent's is a proposal, and cannot get a rule past review."""
+        if self.actor.is_person and (signal.layer or signal.identity):
+            return [Piece(signal.layer or "memory", signal.text)]
+        derived = derivation.derive(signal.text)
+        hides_a_rule = signal.layer not in _REVIEWED_LAYERS and any(piece.layer == "rule" for piece in derived)
+        if (
+            not signal.layer
+            or hides_a_rule
+            or (signal.layer == "knowledge" and not derivation.is_knowledge(signal.text))
+        ):
+            return derived
+        return [Piece(signal.layer, signal.text)]
+
+    def _card(self, piece: Piece, signal: Signal) -> Card:
+        card = Card(
+            new_id("M"),
+            piece.layer,
+            piece.text,
+            importance=DEFAULT_IMPORTANCE if signal.importance is None else signal.importance,
+            author=self.actor.name,
+            recorded_at=clock.now(),
+            valid_from=signal.valid_from,
+            valid_until=signal.valid_until,
+            applies_when=signal.applies_when or piece.applies_when,
+            conversation=signal.conversation,
+            identity=signal.identity,
+            private=signal.private,
+        )
+        return placed(card)
+
+    def _admit(self, card: Card, signal: Signal) -> _Outcome:
+        twins = [old for old in self.folder.worded_like(card.text) if novelty.repeats(card, old) and self.visible(old)]
+        if twin := next((old for old in twins if old.status in LIVE), None):
+            remark = tr(f"Already known: merged into {twin.id}.", f"已经记过：已并入 {twin.id}。")
+            return _Outcome(self._merged(twin, signal), "merged", remark)
+        if twins and not self.actor.is_person:
+            old = twins[-1]
+            remark = tr(
+                f"This was {old.status} as {old.id}, so it is not saved again. `memory restore` brings it back.",
+                f"这条内容曾是 {old.id}（{old.status}），不会再次保存。可用 `memory restore` 恢复。",
+            )
+            return _Outcome(old, "refused", remark)
+        if rivals := tuple(rival.id for rival in self.rivals(card)):
+            card = replace(card, status="pending", conflicts_with=rivals, reason=conflict_reason(rivals))
+        elif not self.actor.is_person and card.layer in _REVIEWED_LAYERS:
+            reason = tr("An agent proposed it.", "它由智能体提出。")
+            card = replace(card, status="pending", reason=reason)
+        return _Outcome(card, "written", waits_for_review(card) if card.status == "pending" else None)
+
+    def _merged(self, old: Card, signal: Signal) -> Card:
+        """An agent's repeat is only counted. The person's also carries what they said about it."""
+        card = replace(old, mentions=old.mentions + 1)
+        if not self.actor.is_person:
+            return card
+        if card.status == "pending" and not self.rivals(card):
+            card = replace(card, status="active", reason=None, conflicts_with=())
+        importance = card.importance if signal.importance is None else max(card.importance, signal.importance)
+        identity, private = card.identity or signal.identity, card.private or signal.private
+        return replace(card, importance=importance, identity=identity, private=private)
+
+
+def conflict_reason(rivals: Sequence[str]) -> str:
+    return tr(f"It conflicts with {', '.join(rivals)}.", f"它与 {'、'.join(rivals)} 冲突。")
+
+
+def waits_for_review(card: Card) -> str:
+    return tr(
+        f"{card.id} waits in `memory review`. {card.reason}", f"{card.id} 在 `memory review` 里等待审核。{card.reason}"
+    )

@@ -1,0 +1,46 @@
+"""Writing inside the home: for its owner only, and whole or not at all."""
+
+import os
+from pathlib import Path
+
+from memory_garden.errors import StoreError
+from memory_garden.support.language import tr
+
+
+def make_private_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if folder.stat().st_mode & 0o077:
+            folder.chmod(0o700)
+    except FileExistsError:
+        raise StoreError(tr(f"{folder} is a file. Name a folder.", f"{folder} 是一个文件，请指定文件夹。")) from None
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+
+
+def write_atomically(path: Path, text: str) -> None:
+    import tempfile
+
+    if not path.parent.is_dir():
+        make_private_folder(path.parent)
+    draft = None
+    try:
+        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
+        with os.fdopen(descriptor, "w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    except OSError as error:
+        if draft:
+            Path(draft).unlink(missing_ok=True)
+        raise cannot_write(path, error) from None
+
+
+def cannot_write(path: Path, error: OSError) -> StoreError:
+    return StoreError(
+        tr(
+            f"Cannot write {path}: {error.strerror}. Check the free space and permissions there.",
+            f"无法写入 {path}：{error.strerror}。请检查剩余空间和权限。",
+        )
+    )

@@ -1,0 +1,1 @@
+"""Whose words a note or a block holds."""

@@ -1,0 +1,1 @@
+"""Days, as a note's text and path spell them."""

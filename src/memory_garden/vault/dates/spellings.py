@@ -1,0 +1,138 @@
+"""Days as people spell them. A day that could be two days is never guessed."""
+
+import datetime
+import re
+import unicodedata
+
+from memory_garden.support.language import tr
+
+_MONTH_NAMES = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_HAN_DIGITS = str.maketrans("〇零○一二三四五六七八九", "000123456789")
+
+YEAR = r"(?:19|20)\d\d"
+MONTH_NAME = "(?:" + "|".join(f"{name}|{name[:3]}" for name in _MONTH_NAMES) + "|sept)"
+WEEKDAY = (
+    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?(?![a-z])|(?:周|星期|礼拜)[一二三四五六日天])"
+)
+_HAN_NUMBER = r"(?:\d\d?|[一二三]?十[一二三四五六七八九]?|[一二三四五六七八九])"
+_ORDINAL = r"\d\d?(?:st|nd|rd|th)?"
+# In each spelling, the groups' first letters say what they hold: year, month, day, or `a` and `b` for either.
+_SPELLINGS = (
+    rf"(?P<y1>{YEAR})(?P<gap>[-/._ ])(?P<m1>\d\d?|{MONTH_NAME})(?P=gap)(?P<d1>\d\d?)",
+    rf"(?P<y2>{YEAR}|[一二][〇零○九][〇零○一二三四五六七八九]{{2}}) ?年 ?(?P<m2>{_HAN_NUMBER}) ?月 ?(?P<d2>{_HAN_NUMBER})"
+    r"(?: ?[日号]|(?!\w))",
+    rf"(?<![a-z])(?P<y3>{YEAR})(?P<m3>0[1-9]|1[0-2])(?P<d3>[0-3]\d)(?:[0-2]\d[0-5]\d(?:[0-5]\d)?)?",
+    rf"(?<![a-z])(?P<m4>{MONTH_NAME})\.?[ -](?P<d4>{_ORDINAL})(?:, ?|[ -])(?P<y4>{YEAR})",
+    rf"(?P<d5>{_ORDINAL})(?: of |\.? |-)(?P<m5>{MONTH_NAME})\.?,?[ -](?P<y5>{YEAR})",
+    rf"(?P<a6>\d\d?)(?P<sep>[-/._])(?P<b6>\d\d?)(?P=sep)(?P<y6>{YEAR})",
+)
+_DATE = re.compile(rf"(?<!\d)(?:{'|'.join(_SPELLINGS)})(?!\d)", re.IGNORECASE)
+_HAS_YEAR = re.compile(rf"{YEAR}|年")
+_LONGEST_LABEL = 200
+_MOST_WARNINGS = 10
+
+_LINK_TARGET = re.compile(r"\]\([^()]*\)|(?<=\[\[)[^\[\]|]*/(?=\d{4})")
+_ENTRY_WORD = r"updated?|edit(?:ed)?|added|date|entry|log|journal|diary|notes?|meeting|更新于?|补记|后记|日记|日期|写于"
+_BEFORE_HEADING_DATE = re.compile(rf"(?:[\W_]|{WEEKDAY}|{_ENTRY_WORD})*+", re.IGNORECASE)
+_SET_OFF = re.compile(r"(?:--|[—–|·(]| -) ?\[*$")
+_AFTER_SET_OFF_DATE = re.compile(rf"(?:[\W_]|{WEEKDAY})*+", re.IGNORECASE)
+
+
+class DateReader:
+    """Reads the dates of one note, and keeps a warning for each that it had to refuse."""
+
+    def __init__(self, order: str) -> None:
+        self._order = order
+        self.warnings: list[str] = []
+
+    def find(self, label: str) -> str | None:
+        """The first day in a short text, such as a property or a file name."""
+        found = _search(_ordinary(label))
+        return self._read(found) if found else None
+
+    def of_property(self, key: str, value: str) -> tuple[str, ...]:
+        """The days that it may name: one, two if it is ambiguous, or none."""
+        if found := _search(_ordinary(value)):
+            return self._days(found)
+        self._warn(
+            tr(
+                f"`{key}: {value[:40]}` names no day. Write it as YYYY-MM-DD.",
+                f"`{key}: {value[:40]}` 不是具体的某一天，请写成 YYYY-MM-DD。",
+            )
+        )
+        return ()
+
+    def of_heading(self, heading: str) -> str | None:
+        """The day that a heading opens with, or sets off at its end. One in the middle of a phrase is prose.
+
+        Empty if it is a date heading whose day cannot be told.
+        """
+        if not _HAS_YEAR.search(heading):
+            return None
+        label = _LINK_TARGET.sub("", _ordinary(heading))
+        if not (found := _search(label)):
+            return None
+        before, after = label[: found.start()], label[found.end() :]
+        if _BEFORE_HEADING_DATE.fullmatch(before) or (_SET_OFF.search(before) and _AFTER_SET_OFF_DATE.fullmatch(after)):
+            return self._read(found) or ""
+        return None
+
+    def _read(self, found: re.Match[str]) -> str | None:
+        days = self._days(found)
+        return days[0] if len(days) == 1 else None
+
+    def _days(self, found: re.Match[str]) -> tuple[str, ...]:
+        parts = {name[0]: number(value) for name, value in found.groupdict().items() if value and name[1].isdigit()}
+        if "a" in parts:
+            readings = {"dmy": day(parts["y"], parts["b"], parts["a"]), "mdy": day(parts["y"], parts["a"], parts["b"])}
+        else:
+            readings = {"ymd": day(parts["y"], parts["m"], parts["d"])}
+        possible = set(filter(None, readings.values()))
+        if len(possible) > 1 and (settled := readings.get(self._order)):
+            return (settled,)
+        if len(possible) != 1:
+            self._warn(_ambiguous(found[0]) if possible else _impossible(found[0]))
+        return tuple(possible)
+
+    def _warn(self, warning: str) -> None:
+        if len(self.warnings) < _MOST_WARNINGS and warning not in self.warnings:
+            self.warnings.append(warning)
+
+
+def day(year: int, month: int, day_of_month: int) -> str | None:
+    try:
+        return datetime.date(year, month, day_of_month).isoformat()
+    except ValueError:
+        return None
+
+
+def number(written: str) -> int:
+    """The value of `07`, `2nd`, `March` or `二十一`; 0 for anything else."""
+    written = written.casefold().removesuffix("月").translate(_HAN_DIGITS)
+    if counted := re.fullmatch(r"(\d?)十(\d?)", written):
+        return 10 * int(counted[1] or 1) + int(counted[2] or 0)
+    if digits := re.match(r"\d+", written):
+        return int(digits[0])
+    return next((month for month, name in enumerate(_MONTH_NAMES, 1) if name[:3] == written[:3]), 0)
+
+
+def _ordinary(label: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", label[:_LONGEST_LABEL]).split())
+
+
+def _search(label: str) -> re.Match[str] | None:
+    return _DATE.search(label) if _HAS_YEAR.search(label) else None
+
+
+def _ambiguous(written: str) -> str:
+    return tr(
+        f"The date {written} is ambiguous: day first or month first? Set MG_DATE_ORDER to dmy or mdy.",
+        f"日期 {written} 有歧义：日在前还是月在前？请把 MG_DATE_ORDER 设为 dmy 或 mdy。",
+    )
+
+
+def _impossible(written: str) -> str:
+    return tr(f"The date {written} is not in the calendar. Correct it.", f"日期 {written} 不存在，请更正。")

@@ -1,0 +1,1 @@
+"""One note's Markdown into passages."""
