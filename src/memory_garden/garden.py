@@ -1,4 +1,4 @@
-"""`Garden`, the one public object. It checks arguments and hands the work to the parts."""
+"""`Garden`, the one public object. It checks arguments and hands the work to the services."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memory_garden.errors import BadInput, GardenError
-from memory_garden.parts import Parts, check_apart
 from memory_garden.records import (
     Answer,
     Authorship,
@@ -37,6 +36,7 @@ from memory_garden.records import (
     Verification,
     Week,
 )
+from memory_garden.services import Services, check_apart
 from memory_garden.settings import Settings, sources
 from memory_garden.store import READER
 from memory_garden.store.passages import Scope
@@ -49,7 +49,6 @@ from memory_garden.support.resources import DEMO_VAULT
 if TYPE_CHECKING:
     from memory_garden.agent.toolbox import Toolbox
     from memory_garden.memory import Memory
-    from memory_garden.upkeep import Upkeep
 
 
 class Garden:
@@ -67,7 +66,7 @@ class Garden:
         **settings: Any,
     ) -> None:
         self._env_file, self._flags = env_file, settings
-        self._built = Parts(sources.load(home, env_file, **settings), reporter or Reporter())
+        self._built = Services(sources.load(home, env_file, **settings), reporter or Reporter())
         self._settings_seen = sources.stamp(self._built.settings.home, env_file)
         self._configuring = threading.RLock()
 
@@ -85,15 +84,15 @@ class Garden:
 
     @property
     def settings(self) -> Settings:
-        return self._parts.settings
+        return self._services.settings
 
     @property
     def reporter(self) -> Reporter:
-        return self._parts.reporter
+        return self._services.reporter
 
     @property
     def vault(self) -> Path | None:
-        return self._parts.root if self._parts.vault_path else None
+        return self._services.root_if_set
 
     def configure(self, changes: Mapping[str, Any]) -> None:
         """Save settings in the home and use them at once. An empty value restores the default."""
@@ -107,7 +106,7 @@ class Garden:
 
     def init(self, vault: Path | str | None = None, *, vectors: bool = True, accept_loss: bool = False) -> SyncReport:
         """Read a vault, and remember where it is. Given a vault's new place, everything is kept."""
-        root = typed_path(vault) if vault else self._parts.root
+        root = typed_path(vault) if vault else self._services.root
         if self.settings.public_demo_mode and root != DEMO_VAULT.resolve():
             raise BadInput(
                 tr(
@@ -115,7 +114,7 @@ class Garden:
                     "演示模式只读取演示仓库，请取消 MG_PUBLIC_DEMO_MODE。",
                 )
             )
-        moved = Parts(replace(self.settings, vault_path=root) if vault else self.settings, self.reporter)
+        moved = Services(replace(self.settings, vault_path=root) if vault else self.settings, self.reporter)
         report = moved.sync(vectors=False, accept_loss=accept_loss)
         moved.close()
         self.configure({"vault_path": root})
@@ -128,12 +127,12 @@ class Garden:
             )
             self._built = moved
         if vectors:
-            self._parts.index_vectors()
+            self._services.index_vectors()
         return report
 
     def sync(self, *, vectors: bool = True, accept_loss: bool = False) -> SyncReport:
         """Bring the garden level with the vault. `accept_loss` confirms that most notes are really gone."""
-        return self._parts.sync(vectors=vectors, accept_loss=accept_loss)
+        return self._services.sync(vectors=vectors, accept_loss=accept_loss)
 
     def watch(
         self, *, vectors: bool = True, accept_loss: bool = False, stop: threading.Event | None = None
@@ -142,17 +141,17 @@ class Garden:
         from memory_garden.sync.watch import edits
 
         yield self.sync(vectors=vectors, accept_loss=accept_loss)
-        for _ in edits(self._parts.root, stop):
+        for _ in edits(self._services.root, stop):
             try:
                 report = self.sync(vectors=vectors)
             except GardenError as error:
-                self._parts.reporter.notice(str(error))
+                self._services.reporter.notice(str(error))
                 continue
             if report.added or report.changed or report.moved or report.removed:
                 yield report
 
     def status(self) -> Status:
-        store, readers = self._planted().store, self._parts.readers()
+        store, readers = self._synced_once().store, self._services.engines.readers()
         notes, undated, private = store.notes.counts()
         snapshots = store.derived.count_snapshots(readers.extractors)
         return Status(str(self.vault), notes, store.passages.count(), snapshots, undated, private, readers.best.name)
@@ -160,18 +159,18 @@ class Garden:
     def verify_vault(self) -> Verification:
         from memory_garden.sync.verify import verify
 
-        vault = self._parts.vault()
-        return verify(self._parts.store, vault, lambda: self._parts.sync(vectors=False, rehash=True))
+        vault = self._services.vault()
+        return verify(self._services.store, vault, lambda: self._services.sync(vectors=False, rehash=True))
 
     def inspect(self, path: str) -> Note:
-        return self._planted().lookup().note(path)
+        return self._synced_once().lookup().note(path)
 
     def source(self, evidence_id: str) -> Source:
-        return self._planted().lookup().source(evidence_id)
+        return self._synced_once().lookup().source(evidence_id)
 
     def link(self, path: str) -> str:
         """The `obsidian://` address of a note."""
-        return obsidian_link(self._parts.root, path)
+        return obsidian_link(self._services.root, path)
 
     def correct(
         self,
@@ -183,7 +182,7 @@ class Garden:
         clear: bool = False,
     ) -> Note:
         """Overrule how a note (by path) or a passage (by id) is read. An empty `date` means undated."""
-        path = self._planted().lookup().correct(target, date, authorship, private, clear)
+        path = self._synced_once().lookup().correct(target, date, authorship, private, clear)
         self.sync(vectors=False)
         return self.inspect(path)
 
@@ -199,72 +198,74 @@ class Garden:
         check_choice(mode, SearchMode)
         if limit < 1:
             raise BadInput(tr("The limit must be at least 1.", "limit 至少为 1。"))
-        found = self._planted().find(checked_text(query), limit, Scope(*checked_period(since, until)), mode)
+        found = self._synced_once().find(checked_text(query), limit, Scope(*checked_period(since, until)), mode)
         return [passage.evidence() for passage in found]
 
     # Discovery
 
     def extract_snapshots(self, *, rebuild: bool = False) -> Extraction:
-        return self._current("extract").finder.extract(rebuild)
+        return self._up_to_date("extract").finder.extract(rebuild)
 
     def discover(self, *, everything: bool = False, wait: bool = True, answered: bool = False) -> Discovery:
         """This week's candidates, or with `everything` all that are open, which records nothing as shown.
 
         Without `wait` it does no syncing or extraction, and gives what is ready. `answered` keeps the denied ones.
         """
-        parts = self._current("extract") if wait else self._planted()
-        return parts.review.discover(None if everything else self.settings.weekly_limit, wait=wait, answered=answered)
+        services = self._up_to_date("extract") if wait else self._synced_once()
+        return services.review.discover(
+            None if everything else self.settings.weekly_limit, wait=wait, answered=answered
+        )
 
     def react(self, candidate_id: str, reaction: Reaction | None) -> None:
         """`None` takes a reaction back."""
         if reaction is not None:
             check_choice(reaction, Reaction)
-        self._planted().review.react(candidate_id, reaction)
+        self._synced_once().review.react(candidate_id, reaction)
 
     def add_verdict(self, subject_id: str, kind: VerdictKind, note: str | None = None) -> Verdict:
         """Judge a candidate or an answer. It replaces an earlier verdict on the same one."""
         check_choice(kind, VerdictKind)
-        verdict = self._planted().review.add_verdict(subject_id, kind, checked_text(note) if note else None)
+        verdict = self._synced_once().review.add_verdict(subject_id, kind, checked_text(note) if note else None)
         self.memory.follow_verdicts()
         return verdict
 
     def retract_verdict(self, verdict_id: str) -> Verdict:
-        verdict = self._planted().review.retract_verdict(verdict_id)
+        verdict = self._synced_once().review.retract_verdict(verdict_id)
         self.memory.follow_verdicts()
         return verdict
 
     def verdicts(self) -> list[Verdict]:
         """Those that stand, newest first."""
-        return self._parts.review.verdicts()
+        return self._services.review.verdicts()
 
     def weeks(self) -> list[Week]:
         from memory_garden.discovery.weekly import reception
 
-        return reception(self._parts.store.feedback)
+        return reception(self._services.store.feedback)
 
     def timeline(self, topic: str, *, wait: bool = True) -> Timeline:
         """A topic by its name, or any subject in your own words. Without `wait` it gives what is ready."""
         topic = checked_text(topic)
         if wait:
             self.sync(vectors=False)
-            if self._parts.review.known_topic(topic):
+            if self._services.review.known_topic(topic):
                 self.topics()  # A named topic is read from the last analysis, which may predate an edit or a merge.
-        return self._planted().review.timeline(topic)
+        return self._synced_once().review.timeline(topic)
 
     def topics(self, *, wait: bool = True) -> list[TopicSummary]:
-        return (self._current("extract") if wait else self._planted()).review.summaries(wait)
+        return (self._up_to_date("extract") if wait else self._synced_once()).review.summaries(wait)
 
     def rename_topic(self, topic: str, name: str) -> None:
-        self._planted().review.edit_topics("rename", [topic], checked_text(name))
+        self._synced_once().review.edit_topics("rename", [topic], checked_text(name))
 
     def merge_topics(self, topics: Sequence[str], name: str | None = None) -> None:
-        self._planted().review.edit_topics("merge", topics, name and checked_text(name))
+        self._synced_once().review.edit_topics("merge", topics, name and checked_text(name))
 
     def unmerge_topic(self, topic: str) -> None:
-        self._planted().review.undo_merges(topic)
+        self._synced_once().review.undo_merges(topic)
 
     def mute_topic(self, topic: str, muted: bool = True) -> None:
-        self._planted().review.edit_topics("mute" if muted else "unmute", [topic])
+        self._synced_once().review.edit_topics("mute" if muted else "unmute", [topic])
 
     # Asking
 
@@ -274,72 +275,88 @@ class Garden:
         `use_verdicts=False` answers as if the user had never confirmed or denied anything, to measure what that adds.
         """
         question = checked_text(question)
-        return self._current("ask", vectors=True).agent(use_verdicts).ask(question, conversation)
+        return self._up_to_date("ask", vectors=True).agent(use_verdicts).ask(question, conversation)
 
     def conversations(self) -> list[Conversation]:
-        return self._parts.store.conversations.recent()
+        return self._services.store.conversations.recent()
 
     def turns(self, conversation: str) -> list[Answer]:
-        return self._parts.store.conversations.turns(conversation)
+        return self._services.store.conversations.turns(conversation)
 
     def tools(self, client: str) -> Toolbox:
         """The eight read-only tools for an outside host: private notes are hidden, and each result is logged."""
-        return self._planted().toolbox(client)
+        return self._synced_once().toolbox(client)
 
     @property
     def memory(self) -> Memory:
         """The derived memory: cards that the user and their agents may write."""
-        return self._parts.memory
+        return self._services.memory
 
     # Upkeep
 
     def export(self, folder: Path | str | None = None) -> Transfer:
         """Write all that cannot be rebuilt from the vault, in readable form; by default to a dated folder in the home."""
-        return self._upkeep().export(typed_path(folder) if folder else None)
+        from memory_garden.upkeep.exporting import export
+
+        services, place = self._services, typed_path(folder) if folder else None
+        return export(lambda: services.store, services.settings, services.root_if_set, services.reporter, place)
 
     def import_(self, folder: Path | str) -> Transfer:
         """Merge an export into this garden. Doing it twice adds nothing."""
-        return self._upkeep().import_(typed_path(folder))
+        from memory_garden.upkeep.importing import import_
+
+        services, place = self._services, typed_path(folder)
+        return import_(
+            services.store, services.memory, services.settings, services.sync_if_possible, services.reporter, place
+        )
 
     def purge(self, path: str, *, erase: bool = False) -> Purge:
         """List what is stored of a note. With `erase`, erase it all for good and stop reading the note."""
-        return self._upkeep().purge(path, erase)
+        from memory_garden.upkeep.purging import known_path, purge
+
+        services = self._services
+        path = known_path(services.store, services.root_if_set, services.sync_if_possible, path)
+        return purge(services.store, services.memory, services.root_if_set, services.reporter, path, erase)
 
     def unpurge(self, path: str) -> None:
         """Let a purged note be read again. What was erased stays erased."""
-        self._upkeep().unpurge(path)
+        from memory_garden.upkeep.purging import unpurge
+
+        unpurge(self._services.store, self.vault, path)
 
     def doctor(self) -> list[Check]:
-        return self._upkeep().doctor()
+        from memory_garden.upkeep.doctor import examine
+
+        return examine(self._services)
 
     # Privacy and models
 
     def consents(self) -> list[Consent]:
-        return self._parts.store.outbound.consents()
+        return self._services.store.outbound.consents()
 
     def describe_consent(self, purpose: Purpose) -> str:
         """What `grant_consent` would allow: the host, the passages and the tokens."""
         check_choice(purpose, Purpose)
-        return self._parts.gate.describe(purpose)
+        return self._services.gate.describe(purpose)
 
     def grant_consent(self, purpose: Purpose) -> None:
         check_choice(purpose, Purpose)
-        self._parts.gate.grant(purpose)
+        self._services.gate.grant(purpose)
 
     def withdraw_consent(self, purpose: Purpose | None = None) -> None:
-        self._parts.store.outbound.withdraw(purpose)
+        self._services.store.outbound.withdraw(purpose)
 
     def sent(self) -> list[Sent]:
-        return self._parts.store.outbound.sent()
+        return self._services.store.outbound.sent()
 
     def models(self, *, download: bool = False) -> ModelStatus:
-        models = self._parts.models
+        models = self._services.engines.models
         if download and not models.ready():
             models.fetch()
-        return ModelStatus(models.ready(), models.download_megabytes, str(self._parts.models_folder))
+        return ModelStatus(models.ready(), models.download_megabytes, str(self._services.engines.models_folder))
 
     @property
-    def _parts(self) -> Parts:
+    def _services(self) -> Services:
         """By today's settings: a running server must not undo a private folder that was set after it started."""
         if sources.stamp(self._built.settings.home, self._env_file) != self._settings_seen:
             self._reload()
@@ -349,21 +366,16 @@ class Garden:
         with self._configuring:
             home, seen = self._built.settings.home, sources.stamp(self._built.settings.home, self._env_file)
             self._built.close()
-            self._built = Parts(sources.load(home, self._env_file, **self._flags), self._built.reporter)
+            self._built = Services(sources.load(home, self._env_file, **self._flags), self._built.reporter)
             self._settings_seen = seen
 
-    def _upkeep(self) -> Upkeep:
-        from memory_garden.upkeep import Upkeep
+    def _synced_once(self) -> Services:
+        """The services, once the vault has been read at least once: a vault named only by a setting has not."""
+        if not (self.vault and self._services.store.fact(READER)):
+            self._services.sync(vectors=False)
+        return self._services
 
-        return Upkeep(self._parts)
-
-    def _planted(self) -> Parts:
-        """The parts, once the vault has been read at least once: a vault named only by a setting has not."""
-        if not (self.vault and self._parts.store.fact(READER)):
-            self._parts.sync(vectors=False)
-        return self._parts
-
-    def _current(self, purpose: Purpose, vectors: bool = False) -> Parts:
-        self._parts.sync(vectors=vectors)
-        self._parts.prepare_engines(purpose)
-        return self._parts
+    def _up_to_date(self, purpose: Purpose, vectors: bool = False) -> Services:
+        self._services.sync(vectors=vectors)
+        self._services.engines.prepare(purpose)
+        return self._services

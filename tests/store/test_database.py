@@ -49,7 +49,7 @@ def judged(notes, cli):
     (cli.home / "settings.toml").write_text(f"vault_path = '{notes.root}'", encoding="utf-8")
     with Garden(cli.home) as garden:
         candidate = garden.discover(everything=True).candidates[0]
-        garden._parts.review.add_verdict(candidate.id, "not_a_change", "only a mood")
+        garden._services.review.add_verdict(candidate.id, "not_a_change", "only a mood")
     return cli.home
 
 
@@ -60,8 +60,8 @@ def write_many(notes, count):
 
 def state(home):
     with Garden(home) as garden:
-        assert garden._parts.store.db.value("PRAGMA integrity_check") == "ok"
-        return garden._parts.store.notes.counts()[0], garden._parts.store.passages.count(), len(garden.verdicts())
+        assert garden._services.store.db.value("PRAGMA integrity_check") == "ok"
+        return garden._services.store.notes.counts()[0], garden._services.store.passages.count(), len(garden.verdicts())
 
 
 def run_sql(path, script):
@@ -109,7 +109,7 @@ def test_a_full_disk_is_one_clear_line_and_loses_nothing(judged, notes, cli):
 @pytest.mark.parametrize("spare_pages", [0, 10, 25, 40])
 def test_running_out_of_pages_anywhere_in_a_sync_rolls_all_of_it_back(judged, garden, notes, spare_pages):
     write_many(notes, 600)
-    db = garden._parts.store.db
+    db = garden._services.store.db
     db.rows(f"PRAGMA max_page_count = {db.value('PRAGMA page_count') + spare_pages}")
     with pytest.raises(StoreError, match="free space"):
         garden.sync(vectors=False)
@@ -118,7 +118,7 @@ def test_running_out_of_pages_anywhere_in_a_sync_rolls_all_of_it_back(judged, ga
 
 def test_a_second_writer_waits_aloud_and_a_reader_never_waits(judged, garden, notes, cli):
     write_many(notes, 3)
-    with garden._parts.store.db.transaction() as connection:
+    with garden._services.store.db.transaction() as connection:
         connection.execute("DELETE FROM facts WHERE name = 'generation'")
         writers = [
             subprocess.Popen(
@@ -214,7 +214,7 @@ def test_the_home_and_all_in_it_are_for_their_owner_only(tmp_path, notes):
     notes.write("a.md", CONTRAST)
     with Garden(home, reporter=Listener()) as garden:
         garden.init(notes.root)
-        garden._parts.store.db.back_up("by-hand")
+        garden._services.store.db.back_up("by-hand")
         modes = {path.name: stat.S_IMODE(path.stat().st_mode) & 0o077 for path in [home, *home.rglob("*")]}
     assert {"garden.db-wal", "by-hand.db"} <= modes.keys()
     assert not any(modes.values())

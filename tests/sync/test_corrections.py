@@ -19,7 +19,7 @@ def write(garden, notes):
 
 def hidden(garden, path="day.md"):
     """The passages that the outbound gate would hold back."""
-    may_leave = garden._parts.gate.shareable()
+    may_leave = garden._services.gate.shareable()
     return [passage.quote for passage in garden.inspect(path).passages if not may_leave(passage)]
 
 

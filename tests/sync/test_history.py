@@ -95,7 +95,7 @@ def test_a_fixed_typo_is_no_candidate(garden, repo, write_on):
     repo.commit("2021-01-05", {"Running.md": "I love running in the mornnig.\n"})
     garden.sync()
     write_on("2023-06-07", FOR_RUNNING)
-    assert rewrites(garden) == garden._parts.store.passages.replacements() == []
+    assert rewrites(garden) == garden._services.store.passages.replacements() == []
 
 
 def test_what_was_cut_from_a_private_note_is_not_quoted_once_the_note_is_public(garden, write_on):

@@ -92,6 +92,6 @@ def test_the_caches_do_not_grow_with_text_that_has_left_the_vault(garden, notes)
         notes.write("2021-03-04.md", "\n\n".join(f"Draft {draft} line {n}." for n in range(500)))
         garden.sync()
         garden.extract_snapshots()
-    db = garden._parts.store.db
+    db = garden._services.store.db
     assert 500 <= db.value("SELECT count(*) FROM vectors") <= 1500
     assert 500 <= db.value("SELECT count(*) FROM extractions") <= 1500

@@ -33,7 +33,7 @@ def live_in(garden, notes):
     garden.memory.remember("My bicycle is serviced every spring.")
     garden.topics()
 
-    store = garden._parts.store
+    store = garden._services.store
     turns = [
         ("Q1", "K1", plans.later),
         ("Q2", "K1", diary.earlier),

@@ -21,7 +21,7 @@ def copied(lived):
     (quoting,) = lived.memory.cards_from_note(lived.inspect("Diary.md").id)
     derived = f'---\nderived_from: ["[[{quoting.id}]]"]\n---\nMarsupials such as the quokka suit me.'
     (home / "memory/memory/by hand.md").write_text(derived, encoding="utf-8")
-    lived._parts.store.db.back_up("garden-format-0")
+    lived._services.store.db.back_up("garden-format-0")
     lived.export(home / "exports")
     return lived
 
@@ -76,7 +76,7 @@ def test_a_purge_that_was_cut_short_can_be_run_again(copied, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    for owner, step in ((erasure, "erase_notes"), (type(copied._parts.store.db), "scrub")):
+    for owner, step in ((erasure, "erase_notes"), (type(copied._services.store.db), "scrub")):
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(owner, step, interrupt)
             copied.purge("Diary.md", erase=True)

@@ -83,7 +83,7 @@ def test_an_import_restores_everything_and_a_second_adds_nothing(lived, notes, e
 
     journal = new.inspect("moved/Journal.md")
     assert journal.revisions == 3
-    assert not new._parts.gate.shareable()(journal.passages[1])
+    assert not new._services.gate.shareable()(journal.passages[1])
     turn = new.turns("K1")[1]
     assert f"[{turn.citations[0].id}]" in turn.reply and turn.consulted == (journal.id,)
     for quote in [*turn.citations, *(end for verdict in new.verdicts() for end in (verdict.earlier, verdict.later))]:
@@ -93,18 +93,18 @@ def test_an_import_restores_everything_and_a_second_adds_nothing(lived, notes, e
     with pytest.raises(NotFound):
         new.source(card.evidence[1].id)
 
-    before = read_user_data(new._parts.store.db)
+    before = read_user_data(new._services.store.db)
     assert not any(new.import_(exported).counts.values())
-    assert read_user_data(new._parts.store.db) == before
+    assert read_user_data(new._services.store.db) == before
     candidate = new.discover(answered=True).candidates[0]
     new.react(candidate.id, None)
-    assert len(new._parts.store.feedback.reactions()) == 1
+    assert len(new._services.store.feedback.reactions()) == 1
 
 
 def test_importing_a_gardens_own_export_changes_nothing(lived, exported):
-    before = read_user_data(lived._parts.store.db)
+    before = read_user_data(lived._services.store.db)
     assert not any(lived.import_(exported).counts.values())
-    assert read_user_data(lived._parts.store.db) == before
+    assert read_user_data(lived._services.store.db) == before
 
 
 def test_an_old_export_does_not_undo_what_was_said_since(lived, exported):
@@ -140,7 +140,7 @@ def test_a_purge_holds_in_both_directions(lived, notes, exported, new, tmp_path)
 def test_a_setting_that_kept_notes_private_is_pointed_out(lived, new, tmp_path):
     lived.configure({"private_folders": "Diary"})
     new.import_(lived.export(tmp_path / "export").path)
-    assert 'config private_folders "Diary"' in new._parts.reporter.notices[-1]
+    assert 'config private_folders "Diary"' in new._services.reporter.notices[-1]
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_an_import_that_fails_at_its_last_step_leaves_nothing(exported, new):
     (new.settings.home / "memory/memory").write_text("A file where the cards' folder should be.", encoding="utf-8")
     with pytest.raises(StoreError):
         new.import_(exported)
-    assert (new.verdicts(), new._parts.store.notes.states()) == ([], [])
+    assert (new.verdicts(), new._services.store.notes.states()) == ([], [])
     assert [file.name for file in (new.settings.home / "memory").iterdir()] == ["memory"]
 
 
@@ -205,4 +205,4 @@ def test_a_failed_export_leaves_the_users_folder_there_and_empty(lived, tmp_path
 def test_history_that_was_turned_off_is_pointed_out(lived, new, tmp_path):
     lived.configure({"history": "false"})
     new.import_(lived.export(tmp_path / "export").path)
-    assert 'config history "false"' in new._parts.reporter.notices[-1]
+    assert 'config history "false"' in new._services.reporter.notices[-1]

@@ -21,6 +21,7 @@ LANGUAGE = "language"  # Of the reasons for which files were rejected.
 
 class Store:
     def __init__(self, home: Path, reporter: Reporter) -> None:
+        self.home = home
         self.db = Database(home / DATABASE_FILE, reporter)
         self.notes = Notes(self.db)
         self.fulltext = FullText(self.db)

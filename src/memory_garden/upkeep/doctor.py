@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Iterator
 
 from memory_garden.errors import GardenError
-from memory_garden.parts import Parts, check_apart
 from memory_garden.records import Check
+from memory_garden.services import Services, check_apart
 from memory_garden.store import database
 from memory_garden.store.user_data import read_user_data
 from memory_garden.support import clock
@@ -25,12 +25,12 @@ _DAYS_BETWEEN_EXPORTS = 30
 _PROBE_SECONDS = 30
 
 
-def examine(parts: Parts) -> list[Check]:
+def examine(services: Services) -> list[Check]:
     checks: list[Check] = []
 
-    def run(name: str, check: Callable[[Parts], Iterator[Check]]) -> bool:
+    def run(name: str, check: Callable[[Services], Iterator[Check]]) -> bool:
         try:
-            checks.extend(check(parts))
+            checks.extend(check(services))
         except (GardenError, OSError) as error:
             checks.append(Check(name, "problem", str(error)))  # Our errors name their own remedy.
             return False
@@ -38,27 +38,27 @@ def examine(parts: Parts) -> list[Check]:
 
     run("python", _python)
     run("home", _home)
-    planted = run("database", _database) and (parts.settings.home / database.DATABASE_FILE).exists()
+    has_database = run("database", _database) and (services.settings.home / database.DATABASE_FILE).exists()
     if run("vault", _vault):
         run("folders", _folders)
         run("history", _history)
-    if planted:
+    if has_database:
         run("notes", _notes)
         run("memory", _memory)
         run("export", _export)
     run("engine", _engine)
-    run("endpoint", lambda parts: _endpoint(parts, logged=planted))
+    run("endpoint", lambda services: _endpoint(services, logged=has_database))
     return checks
 
 
-def _python(_: Parts) -> Iterator[Check]:
+def _python(_: Services) -> Iterator[Check]:
     yield Check("python", "ok", f"Python {sys.version.split()[0]}, SQLite {database.engine_version()}")
 
 
-def _home(parts: Parts) -> Iterator[Check]:
-    home = parts.settings.home
-    if parts.vault_path:
-        check_apart(home, parts.vault_path)
+def _home(services: Services) -> Iterator[Check]:
+    home = services.settings.home
+    if services.vault_path:
+        check_apart(home, services.vault_path)
     nearest = next(folder for folder in (home, *home.parents) if folder.exists())
     free = shutil.disk_usage(nearest).free // _MEGABYTE
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
@@ -74,8 +74,8 @@ def _home(parts: Parts) -> Iterator[Check]:
         yield Check("home", "ok", str(home))
 
 
-def _database(parts: Parts) -> Iterator[Check]:
-    path = parts.settings.home / database.DATABASE_FILE
+def _database(services: Services) -> Iterator[Check]:
+    path = services.settings.home / database.DATABASE_FILE
     if not path.exists():
         yield Check("database", "warning", tr("There is none yet.", "还没有数据库。"), _run("init VAULT"))
         return
@@ -84,8 +84,8 @@ def _database(parts: Parts) -> Iterator[Check]:
     yield Check("database", "ok", tr(f"{size:.1f} MB, no damage found", f"{size:.1f} MB，未发现损坏"))
 
 
-def _vault(parts: Parts) -> Iterator[Check]:
-    scan = parts.vault().scan()
+def _vault(services: Services) -> Iterator[Check]:
+    scan = services.vault().scan()
     if scan.unreachable:
         first, count = scan.unreachable[0], len(scan.unreachable)
         detail = tr(
@@ -93,29 +93,29 @@ def _vault(parts: Parts) -> Iterator[Check]:
         )
         yield Check("vault", "warning", f"{detail}: {first.reason}.", _run("sync --json"))
     elif not scan.files:
-        detail = tr(f"{parts.root} holds no notes.", f"{parts.root} 里没有笔记。")
+        detail = tr(f"{services.root} holds no notes.", f"{services.root} 里没有笔记。")
         yield Check("vault", "problem", detail, tr("Connect its drive, or run `init`.", "请接上磁盘，或运行 `init`。"))
     else:
         count = len(scan.files)
-        yield Check("vault", "ok", tr(f"{parts.root}, {count:,} notes", f"{parts.root}，{count:,} 篇笔记"))
+        yield Check("vault", "ok", tr(f"{services.root}, {count:,} notes", f"{services.root}，{count:,} 篇笔记"))
 
 
-def _folders(parts: Parts) -> Iterator[Check]:
+def _folders(services: Services) -> Iterator[Check]:
     """A mistyped name leaves the real folder read, open, or counted as the user's own words."""
-    scan = parts.vault().scan()
+    scan = services.vault().scan()
     paths = [file.path for file in scan.files] + [entry.path for entry in (*scan.skipped, *scan.unreachable)]
     for setting in ("quoted_folders", "private_folders", "excluded_folders"):
-        for folder in getattr(parts.settings, setting):
-            prefixes = folder_prefixes(parts.root, [folder])
+        for folder in getattr(services.settings, setting):
+            prefixes = folder_prefixes(services.root, [folder])
             if not any(is_under(path, prefixes) for path in paths):
                 detail = tr(f"{folder!r} in {setting} holds no note.", f"{setting} 中的 {folder!r} 里没有笔记。")
                 remedy = tr("Give its path from the vault's top.", "请填写从仓库根目录算起的路径。")
                 yield Check("folders", "warning", detail, remedy)
 
 
-def _history(parts: Parts) -> Iterator[Check]:
-    vault = parts.vault()
-    if parts.root == DEMO_VAULT.resolve() or not (parts.settings.history and vault.in_repository):
+def _history(services: Services) -> Iterator[Check]:
+    vault = services.vault()
+    if services.root == DEMO_VAULT.resolve() or not (services.settings.history and vault.in_repository):
         return
     if git := vault.history():
         git.log()
@@ -124,8 +124,8 @@ def _history(parts: Parts) -> Iterator[Check]:
         yield Check("history", "warning", str(DamagedHistory()))
 
 
-def _notes(parts: Parts) -> Iterator[Check]:
-    notes, undated, _ = parts.store.notes.counts()
+def _notes(services: Services) -> Iterator[Check]:
+    notes, undated, _ = services.store.notes.counts()
     detail = tr(f"{notes:,} read, {undated:,} undated.", f"已读取 {notes:,} 篇，{undated:,} 篇无日期。")
     if undated * 2 > notes:
         remedy = tr(
@@ -137,13 +137,13 @@ def _notes(parts: Parts) -> Iterator[Check]:
         yield Check("notes", "ok", detail)
 
 
-def _memory(parts: Parts) -> Iterator[Check]:
-    for card in parts.memory.health().broken:
+def _memory(services: Services) -> Iterator[Check]:
+    for card in services.memory.health().broken:
         yield Check("memory", "warning", f"{card.path}: {card.reason}")
 
 
-def _export(parts: Parts) -> Iterator[Check]:
-    last, user_data = parts.store.fact(LAST_EXPORT), read_user_data(parts.store.db)
+def _export(services: Services) -> Iterator[Check]:
+    last, user_data = services.store.fact(LAST_EXPORT), read_user_data(services.store.db)
     unsaved = sum(
         row["created_at"] > (last or "") for kind in ("verdicts", "reactions", "corrections") for row in user_data[kind]
     )
@@ -157,9 +157,9 @@ def _export(parts: Parts) -> Iterator[Check]:
         yield Check("export", "ok", last[:10])
 
 
-def _engine(parts: Parts) -> Iterator[Check]:
-    if parts.settings.engine == "rules" or parts.models.ready():
-        yield Check("engine", "ok", parts.offline_engine().name)
+def _engine(services: Services) -> Iterator[Check]:
+    if services.settings.engine == "rules" or services.engines.models.ready():
+        yield Check("engine", "ok", services.engines.offline_engine().name)
     else:
         detail = tr(
             "The local models are missing, so the rules engine stands in.", "缺少本地模型，暂由 rules 引擎代替。"
@@ -167,9 +167,9 @@ def _engine(parts: Parts) -> Iterator[Check]:
         yield Check("engine", "warning", detail, _run("models download"))
 
 
-def _endpoint(parts: Parts, logged: bool) -> Iterator[Check]:
+def _endpoint(services: Services, logged: bool) -> Iterator[Check]:
     """Sends one fixed greeting, and nothing from the notes."""
-    settings = parts.settings
+    settings = services.settings
     if settings.engine not in ("auto", "llm") or not (settings.llm_base_url or settings.engine == "llm"):
         return
     if not (settings.llm_base_url and settings.llm_model):
@@ -180,8 +180,8 @@ def _endpoint(parts: Parts, logged: bool) -> Iterator[Check]:
     from memory_garden.models.chat import ChatClient
 
     def log(_purpose: object, _sources: object, characters: int) -> None:
-        if logged and parts.gate.remote:
-            parts.gate.release(parts.gate.host, "doctor", (), characters)
+        if logged and services.gate.remote:
+            services.gate.release(services.gate.host, "doctor", (), characters)
 
     greeting = [{"role": "user", "content": "Reply with the word OK."}]
     ChatClient(settings, log).complete(greeting, purpose="ask", sources=(), timeout=_PROBE_SECONDS)

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import shutil
+from collections.abc import Callable
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
 from memory_garden.errors import BadInput, GardenError
 from memory_garden.memory.cards.folder import FOLDER as MEMORY_FOLDER
-from memory_garden.parts import Parts
 from memory_garden.records import Transfer
 from memory_garden.settings import Settings
+from memory_garden.store import Store
 from memory_garden.store.database import DATABASE_FILE
 from memory_garden.store.user_data import read_user_data
 from memory_garden.support import clock
 from memory_garden.support.files import make_private_folder
 from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 from memory_garden.upkeep.archive import (
     FORMAT,
     MANIFEST,
@@ -34,8 +36,10 @@ _READING_SETTINGS = ("owner_names", "date_order", "quoted_folders", "private_fol
 _LEFT_BY_FILE_MANAGERS = (".DS_Store", "desktop.ini", "Thumbs.db")
 
 
-def export(parts: Parts, folder: Path | None) -> Transfer:
-    home = parts.settings.home
+def export(
+    open_store: Callable[[], Store], settings: Settings, vault: Path | None, reporter: Reporter, folder: Path | None
+) -> Transfer:
+    home = settings.home
     if not ((home / DATABASE_FILE).exists() or (home / MEMORY_FOLDER).exists()):
         # Otherwise a mistyped home would give an empty backup that looks like a good one.
         raise BadInput(
@@ -44,17 +48,17 @@ def export(parts: Parts, folder: Path | None) -> Transfer:
                 f"{home} 里没有花园，没有可导出的内容。请检查 --home。",
             )
         )
-    store, exports = parts.store, home / EXPORTS_FOLDER
+    store, exports = open_store(), home / EXPORTS_FOLDER
     dated = folder in (None, exports)
     folder = _dated_folder(exports) if folder is None or dated else folder
-    _check_place(parts, folder)
+    _check_place(home, vault, folder)
     if dated:
         make_private_folder(exports)
     was_there = folder.exists()
     make_private_folder(folder)
     try:
         with store.db.snapshot():
-            counts = _write(parts, Archive(folder))
+            counts = _write(store, settings, reporter, Archive(folder))
     except (GardenError, OSError):
         shutil.rmtree(folder, ignore_errors=True)  # It was empty.
         if was_there:
@@ -70,14 +74,14 @@ def reading_settings(settings: Settings) -> dict[str, str]:
     return {name: ",".join(value) if isinstance(value, tuple) else str(value).lower() for name, value in values.items()}
 
 
-def _write(parts: Parts, archive: Archive) -> dict[str, int]:
-    store, home = parts.store, parts.settings.home
+def _write(store: Store, settings: Settings, reporter: Reporter, archive: Archive) -> dict[str, int]:
+    home = store.home
     manifest = Manifest(
         product="memory-garden",
         format=FORMAT,
         version=version("memory-garden"),
         exported_at=clock.now(),
-        settings=reading_settings(parts.settings),
+        settings=reading_settings(settings),
     )
     archive.save_json(UNFINISHED, manifest.model_dump())
     user_data, states, notes = read_user_data(store.db), store.notes.states(), []
@@ -85,7 +89,7 @@ def _write(parts: Parts, archive: Archive) -> dict[str, int]:
     for done, state in enumerate(sorted(states, key=lambda state: (not state.live, state.path)), 1):
         revisions = [archive.save_revision(state.id, revision) for revision in store.notes.revisions(state.id)]
         notes.append(NoteEntry(id=state.id, path=state.path, live=state.live, digest=state.digest, revisions=revisions))
-        parts.reporter.progress(tr("Exporting", "正在导出"), done, len(states))
+        reporter.progress(tr("Exporting", "正在导出"), done, len(states))
     archive.save_notes(notes)
     files = list(memory_files(home))
     for name in files:
@@ -103,15 +107,15 @@ def _dated_folder(exports: Path) -> Path:
     return next(exports / name for name in names if not (exports / name).exists())
 
 
-def _check_place(parts: Parts, folder: Path) -> None:
-    if parts.vault_path and folder.is_relative_to(parts.root):
+def _check_place(home: Path, vault: Path | None, folder: Path) -> None:
+    if vault and folder.is_relative_to(vault):
         raise BadInput(
             tr(
                 f"{folder} lies inside the vault, which is never written to. Choose another folder.",
                 f"{folder} 位于仓库内部，而仓库绝不会被写入。请另选文件夹。",
             )
         )
-    if folder.is_relative_to(parts.settings.home / MEMORY_FOLDER) or (
+    if folder.is_relative_to(home / MEMORY_FOLDER) or (
         folder.exists()
         and (not folder.is_dir() or any(file.name not in _LEFT_BY_FILE_MANAGERS for file in folder.iterdir()))
     ):

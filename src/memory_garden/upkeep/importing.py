@@ -4,49 +4,54 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
 from memory_garden.discovery.findings import Finding
-from memory_garden.parts import Parts
+from memory_garden.memory import Memory
 from memory_garden.records import Evidence, Revision, Transfer
-from memory_garden.store import erasure
+from memory_garden.settings import Settings
+from memory_garden.store import Store, erasure
 from memory_garden.store.notes import NoteState
 from memory_garden.store.user_data import Row, UserData, quotes_in, read_user_data, rename_quotes, write_user_data
 from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
 from memory_garden.sync.identify import Known, identify
 from memory_garden.sync.relink import AWAITING_LINKS, UNLINKED, relink
 from memory_garden.upkeep.archive import Archive, memory_files, write_new_file
 from memory_garden.upkeep.exporting import reading_settings
 from memory_garden.upkeep.merging import merged, merged_revisions
-from memory_garden.upkeep.purging import sync_if_possible, traces_of
+from memory_garden.upkeep.purging import traces_of
 from memory_garden.upkeep.shapes import NOTE_ID, NoteEntry
 
 _QUOTE_ID_IN_CARD = re.compile(rb'(\\?"id\\?": *\\?")([AR][0-9]+)')
 
 
-def import_(parts: Parts, folder: Path) -> Transfer:
+def import_(
+    store: Store, memory: Memory, settings: Settings, sync: Callable[[], bool], reporter: Reporter, folder: Path
+) -> Transfer:
+    """`sync` says whether the vault could be read."""
     archive = Archive(folder)
     manifest, theirs, notes = archive.manifest(), archive.user_data(), archive.notes()
     for note in notes:
         archive.revisions(note)
-    sync_if_possible(parts)
-    work = _Import(parts, archive, notes, theirs)
+    sync()
+    work = _Import(store, reporter, archive, notes, theirs)
     with ExitStack() as undo:
-        with parts.store.db.transaction():
+        with store.db.transaction():
             counts = work.carry_out(undo)
         undo.pop_all()
     work.append_logs()
     if work.erased:
-        parts.store.db.scrub()
-    if sync_if_possible(parts):
-        relink(parts.store)
-    parts.memory.follow_verdicts()
-    here = reading_settings(parts.settings)
+        store.db.scrub()
+    if sync():
+        relink(store)
+    memory.follow_verdicts()
+    here = reading_settings(settings)
     for name, value in manifest.settings.items():
         if value and here.get(name, value) != value:
-            parts.reporter.notice(
+            reporter.notice(
                 tr(
                     f'The exported garden had another {name}. To have it here: `config {name} "{value}"`.',
                     f'导出的花园使用了不同的 {name}。如需沿用：`config {name} "{value}"`。',
@@ -56,8 +61,10 @@ def import_(parts: Parts, folder: Path) -> Transfer:
 
 
 class _Import:
-    def __init__(self, parts: Parts, archive: Archive, notes: list[NoteEntry], theirs: UserData) -> None:
-        self._parts, self._store, self._home, self._archive = parts, parts.store, parts.settings.home, archive
+    def __init__(
+        self, store: Store, reporter: Reporter, archive: Archive, notes: list[NoteEntry], theirs: UserData
+    ) -> None:
+        self._store, self._reporter, self._home, self._archive = store, reporter, store.home, archive
         self._notes, self._theirs = notes, theirs
         self._files = list(memory_files(archive.folder))
         self._note_ids: dict[str, str] = {}
@@ -109,7 +116,7 @@ class _Import:
             moved = [s.id for s in states if s.size > 0 and s.digest == row["digest"] and s.digest not in exported]
             ids = {*moved, *(state.id for state in states if state.path == row["path"])}
             if any(id_ in said or len(self._store.notes.revisions(id_)) > 1 for id_ in ids):
-                self._parts.reporter.notice(
+                self._reporter.notice(
                     tr(
                         f"{row['path']} was purged in the export but has a history here, so it stays. `purge` erases it.",
                         f"{row['path']} 在导出中已被清除，但在这里已有历史，因此保留。可用 `purge` 清除。",
@@ -155,7 +162,7 @@ class _Import:
                 counts["revisions"] += len(chain) - len(here)
                 if len(chain) > 1:
                     notes.read_again(note_id)
-            self._parts.reporter.progress(tr("Importing", "正在导入"), done, len(self._notes))
+            self._reporter.progress(tr("Importing", "正在导入"), done, len(self._notes))
         return counts
 
     def _copy_memory(self, undo: ExitStack) -> int:

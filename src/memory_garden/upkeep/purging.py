@@ -6,11 +6,11 @@ The database goes last, since it says what the note's text was. So a purge that 
 from __future__ import annotations
 
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from memory_garden.errors import BadInput, NotFound, VaultError
-from memory_garden.parts import Parts
+from memory_garden.errors import BadInput, NotFound
+from memory_garden.memory import Memory
 from memory_garden.records import Purge
 from memory_garden.store import Store, erasure
 from memory_garden.store.database import BACKUP_FOLDER, DATABASE_FILE, is_backup
@@ -18,6 +18,7 @@ from memory_garden.store.notes import UNSETTLED, NoteState, Rejection
 from memory_garden.store.user_data import UserData, read_user_data, write_user_data
 from memory_garden.support.language import tr
 from memory_garden.support.paths import relative_path
+from memory_garden.support.reporting import Reporter
 from memory_garden.sync.plan import purged_note
 from memory_garden.upkeep.archive import MANIFEST, Archive, exports_in
 from memory_garden.upkeep.shapes import NoteEntry
@@ -26,26 +27,24 @@ from memory_garden.upkeep.traces import Traces
 _NAMED_AT_MOST = 5
 
 
-def purge(parts: Parts, typed: str, erase: bool) -> Purge:
-    store = parts.store
-    path = _known_path(parts, typed)
+def purge(store: Store, memory: Memory, vault: Path | None, reporter: Reporter, path: str, erase: bool) -> Purge:
     if not erase:
-        listed = _Erasure(parts, path)
-        listed.say_what_stays()
+        listed = _Erasure(store, vault, path)
+        listed.say_what_stays(reporter)
         return Purge(path, listed.counts(), erased=False)
     with store.db.transaction():
-        erasing = _Erasure(parts, path)
+        erasing = _Erasure(store, vault, path)
         counts = erasing.counts()
-        erasing.carry_out()
+        erasing.carry_out(memory)
     store.db.scrub()
     if counts["backups"]:
         store.db.back_up("garden-after-purge")
     return Purge(path, counts, erased=True)
 
 
-def unpurge(parts: Parts, typed: str) -> None:
-    purged = parts.store.notes.purged()
-    path = _spelled(parts, typed, purged)
+def unpurge(store: Store, vault: Path | None, typed: str) -> None:
+    purged = store.notes.purged()
+    path = _spelled(vault or store.home, typed, purged)
     if path not in purged:
         raise NotFound(
             tr(
@@ -55,16 +54,7 @@ def unpurge(parts: Parts, typed: str) -> None:
         )
     # Its other paths too, or it would be known again by its bytes.
     same = [other for other, digest in purged.items() if other == path or (digest and digest == purged[path])]
-    parts.store.notes.unmark_purged(same)
-
-
-def sync_if_possible(parts: Parts) -> bool:
-    """Neither a purge nor an import needs the vault."""
-    try:
-        return bool(parts.vault_path and parts.sync(vectors=False))
-    except VaultError as error:
-        parts.reporter.notice(str(error))
-        return False
+    store.notes.unmark_purged(same)
 
 
 def traces_of(store: Store, note_ids: Collection[str], texts: Sequence[str]) -> Traces:
@@ -72,15 +62,15 @@ def traces_of(store: Store, note_ids: Collection[str], texts: Sequence[str]) -> 
 
 
 class _Erasure:
-    def __init__(self, parts: Parts, path: str) -> None:
-        self._parts, self._store, self._home, self._path = parts, parts.store, parts.settings.home, path
+    def __init__(self, store: Store, vault: Path | None, path: str) -> None:
+        self._store, self._home, self._path = store, store.home, path
         self._notes: list[NoteState] = [state for state in self._store.notes.states() if state.path == path]
         self._ids = {state.id for state in self._notes}
         self._texts = erasure.stored_texts(self._store, self._ids)
         self._traces = traces_of(self._store, self._ids, self._texts)
         self._cards = self._traces.cards(self._home)
         self._backups = sorted(filter(is_backup, (self._home / BACKUP_FOLDER).glob("*")))
-        self._exports = list(exports_in(self._home, parts.root if parts.vault_path else None))
+        self._exports = list(exports_in(self._home, vault))
         self._copies = {folder: self._copies_in(Archive(folder)) for folder in self._exports if _is_finished(folder)}
 
     def counts(self) -> dict[str, int]:
@@ -92,10 +82,10 @@ class _Erasure:
             | {"exports": sum(bool(self._copies.get(folder, True)) for folder in self._exports)}
         )
 
-    def say_what_stays(self) -> None:
+    def say_what_stays(self, reporter: Reporter) -> None:
         if twins := erasure.notes_with_the_same_text(self._store, self._ids):
             named = ", ".join(twins[:_NAMED_AT_MOST]) + "…" * (len(twins) > _NAMED_AT_MOST)
-            self._parts.reporter.notice(
+            reporter.notice(
                 tr(
                     f"Some of its passages also stand in {named}, and stay.",
                     f"其中一些段落也出现在 {named}，那里的会保留。",
@@ -104,14 +94,14 @@ class _Erasure:
         ours = {*self._backups, *(self._home / (DATABASE_FILE + suffix) for suffix in ("", "-wal", "-shm"))}
         others = {*self._home.glob("*.db*"), *(self._home / BACKUP_FOLDER).glob("*")} - ours - {*self._exports}
         if copies := sorted(file.relative_to(self._home).as_posix() for file in others):
-            self._parts.reporter.notice(
+            reporter.notice(
                 tr(
                     f"Your own copies in the home may hold it too, and are left for you to delete: {', '.join(copies)}.",
                     f"你自己放在花园目录里的副本也可能含有它，请自行删除：{', '.join(copies)}。",
                 )
             )
 
-    def carry_out(self) -> None:
+    def carry_out(self, memory: Memory) -> None:
         for folder in self._exports:
             if folder not in self._copies:
                 shutil.rmtree(folder)
@@ -119,7 +109,7 @@ class _Erasure:
                 self._erase_from(Archive(folder), self._copies[folder])
         for backup in self._backups:
             backup.unlink()
-        self._erase_cards()
+        self._erase_cards(memory)
         write_user_data(self._store.db, self._traces.without(read_user_data(self._store.db)))
         erasure.erase_notes(self._store, self._ids)
         erasure.forbid_import(self._store, self._ids)
@@ -129,8 +119,7 @@ class _Erasure:
         digest = max(self._notes, key=lambda state: state.live).digest if self._notes else None
         self._store.notes.mark_purged(self._path, digest or self._store.notes.purged().get(self._path, ""))
 
-    def _erase_cards(self) -> None:
-        memory = self._parts.memory
+    def _erase_cards(self, memory: Memory) -> None:
         for note_id in self._ids:
             memory.erase_note(note_id)
         for name in self._cards:
@@ -169,19 +158,19 @@ def _differences(before: UserData, after: UserData) -> dict[str, int]:
     return {kind: len(set(map(repr, before[kind])) - set(map(repr, after[kind]))) for kind in kinds}
 
 
-def _spelled(parts: Parts, typed: str, known: Collection[str]) -> str:
-    path = relative_path(parts.root if parts.vault_path else parts.settings.home, typed)
+def _spelled(root: Path, typed: str, known: Collection[str]) -> str:
+    path = relative_path(root, typed)
     return f"{path}.md" if path not in known and f"{path}.md" in known else path
 
 
-def _known_path(parts: Parts, typed: str) -> str:
+def known_path(store: Store, vault: Path | None, sync: Callable[[], object], typed: str) -> str:
     def known() -> set[str]:
-        return {state.path for state in parts.store.notes.states()} | parts.store.notes.purged().keys()
+        return {state.path for state in store.notes.states()} | store.notes.purged().keys()
 
-    path = _spelled(parts, typed, known())
-    if parts.vault_path and (path not in known() or (parts.root / path).exists()):
-        sync_if_possible(parts)  # A note may have been moved there, with its text still stored under its old path.
-    if (path := _spelled(parts, typed, known())) in known():
+    path = _spelled(vault or store.home, typed, known())
+    if vault and (path not in known() or (vault / path).exists()):
+        sync()  # A note may have been moved there, with its text still stored under its old path.
+    if (path := _spelled(vault or store.home, typed, known())) in known():
         return path
     raise NotFound(
         tr(

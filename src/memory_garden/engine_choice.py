@@ -1,0 +1,170 @@
+"""Decides which engine and models do the work, by the settings, what is downloaded, and what the user consented to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from memory_garden.errors import ModelError, Refused
+from memory_garden.records import Evidence, Purpose
+from memory_garden.settings import Settings
+from memory_garden.store import Store
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
+
+if TYPE_CHECKING:
+    from memory_garden.discovery.snapshots import Readers
+    from memory_garden.engines.protocol import Engine
+    from memory_garden.models.chat import ChatClient
+    from memory_garden.models.local import LocalModels
+    from memory_garden.models.protocol import RelevanceModel, TextEncoder
+    from memory_garden.privacy import Gate
+
+_Clear = Callable[[Sequence[Evidence], int], None]
+_T = TypeVar("_T")
+_DECLINED_DOWNLOAD = "declined download"
+
+
+class EngineChoice:
+    """The store and the gate come as functions, since `models` and `doctor` must work without opening a database."""
+
+    def __init__(
+        self, settings: Settings, reporter: Reporter, store: Callable[[], Store], gate: Callable[[], Gate]
+    ) -> None:
+        self._settings, self._reporter, self._store, self._gate = settings, reporter, store, gate
+        self._said: set[str] = set()
+
+    @cached_property
+    def models_folder(self) -> Path:
+        from platformdirs import user_cache_path
+
+        return self._settings.home / (self._settings.models_dir or user_cache_path("memory-garden", False) / "models")
+
+    @cached_property
+    def models(self) -> LocalModels:
+        from memory_garden.models.local import LocalModels
+
+        return LocalModels(self.models_folder, self._settings.models_source, self._reporter)
+
+    def prepare_models(self) -> None:
+        """Fetch the local models if the settings, or the user when asked, want them."""
+        if self._settings.engine == "rules" or self.models.ready() or "no models" in self._said:
+            return
+        if self._settings.engine == "local" or self._agrees_to_download():
+            try:
+                self.models.fetch()
+            except ModelError as error:
+                self._say_once("no models", f"{error} " + tr("Using the rules engine instead.", "改用 rules 引擎。"))
+
+    def prepare(self, purpose: Purpose) -> None:
+        """Before work that reads views: ask for what is missing, and say aloud what will be used in its place."""
+        self.prepare_models()
+        if self._settings.engine not in ("auto", "llm"):
+            return
+        instead = tr(f"Using the {self.offline_engine().name} engine.", f"改用 {self.offline_engine().name} 引擎。")
+        if not self._has_endpoint:
+            if self._settings.engine == "llm" or self._settings.llm_base_url:
+                missing = tr(
+                    "A chat model needs both MG_LLM_BASE_URL and MG_LLM_MODEL.",
+                    "对话模型需要同时设置 MG_LLM_BASE_URL 和 MG_LLM_MODEL。",
+                )
+                self._say_once("no endpoint", f"{missing} {instead}")
+        elif purpose not in self._said and not self._gate().obtain(purpose, self._reporter):
+            allow = tr(f"`consent grant {purpose}` allows it.", f"运行 `consent grant {purpose}` 即可允许。")
+            self._say_once(purpose, f"{self._gate().describe(purpose)} {allow} {instead}")
+
+    def chat(self, purpose: Purpose) -> ChatClient | None:
+        """The chat model, if one is configured and may be used for this."""
+        usable = self._settings.engine in ("auto", "llm") and self._has_endpoint and self._gate().consented(purpose)
+        return self._chat_client if usable else None
+
+    def readers(self) -> Readers:
+        from memory_garden.discovery.snapshots import Readers
+
+        offline = self.offline_engine()
+        if not (chat := self.chat("extract")):
+            return Readers(offline, offline)
+        from memory_garden.engines.llm import LlmEngine
+
+        best = LlmEngine(chat, offline, self._store().memo, self._reporter, self._settings.llm_concurrency)
+        return Readers(best, offline, self._gate().remote)
+
+    def offline_engine(self) -> Engine:
+        if self._uses_local_models():
+            return self._local_engine
+        from memory_garden.engines.rules import RulesEngine
+
+        return RulesEngine()
+
+    def encoder(self) -> TextEncoder:
+        if self._uses_local_models():
+            return self._dense_encoder
+        from memory_garden.models.hashed import HashedEncoder
+
+        return HashedEncoder()
+
+    def reranker(self) -> RelevanceModel | None:
+        return self.models.reranker if self._uses_local_models() else None
+
+    def with_remote_encoder(self, work: Callable[[TextEncoder, _Clear | None], _T]) -> _T | None:
+        """None unless remote embeddings are set, consented to, and answering."""
+        wanted = (
+            self._settings.llm_embedding_model
+            and self._settings.llm_base_url
+            and self._settings.engine in ("auto", "llm")
+        )
+        if not wanted or "no embeddings" in self._said:
+            return None
+        from memory_garden.models.remote_encoder import RemoteEncoder
+
+        clear = partial(self._gate().to_model, "extract") if self._gate().remote else None
+        try:
+            return work(RemoteEncoder(self._settings), clear)
+        except (ModelError, Refused) as error:
+            self._say_once("no embeddings", f"{error} " + tr("Searching on this machine instead.", "改在本机搜索。"))
+            return None
+
+    @property
+    def _has_endpoint(self) -> bool:
+        return bool(self._settings.llm_base_url and self._settings.llm_model)
+
+    @cached_property
+    def _chat_client(self) -> ChatClient:
+        from memory_garden.models.chat import ChatClient
+
+        return ChatClient(self._settings, self._gate().to_model)
+
+    @cached_property
+    def _local_engine(self) -> Engine:
+        from memory_garden.engines.local import LocalEngine
+
+        return LocalEngine(self.models, self._store().memo, self._reporter, self._settings.pair_budget)
+
+    @cached_property
+    def _dense_encoder(self) -> TextEncoder:
+        return self.models.search_encoder()
+
+    def _uses_local_models(self) -> bool:
+        return self._settings.engine != "rules" and self.models.ready()
+
+    def _agrees_to_download(self) -> bool:
+        if self._settings.public_demo_mode or not self._reporter.can_ask or self._store().fact(_DECLINED_DOWNLOAD):
+            return False
+        size = self.models.download_megabytes
+        agrees = self._reporter.confirm(
+            tr(
+                f"The local engine finds far more than the rules engine, offline, after one {size} MB download. Get it now?",
+                f"本地引擎比 rules 引擎能找到多得多的变化，下载一次（{size} MB）后即可离线使用。现在下载吗？",
+            )
+        )
+        if not agrees:
+            self._store().set_fact(_DECLINED_DOWNLOAD, "yes")
+            self._reporter.notice(tr("`models download` gets it later.", "以后可运行 `models download` 下载。"))
+        return agrees
+
+    def _say_once(self, subject: str, message: str) -> None:
+        if subject not in self._said:
+            self._said.add(subject)
+            self._reporter.notice(message)

@@ -1,0 +1,202 @@
+"""Builds each part of a garden on first use. Imports wait, so quick commands stay quick."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from memory_garden.engine_choice import EngineChoice
+from memory_garden.errors import BadInput, VaultError
+from memory_garden.records import Passage, SearchMode, SyncReport
+from memory_garden.search.ranking import Search
+from memory_garden.settings import SETTINGS_FILE, Settings
+from memory_garden.store import Store
+from memory_garden.store.passages import Scope
+from memory_garden.support.language import tr
+from memory_garden.support.reporting import Reporter
+from memory_garden.support.resources import DEMO_VAULT
+
+if TYPE_CHECKING:
+    from memory_garden.agent.agent import Agent
+    from memory_garden.agent.toolbox import Toolbox
+    from memory_garden.discovery.finder import Finder
+    from memory_garden.discovery.review import Review
+    from memory_garden.memory import Memory
+    from memory_garden.privacy import Gate
+    from memory_garden.search.vectors import VectorIndex
+    from memory_garden.sync.lookup import Lookup
+    from memory_garden.vault import Vault
+
+_T = TypeVar("_T")
+
+
+class Services:
+    def __init__(self, settings: Settings, reporter: Reporter) -> None:
+        self.settings, self.reporter = settings, reporter
+        self.vault_path = DEMO_VAULT if settings.public_demo_mode else settings.vault_path
+        self.engines = EngineChoice(settings, reporter, lambda: self.store, lambda: self.gate)
+        self._empty_folders: set[str] = set()
+        self._indexes: dict[str, VectorIndex] = {}
+
+    @cached_property
+    def store(self) -> Store:
+        own = self.settings.vault_path
+        if (
+            self.settings.public_demo_mode
+            and own
+            and self.settings.origins.get("vault_path") == SETTINGS_FILE
+            and own.name != DEMO_VAULT.name
+        ):
+            raise BadInput(
+                tr(
+                    f"{self.settings.home} has its own vault, so the demo needs another --home.",
+                    f"{self.settings.home} 已有自己的仓库，演示请另选 --home。",
+                )
+            )
+        if self.vault_path:
+            check_apart(self.settings.home, self.vault_path)
+        return Store(self.settings.home, self.reporter)
+
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.db.close()
+
+    @cached_property
+    def root(self) -> Path:
+        if not self.vault_path:
+            raise VaultError(
+                tr(
+                    f"No vault is set in {self.settings.home}. Run `init VAULT`, or try `demo`.",
+                    f"{self.settings.home} 还没有设置仓库。请运行 `init VAULT`，或先试试 `demo`。",
+                )
+            )
+        # Against the home, because nothing may depend on the working directory.
+        return (self.settings.home / self.vault_path).resolve()
+
+    @property
+    def root_if_set(self) -> Path | None:
+        return self.root if self.vault_path else None
+
+    def vault(self) -> Vault:
+        """Made anew each time, since Obsidian's own settings can change under a running server."""
+        from memory_garden.vault import Vault
+
+        return Vault(self.root, self.settings)
+
+    def sync(self, *, vectors: bool, accept_loss: bool = False, rehash: bool = False) -> SyncReport:
+        from memory_garden.sync.run import sync
+
+        # In a checkout, the demo vault's git history is this project's own.
+        vault, history = self.vault(), self.settings.history and self.root != DEMO_VAULT.resolve()
+        report = sync(self.store, vault, self.reporter, history=history, accept_loss=accept_loss, rehash=rehash)
+        self._warn_of_empty_private_folders()
+        if vectors:
+            self.index_vectors()
+        return report
+
+    def sync_if_possible(self) -> bool:
+        """For work that does not need the vault, such as a purge or an import."""
+        try:
+            return bool(self.vault_path and self.sync(vectors=False))
+        except VaultError as error:
+            self.reporter.notice(str(error))
+            return False
+
+    def _warn_of_empty_private_folders(self) -> None:
+        """A mistyped name would leave the real folder open."""
+        from memory_garden.vault.conventions import folder_prefixes, is_under
+
+        for folder in sorted(set(self.settings.private_folders) - self._empty_folders):
+            prefixes = folder_prefixes(self.root, [folder])
+            if not any(is_under(path, prefixes) for path in self.store.notes.live_paths().values()):
+                message = tr(
+                    f"The private folder {folder!r} holds no note. Check its name.",
+                    f"私密文件夹 {folder!r} 里没有笔记，请检查名称。",
+                )
+                self._empty_folders.add(folder)
+                self.reporter.notice(message)
+
+    def index_vectors(self) -> None:
+        self.engines.prepare_models()
+        self._vectors().catch_up()
+        self._with_remote_vectors(lambda vectors: vectors.catch_up())
+
+    def find(self, query: str, limit: int, scope: Scope, mode: SearchMode) -> list[Passage]:
+        """The user's own search. Only it may use remote embeddings: other queries can derive from private notes."""
+        found = self._with_remote_vectors(
+            lambda vectors: Search(self.store, lambda: vectors, self.engines.reranker).find(query, limit, scope, mode)
+        )
+        return self.search.find(query, limit, scope, mode) if found is None else found
+
+    def lookup(self) -> Lookup:
+        from memory_garden.sync.lookup import Lookup
+
+        return Lookup(self.store, self.vault())
+
+    @cached_property
+    def gate(self) -> Gate:
+        from memory_garden.privacy import Gate
+
+        return Gate(self.store, self.settings)
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.store, self._vectors, self.engines.reranker)
+
+    @cached_property
+    def finder(self) -> Finder:
+        from memory_garden.discovery.finder import Finder
+
+        return Finder(self.store, self.search, self.engines.readers, self.reporter)
+
+    @cached_property
+    def review(self) -> Review:
+        from memory_garden.discovery.review import Review
+
+        return Review(self.store, self.search, self.finder)
+
+    def toolbox(self, client: str) -> Toolbox:
+        from memory_garden.agent.toolbox import Toolbox
+        from memory_garden.agent.view import View
+
+        return Toolbox(View(self.store, self.search, self.finder, self.gate, outside=True), client)
+
+    def agent(self, use_verdicts: bool) -> Agent:
+        from memory_garden.agent.agent import Agent
+        from memory_garden.agent.view import View
+
+        view = View(self.store, self.search, self.finder, self.gate, use_verdicts=use_verdicts)
+        return Agent(view, self.settings, self.reporter, self.engines.chat("ask"), self.finder.topics)
+
+    @cached_property
+    def memory(self) -> Memory:
+        from memory_garden.memory import Memory
+
+        return Memory(
+            self.store, self.settings, self.gate, self.engines.offline_engine, self.engines.encoder, self.reporter
+        )
+
+    def _vectors(self) -> VectorIndex:
+        from memory_garden.search.vectors import VectorIndex
+
+        encoder = self.engines.encoder()
+        return self._indexes.setdefault(encoder.space, VectorIndex(self.store, encoder, self.reporter))
+
+    def _with_remote_vectors(self, work: Callable[[VectorIndex], _T]) -> _T | None:
+        from memory_garden.search.vectors import VectorIndex
+
+        return self.engines.with_remote_encoder(
+            lambda encoder, clear: work(VectorIndex(self.store, encoder, self.reporter, clear))
+        )
+
+
+def check_apart(home: Path, vault: Path) -> None:
+    if home.is_relative_to((home / vault).resolve()):
+        raise BadInput(
+            tr(
+                f"The home {home} lies inside the vault, which is never written to. Choose another --home.",
+                f"花园目录 {home} 位于仓库内部，而仓库绝不会被写入。请用 --home 另选位置。",
+            )
+        )
