@@ -303,11 +303,11 @@ class Garden:
 
     def import_(self, folder: Path | str) -> Transfer:
         """Merge an export into this garden. Doing it twice adds nothing."""
-        from memory_garden.upkeep.importing import import_
+        from memory_garden.upkeep.importing import import_, read_export
 
-        services, place = self._services, typed_path(folder)
+        services, export = self._services, read_export(typed_path(folder))
         return import_(
-            services.store, services.memory, services.settings, services.sync_if_possible, services.reporter, place
+            export, services.store, services.memory, services.settings, services.sync_if_possible, services.reporter
         )
 
     def purge(self, path: str, *, erase: bool = False) -> Purge:

@@ -105,7 +105,7 @@ def test_quick_commands_import_nothing_heavy(cli, demo, command):
     done = subprocess.run(argv, capture_output=True, encoding="utf-8", check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
-    assert not imported & {"numpy", "yaml", "rich", "openai", "mcp", "onnxruntime", "fastapi"}
+    assert not imported & {"numpy", "sqlite_utils", "yaml", "rich", "openai", "mcp", "onnxruntime", "fastapi"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

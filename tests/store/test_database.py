@@ -1,10 +1,14 @@
+import json
 import os
+import re
+import shutil
 import sqlite3
 import stat
 import subprocess
 import sys
 import threading
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from gardening import CONTRAST, Listener
@@ -160,6 +164,10 @@ def newer(path):
     run_sql(path, "PRAGMA user_version = 99")
 
 
+def with_an_unknown_step(path):
+    run_sql(path, "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('memory-garden', '1-from-the-future')")
+
+
 def foreign(path):
     path.unlink()
     run_sql(path, "CREATE TABLE recipes (name)")
@@ -167,7 +175,13 @@ def foreign(path):
 
 @pytest.mark.parametrize(
     ("fault", "words"),
-    [(overwritten, "damaged"), (cut_short, "damaged"), (newer, "newer"), (foreign, "another program")],
+    [
+        (overwritten, "damaged"),
+        (cut_short, "damaged"),
+        (newer, "newer"),
+        (with_an_unknown_step, "newer"),
+        (foreign, "another program"),
+    ],
 )
 def test_a_database_that_cannot_be_used_is_named_and_left_untouched(judged, notes, fault, words):
     fault(judged / "garden.db")
@@ -177,18 +191,22 @@ def test_a_database_that_cannot_be_used_is_named_and_left_untouched(judged, note
     assert (judged / "garden.db").read_bytes() == before
 
 
-def add_column(connection):
-    connection.execute("ALTER TABLE facts ADD COLUMN extra TEXT")
+@pytest.fixture
+def add_step(tmp_path, monkeypatch):
+    folder = shutil.copytree(migrations.FOLDER, tmp_path / "steps")
+    monkeypatch.setattr(migrations, "FOLDER", folder)
+
+    def add(subject, sql):
+        step = folder / f"{migrations.newest_format() + 1}-{subject}.sql"
+        step.write_text(sql, encoding="utf-8")
+        return step
+
+    return add
 
 
-def fail(connection):
-    connection.execute("DELETE FROM verdicts")
-    raise RuntimeError("a faulty step")
-
-
-def test_an_upgrade_is_preceded_by_a_backup_of_the_old_format(judged, monkeypatch):
-    old = len(migrations.STEPS)
-    monkeypatch.setattr("memory_garden.store.database.STEPS", [*migrations.STEPS, add_column])
+def test_an_upgrade_is_preceded_by_a_backup_of_the_old_format(judged, add_step):
+    old = migrations.newest_format()
+    add_step("extra", "ALTER TABLE facts ADD COLUMN extra TEXT;")
     assert state(judged) == (1, 1, 1)
     with closing(sqlite3.connect(judged / "backups" / f"garden-format-{old}.db")) as backup:
         assert backup.execute("SELECT user_version, note FROM pragma_user_version, verdicts").fetchall() == [
@@ -198,13 +216,36 @@ def test_an_upgrade_is_preceded_by_a_backup_of_the_old_format(judged, monkeypatc
         assert db.execute("SELECT user_version, extra FROM pragma_user_version, facts").fetchone() == (old + 1, None)
 
 
-def test_an_upgrade_that_fails_leaves_the_old_format_whole(judged, monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(RuntimeError):
-        patch.setattr("memory_garden.store.database.STEPS", [*migrations.STEPS, add_column, fail])
+def test_an_upgrade_that_fails_leaves_the_old_format_whole(judged, add_step):
+    steps = [add_step("extra", "ALTER TABLE facts ADD COLUMN extra;"), add_step("bad", "DELETE FROM verdicts; oops;")]
+    with pytest.raises(sqlite3.OperationalError):
         state(judged)
+    for step in steps:
+        step.unlink()
     assert state(judged) == (1, 1, 1)
     with closing(sqlite3.connect(judged / "garden.db")) as db:
         assert len(db.execute("SELECT * FROM facts").description) == 2
+
+
+def test_format_1_is_adopted_and_still_works_with_a_column_added_to_every_table(tmp_path, add_step):
+    saved = shutil.copytree(Path(__file__).parents[1] / "compatibility/format-1", tmp_path / "saved")
+    with closing(sqlite3.connect(saved / "home/garden.db")) as db:
+        tables = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE TABLE _%'")]
+    ours = [name for name in tables if not re.match("sqlite_|passage_|card_words", name)]
+    add_step("extra", "".join(f"ALTER TABLE {name} ADD COLUMN extra TEXT DEFAULT 'kept';" for name in ours))
+    (saved / "vault/2024-05-04.md").write_text(CONTRAST, encoding="utf-8")
+    with Garden(saved / "home") as garden:
+        assert garden.init(saved / "vault").added == 1
+        candidate = garden.discover().candidates[0]
+        garden.react(candidate.id, "true")
+        garden.add_verdict(candidate.id, "accurate")
+        garden.correct("2024-05-04.md", private=True)
+        garden.ask("Has my view of running changed?")
+        garden.export(tmp_path / "export")
+        garden.import_(tmp_path / "export")
+        assert (len(garden.verdicts()), len(garden.conversations()), len(garden.sent())) == (3, 2, 1)
+    assert {row["extra"] for row in json.loads((tmp_path / "export/verdicts.json").read_bytes())} == {"kept"}
+    assert (saved / "home/backups/garden-format-1.db").is_file()
 
 
 @posix_only

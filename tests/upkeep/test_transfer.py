@@ -206,3 +206,17 @@ def test_history_that_was_turned_off_is_pointed_out(lived, new, tmp_path):
     lived.configure({"history": "false"})
     new.import_(lived.export(tmp_path / "export").path)
     assert 'config history "false"' in new._services.reporter.notices[-1]
+
+
+def test_unknown_fields_survive_an_import_and_the_next_export(lived, notes, tmp_path):
+    lived.export(tmp_path / "first")
+    rows = json.loads((tmp_path / "first/verdicts.json").read_bytes())
+    rows[0]["mood"], rows[0]["earlier"]["colour"] = ["calm"], "green"
+    (tmp_path / "first/verdicts.json").write_text(json.dumps(rows), encoding="utf-8")
+    with Garden(tmp_path / "other") as other:
+        other.init(notes.root)
+        other.import_(tmp_path / "first")
+        assert len(other.verdicts()) == len(lived.verdicts())
+        other.export(tmp_path / "second")
+    again = {row["id"]: row for row in json.loads((tmp_path / "second/verdicts.json").read_bytes())}[rows[0]["id"]]
+    assert (again["mood"], again["earlier"]["colour"]) == (["calm"], "green")

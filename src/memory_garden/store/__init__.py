@@ -38,4 +38,4 @@ class Store:
         return value
 
     def set_fact(self, name: str, value: str) -> None:
-        self.db.write("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
+        self.db.write("INSERT OR REPLACE INTO facts (name, value) VALUES (?, ?)", name, value)

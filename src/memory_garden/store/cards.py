@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memory_garden.store.database import EACH, Database, listed
+from memory_garden.store.database import EACH, Database, into, listed
 from memory_garden.store.fulltext import FullText, spaced
 from memory_garden.store.passages import Scope
 
@@ -48,10 +48,10 @@ class CardIndex:
     def put(self, file: str, stamp: str, row: CardRow, folded: str, links: Iterable[LinkRow]) -> None:
         with self._db.transaction() as connection:
             self.drop(file)
-            insert = "INSERT INTO card_files VALUES (NULL, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
+            insert = f"INSERT {into('card_files', 'file', 'stamp', *CardRow._fields)}"
             number = connection.execute(insert, (file, stamp, *row)).lastrowid
             connection.execute("INSERT INTO card_words (rowid, words) VALUES (?, ?)", (number, spaced(folded)))
-            connection.executemany("INSERT OR IGNORE INTO card_links VALUES (?, ?, ?)", links)
+            connection.executemany("INSERT OR IGNORE INTO card_links (source, target, type) VALUES (?, ?, ?)", links)
 
     def put_problem(self, file: str, stamp: str, problem: str) -> None:
         self.drop(file)
@@ -102,7 +102,9 @@ class CardIndex:
 
     def links(self, card_id: str) -> list[LinkRow]:
         """From both ends."""
-        return self._db.rows("SELECT * FROM card_links WHERE source = ?1 OR target = ?1 ORDER BY 1, 2, 3", card_id)
+        return self._db.rows(
+            "SELECT source, target, type FROM card_links WHERE source = ?1 OR target = ?1 ORDER BY 1, 2, 3", card_id
+        )
 
     def words(self, among: Among, required: str | None = None) -> FullText:
         return _CardWords(self._db, among, required)
@@ -116,7 +118,8 @@ class CardIndex:
     def add_vectors(self, space: str, vectors: Iterable[tuple[int, str, bytes]]) -> None:
         """Takes (number, card, vector), and skips a card that another writer has replaced meanwhile."""
         self._db.write_many(
-            "INSERT OR REPLACE INTO card_vectors SELECT number, ?, ? FROM card_files WHERE number = ? AND card = ?",
+            "INSERT OR REPLACE INTO card_vectors (number, space, vector)"
+            " SELECT number, ?, ? FROM card_files WHERE number = ? AND card = ?",
             ((space, vector, number, card) for number, card, vector in vectors),
         )
 

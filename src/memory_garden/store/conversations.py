@@ -4,6 +4,7 @@ import json
 
 from memory_garden.records import Answer, Conversation, Evidence, TraceStep, to_json
 from memory_garden.store.database import Database
+from memory_garden.store.user_data import record_from
 from memory_garden.support import clock
 
 
@@ -12,8 +13,8 @@ class Conversations:
         self._db = db
 
     def add(self, answer: Answer) -> None:
-        stored = json.dumps(to_json(answer), ensure_ascii=False)
-        self._db.write("INSERT INTO answers VALUES (?, ?, ?, ?)", answer.id, answer.conversation, stored, clock.now())
+        row = {"id": answer.id, "conversation": answer.conversation, "answer": to_json(answer)}
+        self._db.insert("answers", row | {"created_at": clock.now()})
 
     def answer(self, answer_id: str) -> Answer | None:
         return next(map(_answer, self._db.column("SELECT answer FROM answers WHERE id = ?", answer_id)), None)
@@ -34,8 +35,8 @@ class Conversations:
 def _answer(stored: str) -> Answer:
     fields = json.loads(stored)
     for end in ("earlier", "later"):
-        fields[end] = fields[end] and Evidence(**fields[end])
+        fields[end] = fields[end] and record_from(Evidence, fields[end])
     for name in ("interval_events", "support", "counter_evidence", "citations"):
-        fields[name] = tuple(Evidence(**quote) for quote in fields[name])
-    fields["trace"] = tuple(TraceStep(**step) for step in fields["trace"])
-    return Answer(**fields | {name: tuple(fields[name]) for name in ("unknowns", "consulted")})
+        fields[name] = tuple(record_from(Evidence, quote) for quote in fields[name])
+    fields["trace"] = tuple(record_from(TraceStep, step) for step in fields["trace"])
+    return record_from(Answer, fields | {name: tuple(fields[name]) for name in ("unknowns", "consulted")})

@@ -6,16 +6,19 @@ import json
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memory_garden.errors import StoreError
-from memory_garden.store.migrations import STEPS
+from memory_garden.store import migrations
 from memory_garden.support.files import cannot_write, make_private_folder
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
+
+if TYPE_CHECKING:
+    import sqlite_utils
 
 DATABASE_FILE = "garden.db"
 BACKUP_FOLDER = "backups"
@@ -29,6 +32,11 @@ EACH = "(SELECT value FROM json_each(?))"
 
 def listed(values: Iterable[Any]) -> str:
     return json.dumps(list(values), ensure_ascii=False)
+
+
+def into(table: str, *columns: str) -> str:
+    """The rest of an INSERT. Columns are always named, so that adding one breaks nothing."""
+    return f"INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
 
 
 class Database:
@@ -51,6 +59,13 @@ class Database:
         with explained(self.path):
             return self._when_free(sql, parameters).fetchall()
 
+    def records(self, sql: str, *parameters: Any) -> list[dict[str, Any]]:
+        """Rows by column name."""
+        with explained(self.path):
+            cursor = self._when_free(sql, parameters)
+            names = [column[0] for column in cursor.description]
+            return [dict(zip(names, row, strict=True)) for row in cursor]
+
     def column(self, sql: str, *parameters: Any) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]
 
@@ -65,6 +80,11 @@ class Database:
     def write_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         with self.transaction() as connection:
             connection.executemany(sql, rows)
+
+    def insert(self, table: str, *rows: Mapping[str, Any], **options: Any) -> None:
+        """Save what the user said, by column name. Lists and dicts become JSON; `options` are `insert_all`'s."""
+        with self._utils() as db:
+            db.table(table).insert_all(map(dict, rows), **options)
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -147,29 +167,33 @@ class Database:
             time.sleep(0.02)
 
     def _upgrade(self) -> None:
-        if self._format() == len(STEPS):
+        if _steps_done(self.path, self.rows) == migrations.steps().keys():
             return
         self._when_free("PRAGMA journal_mode = WAL")
-        with self.transaction() as connection:
-            done = self._format()  # Again under the lock: two processes may start together.
-            if 0 < done < len(STEPS):
-                self.back_up(f"garden-format-{done}")
-            for step in STEPS[done:]:
-                step(connection)
-            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            connection.execute(f"PRAGMA user_version = {len(STEPS)}")
+        with self._utils() as db:
+            done = _steps_done(self.path, self.rows)  # Again under the lock: two processes may start together.
+            if done and done != migrations.steps().keys():
+                self.back_up(f"garden-format-{self.value('PRAGMA user_version')}")
+            migrations.apply(db, done)
+            db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {migrations.newest_format()}")
 
-    def _format(self) -> int:
-        return _checked_format(self.path, *self.rows(_IDENTITY)[0])
+    @contextmanager
+    def _utils(self) -> Iterator[sqlite_utils.Database]:
+        """A transaction through sqlite-utils. Importing that takes longer than a whole quick command."""
+        import sqlite_utils
+
+        with self.transaction() as connection:
+            yield sqlite_utils.Database(connection, recursive_triggers=False, execute_plugins=False)
 
 
 def examine(path: Path) -> None:
     """Read every page of a database, writing none. Raises StoreError if it cannot be used."""
     with explained(path), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
-        _checked_format(path, *connection.execute(_IDENTITY).fetchone())
-        (finding,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
-    if finding != "ok":
-        raise _damaged(path, finding.splitlines()[-1])
+        _steps_done(path, lambda sql: connection.execute(sql).fetchall())
+        (damage,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+    if damage != "ok":
+        raise _damaged(path, damage.splitlines()[-1])
 
 
 def is_backup(file: Path) -> bool:
@@ -217,7 +241,9 @@ def _code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def _checked_format(path: Path, version: int, application: int, tables: int) -> int:
+def _steps_done(path: Path, rows: Callable[[str], list[Any]]) -> set[str]:
+    """Raises StoreError for a database that is not ours to upgrade."""
+    ((version, application, tables),) = rows(_IDENTITY)
     if (tables or version or application) and application != _APPLICATION_ID:
         raise StoreError(
             tr(
@@ -225,22 +251,27 @@ def _checked_format(path: Path, version: int, application: int, tables: int) -> 
                 f"{path} 属于其他程序，请用 --home 另选目录。",
             )
         )
-    if version > len(STEPS):
+    steps = migrations.steps()
+    if rows(f"SELECT 1 FROM sqlite_master WHERE name = '{migrations.RECORD}'"):
+        done = {name for (name,) in rows(f"SELECT name FROM {migrations.RECORD}")}
+    else:
+        done = {name for name, number in steps.items() if number == version == 1}
+    if version > max(steps.values()) or done - steps.keys():
         raise StoreError(
             tr(
                 f"{path} was saved by a newer release. Update Memory Garden.",
                 f"{path} 由更新的版本保存，请升级 Memory Garden。",
             )
         )
-    return version
+    return done
 
 
-def _damaged(path: Path, finding: str) -> StoreError:
+def _damaged(path: Path, damage: str) -> StoreError:
     return StoreError(
         tr(
-            f"{path} is damaged ({finding}) and was left as it is. Move it away, run `init`, "
+            f"{path} is damaged ({damage}) and was left as it is. Move it away, run `init`, "
             "then `import` your latest export.",
-            f"{path} 已损坏（{finding}），未作改动。请把它移走，运行 `init`，再 `import` 最近的导出。",
+            f"{path} 已损坏（{damage}），未作改动。请把它移走，运行 `init`，再 `import` 最近的导出。",
         )
     )
 

@@ -31,7 +31,9 @@ class Derived:
         )
 
     def add_vectors(self, space: str, vectors: Iterable[tuple[str, bytes]]) -> None:
-        self._db.write_many("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", ((space, *row) for row in vectors))
+        self._db.write_many(
+            "INSERT OR IGNORE INTO vectors (space, digest, vector) VALUES (?, ?, ?)", ((space, *row) for row in vectors)
+        )
 
     def vectors(self, space: str) -> list[tuple[int, int, bytes]]:
         """Each passage's id, size in bytes, and vector."""
@@ -62,7 +64,10 @@ class Derived:
 
     def add_extractions(self, extractor: str, extractions: Iterable[Extracted]) -> None:
         rows = ((extractor, *row) for row in extractions)
-        self._db.write_many("INSERT OR REPLACE INTO extractions VALUES (?, ?, ?, ?, ?)", rows)
+        self._db.write_many(
+            "INSERT OR REPLACE INTO extractions (extractor, digest, snapshots, stances, features) VALUES (?, ?, ?, ?, ?)",
+            rows,
+        )
 
     def drop_extractions(self, extractors: Iterable[str]) -> None:
         with self._db.transaction():
@@ -76,7 +81,7 @@ class Derived:
     def save_analysis(self, key: str, value: str) -> None:
         with self._db.transaction():
             self._db.write("DELETE FROM analysis")
-            self._db.write("INSERT INTO analysis VALUES (?, ?)", key, value)
+            self._db.write("INSERT INTO analysis (key, value) VALUES (?, ?)", key, value)
 
 
 class Memo:
@@ -90,4 +95,4 @@ class Memo:
 
     def put(self, entries: Iterable[tuple[str, bytes, Sequence[Passage]]]) -> None:
         rows = [(key, value, " ".join(passage.digest for passage in sources)) for key, value, sources in entries]
-        self._db.write_many("INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", rows)
+        self._db.write_many("INSERT OR REPLACE INTO memo (key, value, sources) VALUES (?, ?, ?)", rows)

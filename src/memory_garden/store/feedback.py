@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from memory_garden.records import Candidate, Evidence, Reaction, Verdict, to_json
 from memory_garden.store.database import EACH, Database, listed
+from memory_garden.store.user_data import Row, record_from
 from memory_garden.support import clock
 
 TopicAction = Literal["rename", "merge", "mute", "unmute"]
@@ -43,62 +44,47 @@ class Feedback:
 
     def verdicts(self) -> list[Verdict]:
         """Those that stand, oldest first."""
-        rows = self._db.rows("SELECT * FROM verdicts WHERE retracted_at IS NULL ORDER BY created_at, rowid")
-        return [
-            Verdict(id_, subject, topic, kind, note, earlier and _quote(earlier), later and _quote(later), at, claim)
-            for id_, subject, topic, kind, note, earlier, later, at, claim, _ in rows
-        ]
+        rows = self._db.records("SELECT * FROM verdicts WHERE retracted_at IS NULL ORDER BY created_at, rowid")
+        return [record_from(Verdict, _with_ends(row)) for row in rows]
 
     def add_verdict(self, verdict: Verdict) -> None:
-        self._db.write(
-            "INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-            *(verdict.id, verdict.subject_id, verdict.topic, verdict.kind, verdict.note),
-            *(_json(verdict.earlier), _json(verdict.later), verdict.created_at, verdict.claim),
-        )
+        self._db.insert("verdicts", to_json(verdict))
 
     def retract_verdict(self, verdict_id: str) -> None:
         self._db.write("UPDATE verdicts SET retracted_at = ? WHERE id = ?", clock.now(), verdict_id)
 
     def reactions(self) -> list[Reacted]:
-        return [
-            Reacted(id_, reaction, _quote(earlier), _quote(later), created_at)
-            for id_, reaction, earlier, later, created_at in self._db.rows("SELECT * FROM reactions ORDER BY rowid")
-        ]
+        rows = self._db.records(f"SELECT {', '.join(Reacted._fields)} FROM reactions ORDER BY rowid")
+        return [Reacted(**_with_ends(row)) for row in rows]
 
     def react(self, candidate_id: str, reaction: Reaction, earlier: Evidence, later: Evidence) -> None:
-        row = (candidate_id, reaction, _json(earlier), _json(later), clock.now())
-        self._db.write("INSERT OR REPLACE INTO reactions VALUES (?, ?, ?, ?, ?)", *row)
+        row = Reacted(candidate_id, reaction, earlier, later, clock.now())
+        self._db.insert("reactions", to_json(row._asdict()), replace=True)
 
     def drop_reaction(self, candidate_id: str) -> None:
         self._db.write("DELETE FROM reactions WHERE candidate_id = ?", candidate_id)
 
     def showings(self) -> list[Showing]:
-        return [
-            Showing(week, id_, topic, _quote(earlier), _quote(later), created_at)
-            for week, id_, topic, earlier, later, created_at in self._db.rows("SELECT * FROM showings ORDER BY rowid")
-        ]
+        rows = self._db.records(f"SELECT {', '.join(Showing._fields)} FROM showings ORDER BY rowid")
+        return [Showing(**_with_ends(row)) for row in rows]
 
     def show(self, week: str, candidate: Candidate) -> None:
-        row = (week, candidate.id, candidate.topic, _json(candidate.earlier), _json(candidate.later), clock.now())
-        self._db.write("INSERT OR IGNORE INTO showings VALUES (?, ?, ?, ?, ?, ?)", *row)
+        row = Showing(week, candidate.id, candidate.topic, candidate.earlier, candidate.later, clock.now())
+        self._db.insert("showings", to_json(row._asdict()), ignore=True)
 
     def topic_edits(self) -> list[TopicEdit]:
+        rows = self._db.rows("SELECT id, action, name, anchors FROM topic_edits ORDER BY created_at, rowid")
         return [
-            TopicEdit(id_, action, name, [[Evidence(**quote) for quote in topic] for topic in json.loads(anchors)])
-            for id_, action, name, anchors, _ in self._db.rows("SELECT * FROM topic_edits ORDER BY created_at, rowid")
+            TopicEdit(id_, action, name, [[record_from(Evidence, q) for q in topic] for topic in json.loads(anchors)])
+            for id_, action, name, anchors in rows
         ]
 
     def edit_topic(self, edit: TopicEdit) -> None:
-        row = (edit.id, edit.action, edit.name, _json(edit.anchors), clock.now())
-        self._db.write("INSERT INTO topic_edits VALUES (?, ?, ?, ?, ?)", *row)
+        self._db.insert("topic_edits", to_json(edit._asdict()) | {"created_at": clock.now()})
 
     def drop_topic_edits(self, ids: Iterable[str]) -> None:
         self._db.write(f"DELETE FROM topic_edits WHERE id IN {EACH}", listed(ids))
 
 
-def _json(value: Any) -> str | None:
-    return None if value is None else json.dumps(to_json(value), ensure_ascii=False)
-
-
-def _quote(stored: str) -> Evidence:
-    return Evidence(**json.loads(stored))
+def _with_ends(row: Row) -> Row:
+    return row | {end: row[end] and record_from(Evidence, json.loads(row[end])) for end in ("earlier", "later")}

@@ -22,7 +22,7 @@ class MemoryHosts:
         """False when a token of that name is still in use."""
         return bool(
             self._db.write(
-                "INSERT INTO memory_tokens VALUES (?1, ?2, ?3, ?4, NULL) ON CONFLICT (name) DO UPDATE"
+                "INSERT INTO memory_tokens (name, role, hash, created_at) VALUES (?1, ?2, ?3, ?4) ON CONFLICT (name) DO UPDATE"
                 " SET role = ?2, hash = ?3, created_at = ?4, revoked_at = NULL WHERE revoked_at IS NOT NULL",
                 *(name, role, hashed, clock.now()),
             )
@@ -38,7 +38,8 @@ class MemoryHosts:
     def count_turn(self, conversation: str) -> int:
         with self._db.transaction():
             self._db.write(
-                "INSERT INTO hook_turns VALUES (?, 1) ON CONFLICT (conversation) DO UPDATE SET turns = turns + 1",
+                "INSERT INTO hook_turns (conversation, turns) VALUES (?, 1)"
+                " ON CONFLICT (conversation) DO UPDATE SET turns = turns + 1",
                 conversation,
             )
             return int(self._db.value("SELECT turns FROM hook_turns WHERE conversation = ?", conversation))

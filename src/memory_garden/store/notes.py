@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memory_garden.records import DateSource, Evidence, Note, Revision
-from memory_garden.store.database import EACH, Database, listed
+from memory_garden.store.database import EACH, Database, into, listed
 from memory_garden.support import clock
 
 # Stored in place of a file's time.
@@ -88,7 +88,7 @@ class Notes:
 
     def save(self, state: NoteState, facts: NoteFacts) -> None:
         row = (*state, *facts[:-1], json.dumps(facts.details, ensure_ascii=False))
-        self._db.write("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
+        self._db.write(f"INSERT OR REPLACE {into('notes', *NoteState._fields, *NoteFacts._fields)}", *row)
 
     def touch(self, note_id: str, size: int, mtime_ns: int) -> None:
         self._db.write("UPDATE notes SET size = ?, mtime_ns = ? WHERE id = ?", size, mtime_ns, note_id)
@@ -127,7 +127,7 @@ class Notes:
 
     def add_revision(self, note_id: str, path: str, text: str) -> None:
         self._db.write(
-            "INSERT INTO revisions VALUES"
+            "INSERT INTO revisions (note_id, number, path, seen_at, text) VALUES"
             " (?, (SELECT coalesce(max(number), 0) + 1 FROM revisions WHERE note_id = ?), ?, ?, ?)",
             *(note_id, note_id, path, clock.now(), text),
         )
@@ -136,7 +136,7 @@ class Notes:
         """For an import, which may put earlier revisions before those seen here."""
         self._db.write("DELETE FROM revisions WHERE note_id = ?", note_id)
         rows = ((note_id, each.number, each.path, each.seen_at, each.text) for each in revisions)
-        self._db.write_many("INSERT INTO revisions VALUES (?, ?, ?, ?, ?)", rows)
+        self._db.write_many("INSERT INTO revisions (note_id, number, path, seen_at, text) VALUES (?, ?, ?, ?, ?)", rows)
 
     def corrections(self) -> dict[str, list[Correction]]:
         by_note: dict[str, list[Correction]] = {}
@@ -147,7 +147,8 @@ class Notes:
         return by_note
 
     def correct(self, note_id: str, correction: Correction) -> None:
-        self._db.write("INSERT OR REPLACE INTO corrections VALUES (?, ?, ?, ?, ?)", note_id, *correction, clock.now())
+        row = {"note_id": note_id, **correction._asdict(), "created_at": clock.now()}
+        self._db.insert("corrections", row, replace=True)
 
     def drop_corrections(self, note_id: str, quotes: Iterable[str]) -> None:
         self._db.write(f"DELETE FROM corrections WHERE note_id = ? AND quote IN {EACH}", note_id, listed(quotes))
@@ -156,11 +157,13 @@ class Notes:
         self._db.write("DELETE FROM corrections WHERE (note_id, quote, field) = (?, ?, ?)", note_id, quote, field)
 
     def rejections(self) -> dict[str, Rejection]:
-        return {row[0]: Rejection(*row) for row in self._db.rows("SELECT * FROM rejected_files")}
+        return {
+            row[0]: Rejection(*row) for row in self._db.rows("SELECT path, size, mtime_ns, reason FROM rejected_files")
+        }
 
     def set_rejections(self, rejections: Iterable[Rejection]) -> None:
         self._db.write("DELETE FROM rejected_files")
-        self._db.write_many("INSERT INTO rejected_files VALUES (?, ?, ?, ?)", rejections)
+        self._db.write_many("INSERT INTO rejected_files (path, size, mtime_ns, reason) VALUES (?, ?, ?, ?)", rejections)
 
     def purged(self) -> dict[str, str]:
         """The paths that must not be read, each with the digest that its file had."""
@@ -168,7 +171,8 @@ class Notes:
 
     def mark_purged(self, path: str, digest: str) -> None:
         self._db.write(
-            "INSERT INTO purged VALUES (?, ?, ?) ON CONFLICT (path) DO UPDATE SET digest = excluded.digest",
+            "INSERT INTO purged (path, digest, created_at) VALUES (?, ?, ?)"
+            " ON CONFLICT (path) DO UPDATE SET digest = excluded.digest",
             *(path, digest, clock.now()),
         )
 

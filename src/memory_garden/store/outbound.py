@@ -12,23 +12,27 @@ class Outbound:
         self._db = db
 
     def consents(self) -> list[Consent]:
-        return [Consent(*row) for row in self._db.rows("SELECT * FROM consents ORDER BY host, purpose")]
+        return [
+            Consent(*row)
+            for row in self._db.rows("SELECT host, purpose, granted_at FROM consents ORDER BY host, purpose")
+        ]
 
     def grant(self, host: str, purpose: Purpose) -> None:
-        self._db.write("INSERT OR IGNORE INTO consents VALUES (?, ?, ?)", host, purpose, clock.now())
+        self._db.insert("consents", {"host": host, "purpose": purpose, "granted_at": clock.now()}, ignore=True)
 
     def withdraw(self, purpose: Purpose | None) -> None:
         self._db.write("DELETE FROM consents WHERE purpose = coalesce(?, purpose)", purpose)
 
     def log(self, sent: Sent) -> None:
+        """In plain SQL, since a hook logs at each prompt and must stay quick."""
         row = (sent.at, sent.destination, sent.purpose, sent.characters, listed(sent.passages))
-        self._db.write("INSERT INTO sent VALUES (?, ?, ?, ?, ?)", *row)
+        self._db.write("INSERT INTO sent (at, destination, purpose, characters, passages) VALUES (?, ?, ?, ?, ?)", *row)
 
     def sent(self) -> list[Sent]:
         """Newest first."""
         return [
             Sent(at, destination, purpose, characters, tuple(json.loads(passages)))
             for at, destination, purpose, characters, passages in self._db.rows(
-                "SELECT * FROM sent ORDER BY rowid DESC"
+                "SELECT at, destination, purpose, characters, passages FROM sent ORDER BY rowid DESC"
             )
         ]

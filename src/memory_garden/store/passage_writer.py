@@ -14,6 +14,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, Self
 
 from memory_garden.records import Authorship, DateSource
+from memory_garden.store.database import into
 from memory_garden.store.fulltext import spaced
 from memory_garden.text.normal import fold
 
@@ -42,6 +43,8 @@ class NewReplacement(NamedTuple):
     replaced_source: DateSource
 
 
+_ADD_PASSAGE = f"INSERT {into('passages', 'id', 'note_id', 'position', *NewPassage._fields, 'folded')}"
+_ADD_REPLACED = f"INSERT {into('replaced_passages', 'id', 'note_id', *NewReplacement._fields)}"
 _Indexed = tuple[int, str, str]  # Passage id, folded text, folded context.
 
 
@@ -67,7 +70,9 @@ class PassageWriter:
             if error is None:
                 self.wait()
                 self._index(self._dropped, self._added)
-                self._connection.execute("INSERT OR REPLACE INTO facts VALUES ('last passage', ?)", [self._last_id])
+                self._connection.execute(
+                    "INSERT OR REPLACE INTO facts (name, value) VALUES ('last passage', ?)", [self._last_id]
+                )
 
     def replace(self, note_id: str, passages: Sequence[NewPassage], replaced: Iterable[NewReplacement] = ()) -> None:
         """Make these a note's passages. One whose text is unchanged keeps its id."""
@@ -78,9 +83,9 @@ class PassageWriter:
             folded = fold(passage.text)
             rows.append((id_, note_id, position, *passage, None if passage.text.isascii() else folded))
             self._added.append((id_, folded, passage.context))
-        self._connection.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self._connection.executemany(_ADD_PASSAGE, rows)
         self._connection.executemany(
-            "INSERT INTO replaced_passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            _ADD_REPLACED,
             [
                 (
                     replaced_ids.pop((old.revision, old.digest), None),

@@ -4,47 +4,66 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
 
 from memory_garden.store.database import Database
 
 Row = dict[str, Any]
 UserData = dict[str, list[Row]]  # By kind, oldest first.
 
-# Each kind's table, and the columns that hold JSON.
-_TABLES = {
-    "verdicts": ("verdicts", ("earlier", "later")),
-    "reactions": ("reactions", ("earlier", "later")),
-    "showings": ("showings", ("earlier", "later")),
-    "corrections": ("corrections", ()),
-    "topic_edits": ("topic_edits", ("anchors",)),
-    "conversations": ("answers", ("answer",)),
-    "purged": ("purged", ()),
-    "sent": ("sent", ("passages",)),
+_Record = TypeVar("_Record")
+_OTHER_FIELDS = "other_fields"  # A column, added when an import brings fields that its table has no column for.
+
+
+class Kind(NamedTuple):
+    """A new kind also needs its shape in `upkeep.shapes.ROWS`. It is then exported, imported and purged."""
+
+    table: str
+    key: tuple[str, ...]  # Rows that agree in these are about one thing, and the later `created_at` stands.
+    json_columns: tuple[str, ...] = ()
+    since: int = 1  # The first format of export that holds it.
+
+
+KINDS = {
+    "verdicts": Kind("verdicts", ("id",), ("earlier", "later")),
+    "reactions": Kind("reactions", ("candidate_id",), ("earlier", "later")),
+    "showings": Kind("showings", ("week", "candidate_id"), ("earlier", "later")),
+    "corrections": Kind("corrections", ("note_id", "quote", "field")),
+    "topic_edits": Kind("topic_edits", ("id",), ("anchors",)),
+    "conversations": Kind("answers", ("id",), ("answer",)),
+    "purged": Kind("purged", ("path",)),
+    "sent": Kind("sent", (), ("passages",)),
 }
-KINDS = tuple(_TABLES)
 
 
 def read_user_data(db: Database) -> UserData:
-    user_data = {}
-    for kind, (table, nested) in _TABLES.items():
-        columns = _columns(db, table)
-        rows = (zip(columns, row, strict=True) for row in db.rows(f"SELECT * FROM {table} ORDER BY rowid"))
-        user_data[kind] = [{k: json.loads(v) if v and k in nested else v for k, v in row} for row in rows]
-    return user_data
+    def whole(row: Row, kind: Kind) -> Row:
+        others: Row = json.loads(row.pop(_OTHER_FIELDS, None) or "{}")
+        return row | {name: json.loads(row[name]) for name in kind.json_columns if row[name]} | others
+
+    return {
+        name: [whole(row, kind) for row in db.records(f"SELECT * FROM {kind.table} ORDER BY rowid")]
+        for name, kind in KINDS.items()
+    }
 
 
 def write_user_data(db: Database, user_data: UserData) -> None:
-    """Replace them all. Read and write in one transaction, or another process's verdict could fall between."""
+    """Replace it all. Read and write in one transaction, or another process's verdict could fall between."""
     with db.transaction():
-        for kind, (table, nested) in _TABLES.items():
-            columns = _columns(db, table)
-            rows = (
-                [_stored(row[name]) if name in nested else row[name] for name in columns] for row in user_data[kind]
-            )
-            db.write(f"DELETE FROM {table}")
-            db.write_many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", rows)
+        for name, kind in KINDS.items():
+            columns = set(db.column("SELECT name FROM pragma_table_info(?)", kind.table)) - {_OTHER_FIELDS}
+            db.write(f"DELETE FROM {kind.table}")
+            # Rows of one shape at a time, so that a column which an older export lacks gets its default.
+            for _, rows in groupby((_stored(row, columns) for row in user_data[name]), key=set):
+                db.insert(kind.table, *rows, alter=True)
+
+
+def record_from(record: Callable[..., _Record], row: Row) -> _Record:
+    """A dataclass from stored JSON, which may hold fields that this release does not know."""
+    known = vars(record)["__dataclass_fields__"]
+    return record(**{name: value for name, value in row.items() if name in known})
 
 
 def quotes_in(value: Any) -> Iterator[Row]:
@@ -64,9 +83,6 @@ def rename_quotes(row: Row, new_ids: Mapping[str, str]) -> None:
         answer["reply"] = re.sub(r"[A-Z]+[0-9]+", lambda cited: new_ids.get(cited[0], cited[0]), answer["reply"])
 
 
-def _columns(db: Database, table: str) -> list[str]:
-    return db.column("SELECT name FROM pragma_table_info(?)", table)
-
-
-def _stored(value: Any) -> str | None:
-    return None if value is None else json.dumps(value, ensure_ascii=False)
+def _stored(row: Row, columns: set[str]) -> Row:
+    others = {name: value for name, value in row.items() if name not in columns}
+    return {name: row[name] for name in row if name in columns} | ({_OTHER_FIELDS: others} if others else {})

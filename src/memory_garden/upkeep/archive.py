@@ -14,7 +14,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from memory_garden.errors import BadInput
 from memory_garden.memory.cards.folder import FOLDER as MEMORY_FOLDER
 from memory_garden.records import Revision
-from memory_garden.store.user_data import KINDS, UserData
+from memory_garden.store.user_data import KINDS, Row, UserData
 from memory_garden.support.files import cannot_write, make_private_folder, write_atomically
 from memory_garden.support.language import tr
 from memory_garden.text.normal import digest
@@ -22,7 +22,7 @@ from memory_garden.upkeep.shapes import ROWS, Manifest, NoteEntry, RevisionEntry
 
 Model = TypeVar("Model", bound=BaseModel)
 
-FORMAT = 1
+FORMAT = max(kind.since for kind in KINDS.values())
 MANIFEST = "memory-garden-export.json"
 UNFINISHED = "memory-garden-export.unfinished"  # The manifest's name until the last file is written.
 
@@ -51,7 +51,9 @@ class Archive:
         return manifest
 
     def user_data(self) -> UserData:
-        return {kind: [row.model_dump(mode="json") for row in self._rows(kind, ROWS[kind])] for kind in KINDS}
+        """A kind of record that is newer than the export has no rows."""
+        written = self.manifest().format
+        return {name: self._whole_rows(name) if kind.since <= max(written, 1) else [] for name, kind in KINDS.items()}
 
     def notes(self) -> list[NoteEntry]:
         return self._rows("notes", NoteEntry)
@@ -85,6 +87,11 @@ class Archive:
 
     def save_json(self, name: str, value: Any) -> None:
         write_atomically(self.folder / name, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
+
+    def _whole_rows(self, kind: str) -> list[Row]:
+        checked = [row.model_dump(mode="json") for row in self._rows(kind, ROWS[kind])]
+        rows: list[Row] = _with_unknown_fields(checked, self._parsed(f"{kind}.json", Any))
+        return rows
 
     def _rows(self, kind: str, row: type[Model]) -> list[Model]:
         rows: list[Model] = self._parsed(f"{kind}.json", list[row])  # type: ignore[valid-type]
@@ -145,6 +152,16 @@ def write_new_file(root: Path, name: str, data: bytes) -> None:
     except OSError as error:
         draft.unlink(missing_ok=True)
         raise cannot_write(path, error) from None
+
+
+def _with_unknown_fields(checked: Any, written: Any) -> Any:
+    """Checking a row leaves out the fields that its shape does not name. This puts them back, at any depth."""
+    if isinstance(checked, dict) and isinstance(written, dict):
+        known = {name: _with_unknown_fields(value, written.get(name)) for name, value in checked.items()}
+        return known | {name: value for name, value in written.items() if name not in known}
+    if isinstance(checked, list) and isinstance(written, list):
+        return list(map(_with_unknown_fields, checked, written))
+    return checked
 
 
 def _revision_file(note_id: str, number: int) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from memory_garden.discovery.findings import Finding
 from memory_garden.memory import Memory
@@ -14,7 +15,15 @@ from memory_garden.records import Evidence, Revision, Transfer
 from memory_garden.settings import Settings
 from memory_garden.store import Store, erasure
 from memory_garden.store.notes import NoteState
-from memory_garden.store.user_data import Row, UserData, quotes_in, read_user_data, rename_quotes, write_user_data
+from memory_garden.store.user_data import (
+    Row,
+    UserData,
+    quotes_in,
+    read_user_data,
+    record_from,
+    rename_quotes,
+    write_user_data,
+)
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
 from memory_garden.sync.identify import Known, identify
@@ -23,21 +32,33 @@ from memory_garden.upkeep.archive import Archive, memory_files, write_new_file
 from memory_garden.upkeep.exporting import reading_settings
 from memory_garden.upkeep.merging import merged, merged_revisions
 from memory_garden.upkeep.purging import traces_of
-from memory_garden.upkeep.shapes import NOTE_ID, NoteEntry
+from memory_garden.upkeep.shapes import NOTE_ID, Manifest, NoteEntry
 
 _QUOTE_ID_IN_CARD = re.compile(rb'(\\?"id\\?": *\\?")([AR][0-9]+)')
 
 
+class Export(NamedTuple):
+    archive: Archive
+    manifest: Manifest
+    user_data: UserData
+    notes: list[NoteEntry]
+
+
+def read_export(folder: Path) -> Export:
+    """Checks all of it, so that a spoilt export is refused before a home is even made."""
+    archive = Archive(folder)
+    export = Export(archive, archive.manifest(), archive.user_data(), archive.notes())
+    for note in export.notes:
+        archive.revisions(note)
+    return export
+
+
 def import_(
-    store: Store, memory: Memory, settings: Settings, sync: Callable[[], bool], reporter: Reporter, folder: Path
+    export: Export, store: Store, memory: Memory, settings: Settings, sync: Callable[[], bool], reporter: Reporter
 ) -> Transfer:
     """`sync` says whether the vault could be read."""
-    archive = Archive(folder)
-    manifest, theirs, notes = archive.manifest(), archive.user_data(), archive.notes()
-    for note in notes:
-        archive.revisions(note)
     sync()
-    work = _Import(store, reporter, archive, notes, theirs)
+    work = _Import(store, reporter, export)
     with ExitStack() as undo:
         with store.db.transaction():
             counts = work.carry_out(undo)
@@ -49,7 +70,7 @@ def import_(
         relink(store)
     memory.follow_verdicts()
     here = reading_settings(settings)
-    for name, value in manifest.settings.items():
+    for name, value in export.manifest.settings.items():
         if value and here.get(name, value) != value:
             reporter.notice(
                 tr(
@@ -57,16 +78,14 @@ def import_(
                     f'导出的花园使用了不同的 {name}。如需沿用：`config {name} "{value}"`。',
                 )
             )
-    return Transfer(str(folder), counts)
+    return Transfer(str(export.archive.folder), counts)
 
 
 class _Import:
-    def __init__(
-        self, store: Store, reporter: Reporter, archive: Archive, notes: list[NoteEntry], theirs: UserData
-    ) -> None:
-        self._store, self._reporter, self._home, self._archive = store, reporter, store.home, archive
-        self._notes, self._theirs = notes, theirs
-        self._files = list(memory_files(archive.folder))
+    def __init__(self, store: Store, reporter: Reporter, export: Export) -> None:
+        self._store, self._reporter, self._home = store, reporter, store.home
+        self._archive, self._notes, self._theirs = export.archive, export.notes, export.user_data
+        self._files = list(memory_files(export.archive.folder))
         self._note_ids: dict[str, str] = {}
         self.erased = False
 
@@ -184,11 +203,10 @@ class _Import:
 def _make_ours(row: Row) -> None:
     rename_quotes(row, {quote["id"]: UNLINKED + quote["id"].removeprefix(UNLINKED) for quote in quotes_in(row)})
     for key in ("candidate_id", "subject_id"):
-        if row.get(key, "").startswith("C") and row["earlier"] and row["later"]:
+        if str(row.get(key)).startswith("C") and row.get("earlier") and row.get("later"):
             # A candidate's id is a hash of its quotes and their notes' ids.
-            row[key] = Finding(
-                "true_change", "revision", 0, Evidence(**row["earlier"]), Evidence(**row["later"]), {}
-            ).id
+            earlier, later = (record_from(Evidence, row[end]) for end in ("earlier", "later"))
+            row[key] = Finding("true_change", "revision", 0, earlier, later, {}).id
 
 
 def _from_earlier_revisions(user_data: UserData) -> Mapping[str, list[Row]]:

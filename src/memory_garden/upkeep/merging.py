@@ -9,24 +9,14 @@ from datetime import datetime
 from itertools import groupby
 
 from memory_garden.records import Revision
-from memory_garden.store.user_data import Row, UserData
+from memory_garden.store.user_data import KINDS, Row, UserData
 from memory_garden.support import clock
-
-_KEYS = {
-    "verdicts": ("id",),
-    "reactions": ("candidate_id",),
-    "showings": ("week", "candidate_id"),
-    "corrections": ("note_id", "quote", "field"),
-    "topic_edits": ("id",),
-    "conversations": ("id",),
-    "purged": ("path",),
-}
 
 
 def merged(ours: UserData, theirs: UserData) -> tuple[UserData, dict[str, int]]:
     """Both, oldest first, and how many records of each kind were taken. Of two about one thing, the later stands."""
     both, taken = {}, {}
-    for kind, columns in _KEYS.items():
+    for kind, columns in ((name, each.key) for name, each in KINDS.items() if each.key):
         by_key, taken[kind] = {tuple(row[name] for name in columns): row for row in ours[kind]}, 0
         for row in theirs[kind]:
             key = tuple(row[name] for name in columns)

@@ -128,7 +128,6 @@ class _Erasure:
 
     def _copies_in(self, archive: Archive) -> list[NoteEntry]:
         try:
-            archive.manifest()
             archive.user_data()
             notes = archive.notes()
         except BadInput as error:

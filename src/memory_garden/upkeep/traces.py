@@ -39,7 +39,7 @@ class Traces:
         turns = list(self._turns(user_data["conversations"]))
         erased = {turn["id"] for turn in user_data["conversations"]} - {turn["id"] for turn in turns}
         kept = user_data | {"conversations": turns, "topic_edits": list(self._edits(user_data["topic_edits"]))}
-        for kind in ("verdicts", "reactions", "showings"):
+        for kind in user_data.keys() - {"conversations", "topic_edits", "corrections", "purged", "sent"}:
             kept[kind] = [
                 self._reworded(row)
                 for row in user_data[kind]
