@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,7 +42,7 @@ from memory_garden.settings import Settings, sources
 from memory_garden.store import READER
 from memory_garden.store.passages import Scope
 from memory_garden.support.arguments import check_choice, checked_period, checked_text
-from memory_garden.support.language import tr
+from memory_garden.support.language import speaking, speaks_its_language, tr
 from memory_garden.support.paths import obsidian_link, typed_path
 from memory_garden.support.reporting import Reporter
 from memory_garden.support.resources import DEMO_VAULT
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
     from memory_garden.memory import Memory
 
 
+@speaks_its_language
 class Garden:
     """One vault's garden, kept in `home`. Keyword arguments override settings: `Garden(engine="rules")`.
 
@@ -66,7 +68,8 @@ class Garden:
         **settings: Any,
     ) -> None:
         self._env_file, self._flags = env_file, settings
-        self._built = Services(sources.load(home, env_file, **settings), reporter or Reporter())
+        with speaking(str(settings.get("language"))):
+            self._built = Services(sources.load(home, env_file, **settings), reporter or Reporter())
         self._settings_seen = sources.stamp(self._built.settings.home, env_file)
         self._configuring = threading.RLock()
 
@@ -85,6 +88,13 @@ class Garden:
     @property
     def settings(self) -> Settings:
         return self._services.settings
+
+    @property
+    def language(self) -> str:
+        """Of this garden's messages: `en`, `zh` or `auto`. While the settings cannot be read, the last that could."""
+        with suppress(GardenError):
+            return self.settings.language
+        return self._built.settings.language
 
     @property
     def reporter(self) -> Reporter:
@@ -145,7 +155,7 @@ class Garden:
             try:
                 report = self.sync(vectors=vectors)
             except GardenError as error:
-                self._services.reporter.notice(str(error))
+                self.reporter.notice(str(error))
                 continue
             if report.added or report.changed or report.moved or report.removed:
                 yield report
@@ -290,7 +300,8 @@ class Garden:
     @property
     def memory(self) -> Memory:
         """The derived memory: cards that the user and their agents may write."""
-        return self._services.memory
+        with speaking(self.language):
+            return self._services.memory
 
     # Upkeep
 

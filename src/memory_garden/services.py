@@ -161,7 +161,9 @@ class Services:
         from memory_garden.agent.toolbox import Toolbox
         from memory_garden.agent.view import View
 
-        return Toolbox(View(self.store, self.search, self.finder, self.gate, outside=True), client)
+        return Toolbox(
+            View(self.store, self.search, self.finder, self.gate, outside=True), client, self.settings.language
+        )
 
     def agent(self, use_verdicts: bool) -> Agent:
         from memory_garden.agent.agent import Agent

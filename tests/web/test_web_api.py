@@ -164,3 +164,19 @@ def test_the_benchmark_times_every_page(demo):
         "settings",
     }
     assert min(timings.values()) > 0
+
+
+def test_each_request_has_its_language_unless_the_garden_has_one(serve, monkeypatch):
+    monkeypatch.delenv("MG_LANGUAGE")
+    site = serve()
+
+    def is_english(accepted):
+        replies = (
+            site.send("GET", "/api/state", Authorization=None, Accept_Language=accepted),
+            site.send("POST", "/api/ask", {"question": " "}, Accept_Language=accepted),
+        )
+        return {json.loads(reply.text)["error"].isascii() for reply in replies}
+
+    assert [is_english(accepted) for accepted in ("zh-CN,zh;q=0.9", "en-GB")] == [{False}, {True}]
+    site.post("settings", language="zh")
+    assert is_english("en-GB") == {False}

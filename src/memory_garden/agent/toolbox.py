@@ -14,15 +14,17 @@ from memory_garden.agent.tools import TOOLS
 from memory_garden.agent.view import View
 from memory_garden.errors import BadInput
 from memory_garden.records import Evidence
+from memory_garden.support.language import speaks_its_language
 
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
+@speaks_its_language
 class Toolbox:
     """With a `client`, each result is cleared and logged as sent to it."""
 
-    def __init__(self, view: View, client: str | None = None) -> None:
-        self.view, self.client = view, client
+    def __init__(self, view: View, client: str | None = None, language: str = "auto") -> None:
+        self.view, self.client, self.language = view, client, language
         self.tools = dict(TOOLS)
         self.calls: list[tuple[str, BaseModel]] = []
         self.days: set[str] = set()  # Every date that was returned, or that bounded a search.

@@ -7,11 +7,13 @@ import re
 import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
+from memory_garden.support.language import speaking
 from memory_garden.support.reporting import Reporter
 
 if TYPE_CHECKING:
@@ -40,7 +42,8 @@ class Session(Reporter):
         self.home: Path | None = None
         self.env_file: Path | None = None
         self.as_json = False
-        self._garden: Garden | None = None
+        self.language = "auto"
+        self._opened = ExitStack()
         self._bar: Progress | None = None
         self._task, self._task_seen = "", 0.0
 
@@ -49,8 +52,10 @@ class Session(Reporter):
 
         self.as_json = as_json
         self.can_ask = not as_json and sys.stdin.isatty() and sys.stdout.isatty()
-        self._garden = Garden(self.home, env_file=self.env_file, reporter=self, **settings)
-        return self._garden
+        garden = self._opened.enter_context(Garden(self.home, env_file=self.env_file, reporter=self, **settings))
+        self.language = garden.language
+        self._opened.enter_context(speaking(self.language))
+        return garden
 
     def emit(self, data: Any, show: Callable[[], object]) -> None:
         """Print `data` as JSON, or call `show` for a person."""
@@ -70,8 +75,7 @@ class Session(Reporter):
 
     def close(self) -> None:
         self.end_progress()
-        if self._garden:
-            self._garden.close()
+        self._opened.close()
 
     def notice(self, message: str) -> None:
         self.end_progress()

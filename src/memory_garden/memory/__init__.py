@@ -24,6 +24,7 @@ from memory_garden.memory.records import (
     Status,
     Written,
 )
+from memory_garden.support.language import speaks_its_language
 from memory_garden.support.paths import typed_path
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from memory_garden.support.reporting import Reporter
 
 
+@speaks_its_language
 class Memory:
     """The memory as the person uses it. A program outside gets `for_agent`. It may be shared between threads."""
 
@@ -50,6 +52,7 @@ class Memory:
         encoder: Callable[[], TextEncoder],
         reporter: Reporter,
     ) -> None:
+        self.language = settings.language
         self._store, self._settings, self._gate = store, settings, gate
         self._engine, self._encoder, self._reporter = engine, encoder, reporter
 
@@ -132,7 +135,7 @@ class Memory:
         from memory_garden.memory.hosts.tokens import Tokens
         from memory_garden.store.memory_hosts import MemoryHosts
 
-        return Tokens(MemoryHosts(self._store.db), self._operations.audit_log)
+        return Tokens(MemoryHosts(self._store.db), self._operations.audit_log, self.language)
 
     def for_agent(self, client: str, token: str | None = None, *, sync: Callable[[], object]) -> AgentMemory:
         """`sync` brings the garden level with the vault. It is called before any quote could leave."""

@@ -8,10 +8,9 @@ from typing import Any
 
 from memory_garden.errors import BadInput
 from memory_garden.settings import KEY_FILE, NAMES, READERS, SETTINGS_FILE, Settings
-from memory_garden.support import language
 from memory_garden.support.decoding import read_text
 from memory_garden.support.files import write_atomically
-from memory_garden.support.language import tr
+from memory_garden.support.language import speaking, tr
 from memory_garden.support.paths import typed_path
 
 _SLIP_OF_THE_PEN = 0.85  # How alike a mistyped name and the real one are.
@@ -21,8 +20,6 @@ def load(home: Path | str | None = None, env_file: Path | str | None = None, **f
     """An empty flag stands for the default, whatever the other layers say."""
     environment = _prefixed(os.environ)
     flags = {setting_name(name): value for name, value in flags.items() if value is not None}
-    if "language" in environment:
-        language.use(environment["language"].strip().lower())  # Already for what may be wrong with the files.
     named = _from_env_file(Path(env_file)) if env_file else {}
     outer = named | environment | flags
     demo = _read("public_demo_mode", outer.get("public_demo_mode") or False)
@@ -32,10 +29,10 @@ def load(home: Path | str | None = None, env_file: Path | str | None = None, **f
         named = _from_env_file(folder / ".env")
 
     layers = {SETTINGS_FILE: _saved(folder), ".env": named, "environment": environment, "flag": flags}
-    language.use(str((layers[SETTINGS_FILE] | named | outer).get("language")).strip().lower())
     origins = {name: origin for origin, layer in layers.items() for name in layer if name in READERS}
     origins = {name: origin for name, origin in origins.items() if layers[origin][name] != ""}
-    values = {name: _read(name, layers[origin][name], origin) for name, origin in origins.items()}
+    with speaking(str((layers[SETTINGS_FILE] | named | outer).get("language"))):
+        values = {name: _read(name, layers[origin][name], origin) for name, origin in origins.items()}
     if values.get("public_demo_mode") and not demo:
         return load(home, env_file, **flags | {"public_demo_mode": True})
     saved_key = _read_toml(folder / KEY_FILE)

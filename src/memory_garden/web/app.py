@@ -8,9 +8,11 @@ from pathlib import Path
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from memory_garden.errors import BadInput, GardenError, ModelError, NotFound, Refused, VaultError
-from memory_garden.support.language import tr
+from memory_garden.support.language import speaking, tr
 from memory_garden.web.guard import Guard
 from memory_garden.web.replies import refusal
 from memory_garden.web.routes import asking, discovery, memory, notes, setup
@@ -22,7 +24,7 @@ STATIC = Path(__file__).with_name("static")
 _STATUSES = {BadInput: 400, Refused: 403, NotFound: 404, VaultError: 409, ModelError: 502}
 
 
-def create_app(served: ServedGarden, token: str, port: int) -> Guard:
+def create_app(served: ServedGarden, token: str, port: int) -> ASGIApp:
     # The Windows registry may give these other types, and browsers then refuse the files.
     for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(kind, suffix)
@@ -36,7 +38,14 @@ def create_app(served: ServedGarden, token: str, port: int) -> Guard:
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     for family in (GardenError, OSError, RequestValidationError, Exception):
         app.add_exception_handler(family, _explain)
-    return Guard(app, token, port)
+    guarded = Guard(app, token, port)
+
+    async def in_its_language(scope: Scope, receive: Receive, send: Send) -> None:
+        """The garden's language, or where that is `auto`, the browser's first choice."""
+        with speaking(Headers(scope=scope).get("accept-language", "")[:2]), speaking(served.garden.language):
+            await guarded(scope, receive, send)
+
+    return in_its_language
 
 
 def _explain(_: Request, error: Exception) -> Response:

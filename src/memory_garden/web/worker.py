@@ -10,7 +10,7 @@ from contextlib import suppress
 from memory_garden.errors import GardenError
 from memory_garden.garden import Garden
 from memory_garden.records import Skipped
-from memory_garden.support.language import tr
+from memory_garden.support.language import current, speaking, tr
 from memory_garden.web.activity import Activity, Progress
 
 _SECONDS_TO_STOP = 2
@@ -27,6 +27,7 @@ class Worker:
         self.skipped: tuple[Skipped, ...] = ()
         self.indexed = False  # Whether a search by meaning would answer without first encoding passages.
         self.rounds = 0  # Grows whenever the pages may have something new to show.
+        self.language = current()  # The page's, which shows this thread's progress and errors.
         self._garden, self._activity = garden, activity
         self._jobs: list[Callable[[], object]] = []
         self._jobs_lock = threading.Lock()
@@ -53,7 +54,8 @@ class Worker:
     def _run(self) -> None:
         with suppress(_Stopped), self._activity.heard_by(self._hear), self._garden:
             while not self._stopping:
-                self._round()
+                with speaking(self.language):
+                    self._round()
                 if not self._stopping:
                     self._wake.wait()
 
@@ -71,7 +73,8 @@ class Worker:
     def _follow_vault(self) -> None:
         for report in self._garden.watch(stop=self._wake):
             self._working, self.indexed, self.skipped = True, True, report.skipped
-            self._garden.discover(everything=True)
+            with speaking(self.language):
+                self._garden.discover(everything=True)
             self._rest()
 
     def _attempt(self, work: Callable[[], object]) -> None:

@@ -11,7 +11,7 @@ from memory_garden.cli.memory.review import report
 from memory_garden.cli.session import Json, group, say, session
 from memory_garden.errors import GardenError
 from memory_garden.memory.records import Grant
-from memory_garden.support.language import tr
+from memory_garden.support.language import speaking, tr
 
 commands = typer.Typer(rich_markup_mode=None)
 token = group("Let an MCP host write or review.\n\nExample: memory-garden memory token create claude-code")
@@ -99,7 +99,6 @@ def hook(host: Annotated[str, typer.Option(help="Its name in `sent` and the audi
 
 def _give_up() -> None:
     """Card files are written whole and the index follows them, so stopping at any moment is safe."""
-    print(
-        tr("The memory was busy, so this hook did nothing.", "记忆正忙，本次钩子未执行。"), file=sys.stderr, flush=True
-    )
+    with speaking(session.language):
+        session.notice(tr("The memory was busy, so this hook did nothing.", "记忆正忙，本次钩子未执行。"))
     os._exit(0)

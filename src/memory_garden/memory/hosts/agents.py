@@ -28,17 +28,19 @@ from memory_garden.memory.records import (
 )
 from memory_garden.records import to_json
 from memory_garden.support.arguments import check_choice, checked_text
-from memory_garden.support.language import tr
+from memory_garden.support.language import speaks_its_language, tr
 
 T = TypeVar("T")
 
 
+@speaks_its_language
 class AgentMemory:
     """It only reads, unless its token grants more. The token is looked up at every call, so revoking acts at once."""
 
     def __init__(
         self, operations: Operations, tokens: Tokens, client: str, secret: str | None, sync: Callable[[], object]
     ) -> None:
+        self.language = operations.settings.language
         self._base, self._tokens, self._client, self._secret, self._sync = operations, tokens, client, secret, sync
 
     @property

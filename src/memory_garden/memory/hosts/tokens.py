@@ -13,14 +13,15 @@ from memory_garden.memory.records import PERSON, Grant, Token
 from memory_garden.store.memory_hosts import MemoryHosts
 from memory_garden.support import clock
 from memory_garden.support.arguments import check_choice
-from memory_garden.support.language import tr
+from memory_garden.support.language import speaks_its_language, tr
 
 _NAME = re.compile(r"\w[\w.-]{0,39}")
 
 
+@speaks_its_language
 class Tokens:
-    def __init__(self, hosts: MemoryHosts, audit_log: AuditLog) -> None:
-        self._hosts, self._audit_log = hosts, audit_log
+    def __init__(self, hosts: MemoryHosts, audit_log: AuditLog, language: str) -> None:
+        self._hosts, self._audit_log, self.language = hosts, audit_log, language
 
     def all(self) -> list[Token]:
         return list(map(_token, self._hosts.tokens()))

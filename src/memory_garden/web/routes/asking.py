@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator
+from contextvars import copy_context
 from queue import SimpleQueue
 
 from fastapi import APIRouter, Response
@@ -53,6 +54,6 @@ def _events(served: ServedGarden, asked: Question) -> Iterator[str]:
             events.put(None)
 
     # In its own thread, so that the answer is finished and saved even if the page is closed.
-    threading.Thread(target=answer, name="garden-ask", daemon=True).start()
+    threading.Thread(target=copy_context().run, args=(answer,), name="garden-ask", daemon=True).start()
     for event in iter(events.get, None):
         yield encoded(event) + "\n"

@@ -57,6 +57,7 @@ class Consenting(Body):
 @router.get("/state")
 def state(served: Served) -> Response:
     worker = served.worker
+    worker.language = language.current()
     busy = worker.busy  # Read first: once it is false, all that follows is final.
     settings, vault = served.garden.settings, served.garden.vault
     return reply(
