@@ -5,6 +5,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from memory_garden.errors import BadInput, NotFound, Refused
+from memory_garden.mcp_server import build
 from memory_garden.memory.records import Signal
 
 LESSON = "The staging database is shared with billing. Never run migrations on staging without a backup."
@@ -144,3 +145,10 @@ def test_the_log_has_the_size_of_the_whole_result_and_names_its_cards(garden, me
     (sent,) = garden.sent()
     assert sent.passages == (rule.id, fact.id)
     assert sent.characters > len(found.context) + len(fact.text + rule.text)
+
+
+def test_every_memory_tool_names_the_fields_of_its_result(garden):
+    token = garden.memory.tokens.create("reviewer", "review").secret
+    tools = asyncio.run(build(garden, memory=True, token=token).list_tools())
+    assert len(tools) == 17
+    assert [tool.name for tool in tools if not tool.output_schema.get("properties")] == []

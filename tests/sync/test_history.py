@@ -239,15 +239,20 @@ def test_watch_looks_again_after_a_burst_and_outlives_the_folder(notes, monkeypa
     give_up = threading.Timer(30, stop.set)
     give_up.start()
     looks = watch.edits(notes.root, stop)
+
+    def looks_again():
+        """Left alone it would wait a minute, and so give up first."""
+        return next(looks, "gave up") is None
+
     try:
-        next(looks)
+        assert looks_again(), "no look once the watch was in place"
         notes.write("a.md", "")
-        next(looks)
-        next(looks)
+        assert looks_again(), "no look after an edit"
+        assert looks_again(), "no second look after the burst"
         shutil.copytree(notes.root.rename(notes.root.with_name("old")), notes.root)
         for text in ("One.", "Two.", "Three.", "Four."):
             notes.write("a.md", text)
-            next(looks)
+            assert looks_again(), "an edit in the replaced folder went unseen"
     finally:
         give_up.cancel()
         looks.close()

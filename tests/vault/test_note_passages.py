@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from memory_garden.settings import Settings
 from memory_garden.vault import NotANote, Unreadable, Vault
-from memory_garden.vault.decoding import decode
 from memory_garden.vault.markdown.passages import LONGEST_PASSAGE
+from memory_garden.vault.note_text import note_text
 
 
 @pytest.mark.parametrize(
@@ -172,4 +172,4 @@ def test_every_passage_is_an_exact_substring_that_begins_on_its_line(text, name)
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf", b"Plain words "]), st.binary(max_size=60))
 def test_any_bytes_give_storable_text_or_a_reason(opening, data):
     with suppress(NotANote, Unreadable):
-        assert b"\r" not in decode(opening + data).encode()
+        assert b"\r" not in note_text(opening + data).encode()

@@ -118,6 +118,8 @@ def test_a_link_out_of_the_vault_is_followed_only_when_allowed_and_only_once(mak
         ("Calm days.\n平静的日子。\n", "utf-16-be"),
         ("Calm days.\n", "utf-32"),
         ("想回家。", "gbk"),
+        ("#私密 私密", "gbk"),
+        ("\x1b[31mRed\x1b[0m, pasted from a terminal", "utf-8"),
         ("我覺得一個人住其實很自在，不必遷就別人的作息，也不必解釋自己。\n", "big5"),
         ("Я больше не думаю, что работа должна занимать всю жизнь человека.\n", "cp1251"),
         ("We met at the café", "cp1252"),
@@ -134,7 +136,13 @@ def test_one_bad_byte_does_not_garble_the_rest(make_vault):
 
 @pytest.mark.parametrize(
     "data",
-    ["今天很好".encode()[:-1], "It’".encode()[:-2], b"Half" + b"\0" * 900, b"\0" * 64, "Hi!".encode("utf-16")[:-1]],
+    [
+        "今天很好".encode()[:-1],
+        "It’s “so””".encode()[:-2],
+        b"Half" + b"\0" * 900,
+        b"\0" * 64,
+        "Hi!".encode("utf-16")[:-1],
+    ],
 )
 def test_a_half_written_note_is_unreadable(make_vault, data):
     with pytest.raises(Unreadable):
@@ -142,7 +150,7 @@ def test_a_half_written_note_is_unreadable(make_vault, data):
 
 
 @pytest.mark.parametrize(
-    "data", [bytes(range(256)) * 8, b"%PDF-1.7 text", b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,"]
+    "data", [bytes(range(256)) * 8, b"%PDF-1.7\n%\xe2\xe3\xcf\xd3 text", b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,"]
 )
 def test_binary_data_is_not_a_note(make_vault, data):
     with pytest.raises(NotANote):
@@ -189,7 +197,7 @@ def test_scanning_loads_no_parser(make_vault):
     script = (
         "import sys, pathlib; from memory_garden import settings, vault; from memory_garden.vault.git import history;"
         "root = pathlib.Path(sys.argv[1]); vault.Vault(root, settings.Settings(root)).scan();"
-        "print({'yaml', 'pyromark', 'charset_normalizer', 'subprocess'} & set(sys.modules))"
+        "print({'yaml', 'pyromark', 'chardet', 'subprocess'} & set(sys.modules))"
     )
     root = make_vault({"a.md": "Text.", ".obsidian/app.json": {}}).root
     assert subprocess.check_output([sys.executable, "-c", script, root], text=True).strip() == "set()"

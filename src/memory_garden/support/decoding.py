@@ -1,36 +1,42 @@
-"""Bytes into text."""
+"""Bytes into text, whichever program saved them."""
 
-import codecs
+from collections.abc import Sequence
 from pathlib import Path
 
 from memory_garden.errors import BadInput
 from memory_garden.support.language import tr
 
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Each further candidate costs short texts their reading: with the Korean code page, `#私密` in GBK is taken for that.
+_OF_SETTINGS = (*_WIDE, "gb18030", "cp1252")
+_OF_NOTES = (*_OF_SETTINGS, "big5", "cp932", "cp1251")
+
+
+def decode(data: bytes, encodings: Sequence[str] = _OF_NOTES) -> str | None:
+    """Without a byte-order mark, and with every line end as `\\n`. None for binary data."""
+    text = data.decode(errors="replace")
+    # UTF-8 is not put to chardet, which costs more than a quick command and garbles a whole note for one stray byte.
+    strays = text.count("\ufffd") - data.count("\ufffd".encode())
+    if "\0" in text or (strays and 3 * strays > len(text) - len(text.encode("ascii", "ignore"))):
+        import chardet
+
+        if not (encoding := chardet.detect(data, max_bytes=len(data), include_encodings=encodings)["encoding"]):
+            return None
+        text = data.decode(encoding, "replace")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
 
 def read_text(path: Path) -> str:
-    """Notepad and PowerShell save UTF-16, UTF-8 with a mark, or the system's code page."""
+    """A file that the user named, or one of settings."""
     try:
-        data = path.read_bytes()
+        text = decode(path.read_bytes(), _OF_SETTINGS)
     except OSError as error:
         raise BadInput(tr(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。")) from None
-    if "\0" in (text := _decoded(data)):
+    if text is None or "\0" in text:
         raise BadInput(
             tr(
-                f"{path} mixes two encodings, as PowerShell's `>>` leaves it. Write it anew as UTF-8.",
-                f"{path} 混用了两种编码（PowerShell 的 `>>` 会造成这种情况），请用 UTF-8 重新写一份。",
+                f"{path} is not text, or mixes two encodings, as PowerShell's `>>` leaves it. Write it anew as UTF-8.",
+                f"{path} 不是文本，或混用了两种编码（PowerShell 的 `>>` 会造成这种情况），请用 UTF-8 重新写一份。",
             )
         )
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:2]:  # With no mark, UTF-16 shows in its first character, which is ASCII in such files.
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
-
-        return str(from_bytes(data, cp_isolation=["gb18030", "cp1252"]).best() or data.decode("cp1252", "replace"))
+    return text

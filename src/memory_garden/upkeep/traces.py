@@ -11,6 +11,7 @@ from memory_garden.errors import BadInput
 from memory_garden.memory.cards import cardfile
 from memory_garden.memory.cards.sharing import INHERITING
 from memory_garden.store.user_data import Row, UserData, quotes_in
+from memory_garden.support.decoding import decode
 from memory_garden.text.normal import estimated_tokens, fold
 from memory_garden.text.sentences import sentence_spans
 from memory_garden.upkeep.archive import memory_files
@@ -51,7 +52,7 @@ class Traces:
     def cards(self, root: Path) -> list[str]:
         """The files under a home's or an export's memory folder that quote the notes, or derive from one that does."""
         files = [name for name in memory_files(root) if name.endswith(".md")]
-        found = {name for name in files if self.are_in((root / name).read_bytes().decode(errors="replace"))}
+        found = {name for name in files if self.are_in(decode((root / name).read_bytes()) or "")}
         cards = []
         for name in files if found else ():
             with suppress(BadInput):  # A broken card has no links.

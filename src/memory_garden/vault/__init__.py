@@ -1,7 +1,7 @@
 """Files into notes and passages. Nothing here writes."""
 
-from memory_garden.vault.decoding import NoteText
 from memory_garden.vault.errors import DamagedHistory, NotANote, Unreadable
+from memory_garden.vault.note_text import NoteText
 from memory_garden.vault.parsed import ParsedNote, ParsedPassage
 from memory_garden.vault.reader import Vault
 from memory_garden.vault.scan import NoteFile, Scan

@@ -55,7 +55,7 @@ def read_frontmatter(text: str) -> Frontmatter:
             raise _past_limit(tr("larger than 256 KB", "超过 256 KB"))
         return Frontmatter({})
     try:
-        properties = _from_yaml(source) if opening[1] == "---" else _from_toml(source)
+        properties = yaml_properties(source) if opening[1] == "---" else _from_toml(source)
     except (yaml.YAMLError, ValueError) as error:
         if not _looks_like_properties(source):
             return Frontmatter({})
@@ -70,7 +70,7 @@ def read_frontmatter(text: str) -> Frontmatter:
     return Frontmatter(properties, source, closing.end())
 
 
-def _from_yaml(source: str) -> Properties:
+def yaml_properties(source: str) -> Properties:
     """Read the parser's events rather than build its objects, so that neither depth nor aliases can run away."""
     if _DEEP_BRACKETS.search(source):
         raise _too_deep()  # The scanner reads ahead, and would call this a syntax error before the depth is counted.

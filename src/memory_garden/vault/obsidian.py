@@ -9,7 +9,7 @@ from memory_garden.errors import GardenError
 from memory_garden.records import Skipped
 from memory_garden.support.language import tr
 from memory_garden.text.normal import nfc
-from memory_garden.vault.decoding import decode
+from memory_garden.vault.note_text import note_text
 
 _APP = ".obsidian/app.json"
 _PERIODS = ("daily", "weekly", "monthly", "quarterly", "yearly")
@@ -64,7 +64,7 @@ def read_config(root: Path) -> ObsidianConfig:
 
 def _load(root: Path, name: str, problems: list[Skipped]) -> Any:
     try:
-        return json.loads(decode((root / name).read_bytes()).strip() or "{}") if (root / name).is_file() else None
+        return json.loads(note_text((root / name).read_bytes()).strip() or "{}") if (root / name).is_file() else None
     except (OSError, ValueError, RecursionError, GardenError) as error:
         reason = tr(
             f"these Obsidian settings are not applied ({error}); save them again in Obsidian",

@@ -11,9 +11,9 @@ from memory_garden.errors import VaultError
 from memory_garden.settings import Settings
 from memory_garden.support.language import tr
 from memory_garden.vault.conventions import Conventions
-from memory_garden.vault.decoding import NoteText, decode
 from memory_garden.vault.errors import NotANote, Unreadable, cannot_read
 from memory_garden.vault.exclusions import Exclusions
+from memory_garden.vault.note_text import NoteText, note_text
 from memory_garden.vault.obsidian import read_config
 from memory_garden.vault.parsed import ParsedNote
 from memory_garden.vault.scan import LARGEST_NOTE, NoteFile, Scan, scan, too_large
@@ -54,7 +54,7 @@ class Vault:
             raise Unreadable(cannot_read(error)) from None
         if (len(data), before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
             raise Unreadable(tr("changed while it was being read; sync again", "读取时正被修改，请再同步一次"))
-        return NoteText(hashlib.sha256(data).hexdigest(), decode(data))
+        return NoteText(hashlib.sha256(data).hexdigest(), note_text(data))
 
     def parse(self, path: str, text: str) -> ParsedNote:
         # The parser's imports and patterns cost more than a whole sync that finds no change.

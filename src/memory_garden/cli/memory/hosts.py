@@ -11,6 +11,7 @@ from memory_garden.cli.memory.review import report
 from memory_garden.cli.session import Json, group, say, session
 from memory_garden.errors import GardenError
 from memory_garden.memory.records import Grant
+from memory_garden.support.decoding import decode
 from memory_garden.support.language import speaking, tr
 
 commands = typer.Typer(rich_markup_mode=None)
@@ -88,7 +89,7 @@ def hook(host: Annotated[str, typer.Option(help="Its name in `sent` and the audi
     alarm.start()
     # A failing hook would interrupt the user's prompt, so it says why and still exits 0.
     try:
-        payload = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+        payload = "" if sys.stdin.isatty() else decode(sys.stdin.buffer.read()) or ""
         garden = session.open(as_json=True)
         print(garden.memory.answer_hook(host, payload, sync=lambda: garden.sync(vectors=False)), end="", flush=True)
     except (GardenError, OSError) as error:

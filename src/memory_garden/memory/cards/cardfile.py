@@ -9,17 +9,20 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
+import frontmatter
 import yaml
+from frontmatter.default_handlers import YAMLHandler
 
 from memory_garden.errors import BadInput
 from memory_garden.memory.cards.secrets import find_secret
 from memory_garden.memory.records import DEFAULT_IMPORTANCE, LAYERS, LINK_TYPES, PERSON, Card, Layer, Link, Status
 from memory_garden.records import Evidence, to_json
 from memory_garden.support.arguments import check_choice, checked_period, checked_text
+from memory_garden.support.decoding import decode
 from memory_garden.support.language import tr
 from memory_garden.text.normal import nfc
 from memory_garden.vault.errors import NotANote
-from memory_garden.vault.frontmatter import Frontmatter, read_frontmatter
+from memory_garden.vault.frontmatter import Frontmatter, yaml_properties
 from memory_garden.vault.privacy import is_marked_private
 from memory_garden.vault.spans import Spans
 
@@ -29,8 +32,20 @@ _LARGEST_FILE = 400_000
 _ID = re.compile(r"[^\[\]|#/\\\x00-\x1f]{1,200}")  # Whatever a wikilink can name.
 _WIKILINK = re.compile(r"\[*(?:[^\[\]|#]*/)?([^\[\]|#]*)")
 _PROPERTY_START = re.compile(r"^(?=[^\s#-])", re.MULTILINE)
-_DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _ONE_LINE = 1_000_000
+
+
+class _Handler(YAMLHandler):
+    """Reads values as text, within the limits that notes have, and writes the user's own properties after ours."""
+
+    def load(self, fm: str, **_: object) -> Frontmatter:
+        return Frontmatter(yaml_properties(fm), fm.strip("\n"))
+
+    def export(self, metadata: dict[str, object], theirs: object = "", **_: object) -> str:
+        return f"{super().export(metadata, sort_keys=False, width=_ONE_LINE)}\n{theirs}".rstrip()
+
+
+_HANDLER = _Handler()
 
 
 def render(card: Card, former: bytes | None = None) -> str:
@@ -57,9 +72,9 @@ def render(card: Card, former: bytes | None = None) -> str:
         "evidence": [json.dumps(to_json(quote), ensure_ascii=False) for quote in card.evidence],
     }
     given = {name: value for name, value in properties.items() if value not in (None, [])}
-    ours = yaml.dump(given, Dumper=_DUMPER, allow_unicode=True, sort_keys=False, width=_ONE_LINE)
-    theirs = "".join(_other_properties(_decoded(former), properties)) if former else ""
-    return f"---\n{ours}{theirs}---\n\n{card.text}\n"
+    post = frontmatter.Post(card.text, _HANDLER, **given)
+    theirs = _other_properties(_split(decode(former) or "")[0].source, properties) if former else ()
+    return frontmatter.dumps(post, theirs="".join(theirs)) + "\n"
 
 
 def read(home: Path, file: str) -> Card:
@@ -67,19 +82,13 @@ def read(home: Path, file: str) -> Card:
     path = home / file
     if (status := path.stat()).st_size > _LARGEST_FILE:
         raise BadInput(tr("The file is too large for a card. Shorten it.", "文件太大，不能作为卡片，请缩短。"))
-    text = _decoded(path.read_bytes())
+    if (text := decode(path.read_bytes())) is None:
+        raise BadInput(tr("It is not text. Save it as UTF-8.", "它不是文本，请另存为 UTF-8。"))
     if secret := find_secret(text):
         raise BadInput(tr(f"It holds {secret}. Remove that.", f"其中含有{secret}，请删除。"))
-    try:
-        front = read_frontmatter(text)
-    except NotANote as error:
-        raise BadInput(str(error)) from None
-    if front.warnings or (text.startswith("---") and not front.end):
-        raise BadInput(
-            tr("Its properties are not valid YAML between two `---` lines.", "它的属性不是两行 `---` 之间的有效 YAML。")
-        )
+    front, body = _split(text)
     modified = datetime.fromtimestamp(status.st_mtime).astimezone().isoformat(timespec="seconds")
-    return _card(front, checked_text(text[front.end :]), file, modified)
+    return _card(front, checked_text(body), file, modified)
 
 
 def checked_importance(importance: float) -> float:
@@ -94,10 +103,24 @@ def is_tagged_private(text: str, front: Frontmatter | None = None) -> bool:
     return is_marked_private(front, [tag.lower() for tag in front.values("tags", "tag")], text, Spans([]))
 
 
-def _other_properties(text: str, ours: Collection[str]) -> Iterator[str]:
-    for block in _PROPERTY_START.split(read_frontmatter(text).source + "\n"):
+def _split(text: str) -> tuple[Frontmatter, str]:
+    if not text.lstrip().startswith("---"):
+        return Frontmatter({}), text
+    try:
+        source, body = _HANDLER.split(text.lstrip())
+        return _HANDLER.load(source), body
+    except NotANote as error:
+        raise BadInput(str(error)) from None
+    except (yaml.YAMLError, ValueError):
+        raise BadInput(
+            tr("Its properties are not valid YAML between two `---` lines.", "它的属性不是两行 `---` 之间的有效 YAML。")
+        ) from None
+
+
+def _other_properties(source: str, ours: Collection[str]) -> Iterator[str]:
+    for block in _PROPERTY_START.split(source + "\n"):
         name, colon, _ = block.partition(":")
-        if colon and "=" not in name and re.sub("[ -]", "_", name.strip("\"' ").lower()) not in ours:
+        if colon and re.sub("[ -]", "_", name.strip("\"' ").lower()) not in ours:
             yield block
 
 
@@ -160,10 +183,3 @@ def _quote(saved: str) -> Evidence:
     if not (isinstance(quote.quote, str) and isinstance(quote.note_id, str)):
         raise TypeError
     return quote
-
-
-def _decoded(data: bytes) -> str:
-    try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig").replace("\r\n", "\n")
-    except UnicodeDecodeError:
-        raise BadInput(tr("It is not UTF-8 text. Save it as UTF-8.", "它不是 UTF-8 文本，请另存为 UTF-8。")) from None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from memory_garden.errors import BadInput
+from memory_garden.support.decoding import decode
 from memory_garden.support.language import tr
 
 _LARGEST_MEGABYTES = 200
@@ -45,7 +46,7 @@ def read_transcript(path: Path) -> list[Event]:
         data = path.read_bytes()
     except OSError as error:
         raise BadInput(tr(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。")) from None
-    if events := parse(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")):
+    if events := parse(decode(data) or ""):
         return events
     raise BadInput(
         tr(

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from memory_garden.text.normal import digest, nfc
-from memory_garden.vault.decoding import decode
 from memory_garden.vault.errors import DamagedHistory, NotANote, Unreadable
 from memory_garden.vault.git.log import LOG_OPTIONS, LOG_PATHS, Change, changes_by_note
+from memory_garden.vault.note_text import note_text
 from memory_garden.vault.scan import LARGEST_NOTE, MARKDOWN
 
 if TYPE_CHECKING:
@@ -190,7 +190,7 @@ def _read_text(process: subprocess.Popen[bytes], blob: str) -> str | None:
     if len(data) <= size:
         raise DamagedHistory
     try:
-        return decode(data[:size])
+        return note_text(data[:size])
     except (NotANote, Unreadable):
         return None
 
