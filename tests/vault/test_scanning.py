@@ -150,7 +150,7 @@ def test_a_half_written_note_is_unreadable(make_vault, data):
 
 
 @pytest.mark.parametrize(
-    "data", [bytes(range(256)) * 8, b"%PDF-1.7\n%\xe2\xe3\xcf\xd3 text", b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,"]
+    "data", [bytes(range(256)) * 8, b"%PDF-1.7 text", b"GIF89a\1\0\1\0\x80\0\0\xff\xff\xff\0\0\0,"]
 )
 def test_binary_data_is_not_a_note(make_vault, data):
     with pytest.raises(NotANote):

@@ -66,6 +66,7 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def garden(
+    context: typer.Context,
     home: Annotated[Path | None, typer.Option(metavar="DIR", help="Where this vault's garden is kept.")] = None,
     env_file: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Read this in place of the home's .env.")
@@ -79,6 +80,7 @@ def garden(
     Example: memory-garden demo
     """
     session.home, session.env_file = home, env_file
+    context.call_on_close(session.close)
 
 
 def main() -> None:
@@ -94,5 +96,3 @@ def main() -> None:
         session.fail(str(error))
     except OSError as error:
         session.fail(f"{error.filename or ''}: {error.strerror or error}".removeprefix(": "))
-    finally:
-        session.close()

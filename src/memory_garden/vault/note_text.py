@@ -17,6 +17,6 @@ def note_text(data: bytes) -> str:
     text = decode(data)
     if data.endswith(bytes(4)) or (text and text[-1] in "\0\ufffd" and not data.endswith("\ufffd".encode())):
         raise Unreadable(tr("looks half-written; open it and save it again", "似乎只写了一半，请打开后重新保存"))
-    if text is None:
+    if text is None or text.startswith("%PDF-"):  # A PDF may be all ASCII.
         raise NotANote(tr("binary data, not text", "是二进制数据，不是文本"))
     return text

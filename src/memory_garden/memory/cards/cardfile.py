@@ -22,7 +22,7 @@ from memory_garden.support.decoding import decode
 from memory_garden.support.language import tr
 from memory_garden.text.normal import nfc
 from memory_garden.vault.errors import NotANote
-from memory_garden.vault.frontmatter import Frontmatter, yaml_properties
+from memory_garden.vault.frontmatter import Frontmatter, Properties, yaml_properties
 from memory_garden.vault.privacy import is_marked_private
 from memory_garden.vault.spans import Spans
 
@@ -38,8 +38,8 @@ _ONE_LINE = 1_000_000
 class _Handler(YAMLHandler):
     """Reads values as text, within the limits that notes have, and writes the user's own properties after ours."""
 
-    def load(self, fm: str, **_: object) -> Frontmatter:
-        return Frontmatter(yaml_properties(fm), fm.strip("\n"))
+    def load(self, fm: str, **_: object) -> Properties:
+        return yaml_properties(fm)
 
     def export(self, metadata: dict[str, object], theirs: object = "", **_: object) -> str:
         return f"{super().export(metadata, sort_keys=False, width=_ONE_LINE)}\n{theirs}".rstrip()
@@ -108,7 +108,7 @@ def _split(text: str) -> tuple[Frontmatter, str]:
         return Frontmatter({}), text
     try:
         source, body = _HANDLER.split(text.lstrip())
-        return _HANDLER.load(source), body
+        return Frontmatter(_HANDLER.load(source), source.strip("\n")), body
     except NotANote as error:
         raise BadInput(str(error)) from None
     except (yaml.YAMLError, ValueError):
