@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from memory_garden.models.protocol import RelevanceModel, TextEncoder
     from memory_garden.privacy import Gate
 
-_Clear = Callable[[Sequence[Evidence], int], None]
+Clear = Callable[[Sequence[Evidence], int], None]  # The outbound gate, for texts and their length.
 _T = TypeVar("_T")
 _DECLINED_DOWNLOAD = "declined download"
 
@@ -108,7 +108,7 @@ class EngineChoice:
     def reranker(self) -> RelevanceModel | None:
         return self.models.reranker if self._uses_local_models() else None
 
-    def with_remote_encoder(self, work: Callable[[TextEncoder, _Clear | None], _T]) -> _T | None:
+    def with_remote_encoder(self, work: Callable[[TextEncoder, Clear | None], _T]) -> _T | None:
         """None unless remote embeddings are set, consented to, and answering."""
         wanted = (
             self._settings.llm_embedding_model

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from memory_garden.engine_choice import EngineChoice
+from memory_garden.engine_choice import Clear, EngineChoice
 from memory_garden.errors import BadInput, VaultError
 from memory_garden.records import Passage, SearchMode, SyncReport
 from memory_garden.search.ranking import Search
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from memory_garden.discovery.finder import Finder
     from memory_garden.discovery.review import Review
     from memory_garden.memory import Memory
+    from memory_garden.models.protocol import TextEncoder
     from memory_garden.privacy import Gate
     from memory_garden.search.vectors import VectorIndex
     from memory_garden.sync.lookup import Lookup
@@ -187,11 +188,12 @@ class Services:
         return self._indexes.setdefault(encoder.space, VectorIndex(self.store, encoder, self.reporter))
 
     def _with_remote_vectors(self, work: Callable[[VectorIndex], _T]) -> _T | None:
-        from memory_garden.search.vectors import VectorIndex
+        def on_index(encoder: TextEncoder, clear: Clear | None) -> _T:
+            from memory_garden.search.vectors import VectorIndex
 
-        return self.engines.with_remote_encoder(
-            lambda encoder, clear: work(VectorIndex(self.store, encoder, self.reporter, clear))
-        )
+            return work(VectorIndex(self.store, encoder, self.reporter, clear))
+
+        return self.engines.with_remote_encoder(on_index)
 
 
 def check_apart(home: Path, vault: Path) -> None:
