@@ -196,6 +196,11 @@ class Garden:
         self.sync(vectors=False)
         return self.inspect(path)
 
+    def remove_correction(self, path: str, quote: str, field: str) -> None:
+        """Take back one of a source's `corrections`, and leave the others."""
+        self._synced_once().lookup().remove_correction(path, quote, field)
+        self.sync(vectors=False)
+
     def search(
         self,
         query: str,

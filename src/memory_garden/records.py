@@ -148,8 +148,17 @@ class Revision:
 
 
 @dataclass(frozen=True)
+class SavedCorrection:
+    """`quote` is the passage that it is about, or empty for the whole note."""
+
+    quote: str
+    field: str
+    value: str
+
+
+@dataclass(frozen=True)
 class Source:
-    """A quoted passage in its note."""
+    """A quoted passage in its note. `private` is of the passage, and `corrections` are all that the note has."""
 
     passage: Evidence
     authorship_reason: str
@@ -157,6 +166,8 @@ class Source:
     text: str
     revisions: tuple[Revision, ...]
     link: str
+    private: bool = False
+    corrections: tuple[SavedCorrection, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -228,6 +239,7 @@ class Verdict:
     later: Evidence | None
     created_at: str
     claim: Claim = "change"  # What was judged: an answer may have said that the view held.
+    now: str | None = None  # What the user thinks now, in words typed here. Never a quote from the vault.
 
 
 @dataclass(frozen=True)

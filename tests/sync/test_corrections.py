@@ -128,3 +128,25 @@ def test_a_loosely_named_note_is_suggested_and_not_corrected(garden, notes):
     garden.sync()
     with pytest.raises(GardenError, match="Did you mean Ideas/Cities"):
         garden.correct("cities", private=True)
+
+
+@pytest.mark.parametrize("day", ["0202-03-04", "1899-12-31", "2999-01-01"])
+def test_a_date_on_which_nothing_can_have_been_written_is_refused(garden, notes, day):
+    notes.write("2020-01-05.md", "I like rain.")
+    garden.sync()
+    with pytest.raises(BadInput, match="between 1900-01-01 and today"):
+        garden.correct("2020-01-05.md", date=day)
+    assert garden.inspect("2020-01-05.md").recorded_at == "2020-01-05"
+
+
+def test_a_source_lists_its_corrections_and_each_is_removed_alone(garden, notes):
+    notes.write("2020-01-05.md", "I like rain, and always have.\n\nI like snow.")
+    garden.sync()
+    rain, snow = garden.inspect("2020-01-05.md").passages
+    garden.correct(rain.id, private=True, date="2019-01-01")
+    assert (garden.source(rain.id).private, garden.source(snow.id).private) == (True, False)
+
+    garden.remove_correction("2020-01-05.md", rain.quote, "date")
+    source = garden.source(rain.id)
+    assert (source.passage.date, source.private) == ("2020-01-05", True)
+    assert [(each.quote, each.field) for each in source.corrections] == [(rain.quote, "private")]

@@ -5,7 +5,10 @@ from typing import Any, get_args
 
 from memory_garden.errors import BadInput
 from memory_garden.records import LONGEST_REQUEST
+from memory_garden.support import clock
 from memory_garden.support.language import tr
+
+_FIRST_DAY = "1900-01-01"
 
 
 def checked_text(text: str) -> str:
@@ -29,6 +32,18 @@ def checked_date(day: str) -> str:
         raise BadInput(
             tr(f"{day!r} is not a date. Write it as YYYY-MM-DD.", f"{day!r} 不是日期，请写成 YYYY-MM-DD。")
         ) from None
+
+
+def checked_writing_date(day: str) -> str:
+    """A day on which something can have been written."""
+    if not _FIRST_DAY <= (day := checked_date(day)) <= clock.today():
+        raise BadInput(
+            tr(
+                f"Nothing in your notes was written on {day}. Give a day between {_FIRST_DAY} and today.",
+                f"笔记不可能写于 {day}。请填写 {_FIRST_DAY} 到今天之间的日期。",
+            )
+        )
+    return day
 
 
 def checked_period(since: str | None, until: str | None) -> tuple[str | None, str | None]:

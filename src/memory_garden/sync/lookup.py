@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from memory_garden.errors import BadInput, NotFound
-from memory_garden.records import Authorship, Note, Passage, Skipped, Source
+from memory_garden.records import Authorship, Note, Passage, SavedCorrection, Skipped, Source
 from memory_garden.store import Store
 from memory_garden.store.notes import Correction
-from memory_garden.support.arguments import check_choice, checked_date
+from memory_garden.support.arguments import check_choice, checked_writing_date
 from memory_garden.support.language import tr
 from memory_garden.support.paths import obsidian_link, relative_path
 from memory_garden.sync.corrections import corrected, positions_of
@@ -39,14 +39,22 @@ class Lookup:
             text = revisions[(passage.revision or 0) - 1].text
         reason = "" if passage.revision else self._store.passages.authorship_reason(passage.id)
         link = obsidian_link(self._vault.root, passage.path)
-        return Source(passage.evidence(), reason, self._note(passage.note_id), text, tuple(revisions), link)
+        note, saved = self._note(passage.note_id), self._store.notes.corrections().get(passage.note_id, ())
+        corrections = tuple(SavedCorrection(*correction) for correction in saved)
+        return Source(passage.evidence(), reason, note, text, tuple(revisions), link, passage.private, corrections)
+
+    def remove_correction(self, path: str, quote: str, field: str) -> None:
+        note_id = self._note_id(path)
+        with self._store.db.transaction():
+            self._store.notes.drop_correction(note_id, quote, field)
+            self._store.notes.read_again(note_id)
 
     def correct(
         self, target: str, date: str | None, authorship: Authorship | None, private: bool | None, clear: bool
     ) -> str:
         """Save corrections to a note or a passage, to apply at the next sync. Returns the note's path."""
         values = {
-            "date": date and checked_date(date),
+            "date": date and checked_writing_date(date),
             "authorship": authorship,
             "private": {True: "true", False: "false", None: None}[private],
         }

@@ -64,6 +64,7 @@ class _Verdict(BaseModel):
     created_at: Moment
     claim: Claim
     retracted_at: Moment | None
+    now: str | None = None
 
 
 class _Reaction(BaseModel):

@@ -1,0 +1,1 @@
+ALTER TABLE verdicts ADD COLUMN now TEXT; -- What the user thinks now, in their own words.
