@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 Authorship = Literal["own", "quoted", "ai"]
 DateSource = Literal["heading", "timestamp", "frontmatter", "path", "git", "revision", "correction"]
+Precision = Literal["day", "week", "month", "quarter", "year"]
 SearchMode = Literal["hybrid", "blend", "keyword", "vector", "trigram", "stemmed", "rrf"]
 Relation = Literal["wording_drift", "deepening", "true_change", "parallel_stance", "contextual_stance", "unrelated"]
 Signal = Literal["explicit_contrast", "snapshot_pair", "revision"]
@@ -41,6 +42,7 @@ class Evidence:
     revision: int | str | None = None  # Our own revision number, or a git commit.
     role: Literal["latest_memory_candidate"] | None = None
     relation: Literal["within_interval"] | None = None
+    precision: Precision = "day"  # For a longer period, `date` is its first day.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,7 @@ class Passage:
     authorship: Authorship
     private: bool = False
     revision: int | str | None = None
+    precision: Precision = "day"
 
     def evidence(self, start: int = 0, end: int | None = None) -> Evidence:
         """Quote the passage or a slice of it. Quotes are only ever cut, never typed, so they are exact."""
@@ -74,6 +77,7 @@ class Passage:
             note_id=self.note_id,
             date_source=self.date_source,
             revision=self.revision,
+            precision=self.precision,
         )
 
     def find(self, quote: str) -> Evidence | None:
@@ -137,6 +141,7 @@ class Note:
     warnings: tuple[str, ...]
     revisions: int
     passages: tuple[Evidence, ...]
+    precision: Precision = "day"
 
 
 @dataclass(frozen=True)

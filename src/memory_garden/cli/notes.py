@@ -8,9 +8,10 @@ import typer
 
 from memory_garden.cli.session import Json, say, session
 from memory_garden.records import Authorship, Note, SearchMode
+from memory_garden.support import periods
 from memory_garden.support.language import tr
 
-_SOURCES_IN_CHINESE = {"frontmatter": "属性", "path": "路径", "correction": "更正"}
+_SOURCES_IN_CHINESE = {"frontmatter": "属性", "path": "路径", "timestamp": "正文中的日期", "correction": "更正"}
 
 
 def search(
@@ -71,8 +72,8 @@ def correct(
 def _show_note(note: Note) -> None:
     from memory_garden.cli import render
 
-    source = note.date_source or ""
-    written = tr(f"{note.recorded_at} ({source})", f"{note.recorded_at}（{_SOURCES_IN_CHINESE.get(source, source)}）")
+    when, source = periods.written(note.recorded_at, note.precision), note.date_source or ""
+    written = tr(f"{when} ({source})", f"{when}（{_SOURCES_IN_CHINESE.get(source, source)}）")
     facts = {
         tr("Written", "写于"): written if note.recorded_at else tr("no date", "无日期"),
         tr("Happened", "发生于"): note.event_time,

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from memory_garden.cli.session import safe
 from memory_garden.records import Candidate, Evidence
-from memory_garden.support import clock
+from memory_garden.support import clock, periods
 from memory_garden.support.language import Language, tr
 
 Link = Callable[[str], str]
@@ -47,7 +47,9 @@ def quote(evidence: Evidence, link: Link | None = None, marker: str = "") -> Non
     voice = {"own": "", "quoted": tr("  (quoted)", "  （引用）"), "ai": tr("  (AI text)", "  （AI 文本）")}[
         evidence.authorship
     ]
-    heading = Text.assemble(marker, (evidence.date or tr("undated", "无日期"), "bold"), "  ", _place(evidence, link))
+    heading = Text.assemble(
+        marker, (periods.when(evidence) or tr("undated", "无日期"), "bold"), "  ", _place(evidence, link)
+    )
     console().print(Text.assemble(heading, (f"  {evidence.id}", "dim"), (voice, "yellow")))
     line(evidence.quote[:_LONGEST_EXCERPT] + "…" * (len(evidence.quote) > _LONGEST_EXCERPT), indent=2)
 
@@ -62,9 +64,10 @@ def side_by_side(earlier: Evidence, later: Evidence, link: Link, language: Langu
     # One sentence may tell of the whole change.
     ends = [later] if (earlier.id, earlier.quote) == (later.id, later.quote) else [earlier, later]
     for end in ends:
-        grid.add_column(Text(end.date or ""), ratio=1, overflow="fold")
+        grid.add_column(Text(periods.when(end)), ratio=1, overflow="fold")
     if len(ends) == 2 and earlier.id == later.id:
-        recalled = tr(f"Before, as recalled on {earlier.date}", f"从前（{earlier.date} 的回忆）", language)
+        when, on = periods.when(earlier), "on" if earlier.precision == "day" else "in"
+        recalled = tr(f"Before, as recalled {on} {when}", f"从前（{when} 的回忆）", language)
         grid.columns[0].header = Text(recalled)
     grid.add_row(*(Text(safe(end.quote)) for end in ends))
     grid.add_row()

@@ -38,9 +38,8 @@ def count_stored(store: Store, note_ids: Collection[str]) -> dict[str, int]:
 
 
 def stored_texts(store: Store, note_ids: Collection[str]) -> list[str]:
-    tables = ("revisions", "replaced_passages")
-    sql = " UNION ".join(f"SELECT text FROM {table} WHERE note_id IN {EACH}" for table in tables)
-    return store.db.column(sql, *[listed(note_ids)] * len(tables))
+    replaced = store.db.column(f"SELECT text FROM replaced_passages WHERE note_id IN {EACH}", listed(note_ids))
+    return sorted({*replaced, *(each.text for note_id in note_ids for each in store.notes.revisions(note_id))})
 
 
 def imported_as(store: Store, note_ids: Collection[str]) -> set[str]:

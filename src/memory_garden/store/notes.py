@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from memory_garden.records import DateSource, Evidence, Note, Revision
+from memory_garden.records import DateSource, Evidence, Note, Precision, Revision
 from memory_garden.store.database import EACH, Database, into, listed
 from memory_garden.support import clock
+from memory_garden.text.deltas import Delta, delta, restored
 
 # Stored in place of a file's time.
 UNSETTLED = -1  # Hash it again.
 OUTDATED = -2  # Parse it again, even if its bytes are the same.
+
+TRACED = "traced history of "  # Before a note's id, a key of the memo.
+
+_SHORTEST_WORTH_A_DELTA = 2000
 
 
 class NoteState(NamedTuple):
@@ -31,6 +36,7 @@ class NoteFacts(NamedTuple):
     private: bool
     recorded_at: str | None
     date_source: DateSource | None
+    precision: Precision
     event_time: str | None
     details: dict[str, tuple[str, ...]]
 
@@ -63,15 +69,15 @@ class Notes:
         return dict(self._db.rows("SELECT id, path FROM notes WHERE live"))
 
     def get(self, note_id: str, passages: Sequence[Evidence]) -> Note:
-        ((path, recorded_at, date_source, event_time, private, details, revisions),) = self._db.rows(
-            "SELECT path, recorded_at, date_source, event_time, private, details,"
+        ((path, recorded_at, date_source, precision, event_time, private, details, revisions),) = self._db.rows(
+            "SELECT path, recorded_at, date_source, precision, event_time, private, details,"
             " (SELECT count(*) FROM revisions WHERE note_id = id) FROM notes WHERE id = ?",
             note_id,
         )
         lists = {name: tuple(items) for name, items in json.loads(details).items()}
         return Note(
             note_id, path, recorded_at, date_source, event_time, bool(private),
-            revisions=revisions, passages=tuple(passages), **lists,
+            revisions=revisions, passages=tuple(passages), precision=precision, **lists,
         )  # fmt: skip
 
     def counts(self) -> tuple[int, int, int]:
@@ -112,8 +118,25 @@ class Notes:
         self._db.write(f"UPDATE notes SET live = 0 WHERE id IN {EACH}", listed(note_ids))
 
     def revisions(self, note_id: str) -> list[Revision]:
-        rows = self._db.rows("SELECT number, path, seen_at, text FROM revisions WHERE note_id = ? ORDER BY 1", note_id)
-        return [Revision(*row) for row in rows]
+        return [Revision(*about, "\n".join(lines)) for about, lines in self._newest_first(note_id, 0)][::-1]
+
+    def daily_revisions(self, note_id: str, after: int) -> list[Revision]:
+        """The first, and the last of each day. An editor that saves every few seconds leaves hundreds between."""
+        kept: list[Revision] = []
+        for (number, path, seen_at), lines in self._newest_first(note_id, after):
+            if not kept or number == 1 or seen_at[:10] != kept[-1].seen_at[:10]:
+                kept.append(Revision(number, path, seen_at, "\n".join(lines)))
+        return kept[::-1]
+
+    def _newest_first(self, note_id: str, after: int) -> Iterator[tuple[tuple[int, str, str], list[str]]]:
+        """The latest revision is stored whole, and each older one as its difference from the next."""
+        lines: list[str] = []
+        for number, path, seen_at, text, recipe in self._db.rows(
+            "SELECT number, path, seen_at, text, recipe FROM revisions WHERE note_id = ? AND number > ? ORDER BY 1 DESC",
+            *(note_id, after),
+        ):
+            lines = restored(Delta(text, recipe), lines) if recipe else text.split("\n")
+            yield (number, path, seen_at), lines
 
     def paths_seen(self, note_ids: Iterable[str]) -> list[tuple[str, str]]:
         """(note id, path) for each place where one of these notes had a revision."""
@@ -125,18 +148,21 @@ class Notes:
         )
         return text
 
-    def add_revision(self, note_id: str, path: str, text: str) -> None:
-        self._db.write(
-            "INSERT INTO revisions (note_id, number, path, seen_at, text) VALUES"
-            " (?, (SELECT coalesce(max(number), 0) + 1 FROM revisions WHERE note_id = ?), ?, ?, ?)",
-            *(note_id, note_id, path, clock.now(), text),
-        )
+    def add_revision(self, note_id: str, path: str, text: str, seen_at: str) -> None:
+        latest = self._db.rows("SELECT number, text FROM revisions WHERE note_id = ? ORDER BY 1 DESC LIMIT 1", note_id)
+        number, old = latest[0] if latest else (0, "")
+        if len(old) >= _SHORTEST_WORTH_A_DELTA:
+            sql = "UPDATE revisions SET text = ?, recipe = ? WHERE note_id = ? AND number = ?"
+            self._db.write(sql, *delta(old, text), note_id, number)
+        row = {"note_id": note_id, "number": number + 1, "path": path, "seen_at": seen_at, "text": text}
+        self._db.write(f"INSERT {into('revisions', *row)}", *row.values())
 
     def set_revisions(self, note_id: str, revisions: Iterable[Revision]) -> None:
         """For an import, which may put earlier revisions before those seen here."""
         self._db.write("DELETE FROM revisions WHERE note_id = ?", note_id)
-        rows = ((note_id, each.number, each.path, each.seen_at, each.text) for each in revisions)
-        self._db.write_many("INSERT INTO revisions (note_id, number, path, seen_at, text) VALUES (?, ?, ?, ?, ?)", rows)
+        self._db.write("DELETE FROM memo WHERE key = ?", TRACED + note_id)
+        for each in revisions:
+            self.add_revision(note_id, each.path, each.text, each.seen_at)
 
     def corrections(self) -> dict[str, list[Correction]]:
         by_note: dict[str, list[Correction]] = {}

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, Self
 
-from memory_garden.records import Authorship, DateSource
+from memory_garden.records import Authorship, DateSource, Precision
 from memory_garden.store.database import into
 from memory_garden.store.fulltext import spaced
 from memory_garden.text.normal import fold
@@ -29,6 +29,7 @@ class NewPassage(NamedTuple):
     private: bool
     context: str
     text: str
+    precision: Precision = "day"
 
 
 class NewReplacement(NamedTuple):
@@ -41,6 +42,7 @@ class NewReplacement(NamedTuple):
     successor: int  # A position among the note's passages.
     replaced_on: str
     replaced_source: DateSource
+    precision: Precision = "day"
 
 
 _ADD_PASSAGE = f"INSERT {into('passages', 'id', 'note_id', 'position', *NewPassage._fields, 'folded')}"

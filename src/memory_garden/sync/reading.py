@@ -38,7 +38,9 @@ def first_reading(note: ParsedNote) -> Reading:
         )
         for p in note.passages
     ]
-    return Reading(NoteFacts(note.private, note.recorded_at, note.date_source, note.event_time, details), passages, [])
+    return Reading(
+        NoteFacts(note.private, note.recorded_at, note.date_source, "day", note.event_time, details), passages, []
+    )
 
 
 def editions(

@@ -15,6 +15,7 @@ from memory_garden.store import GENERATION, Store
 from memory_garden.store.erasure import prune_caches_when_due
 from memory_garden.store.notes import UNSETTLED, NoteState, Rejection
 from memory_garden.store.passage_writer import PassageWriter
+from memory_garden.support import clock
 from memory_garden.support.ids import new_id
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
@@ -184,7 +185,7 @@ class Update:
 
         edited = not known or notes.latest_text(note_id) != content.text
         if edited:
-            notes.add_revision(note_id, file.path, content.text)
+            notes.add_revision(note_id, file.path, content.text, clock.now())
         reading = first_reading(parsed)
         if self._history and (known or commits):
             past = editions(self._vault, file.path, content.text, parsed, commits, notes.revisions(note_id))
