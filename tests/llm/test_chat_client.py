@@ -1,4 +1,5 @@
 import json
+import time
 import traceback
 
 import pytest
@@ -29,9 +30,15 @@ def ask(chat, messages=HELLO, **options):
         (status(401, f"Wrong key:\n{KEY}\x1b[2J"), "401", "MG_LLM_API_KEY", 1),
         (status(403, f"Wrong key {KEY[:8]}...{KEY[-4:]}"), "403", "MG_LLM_API_KEY", 1),
         (status(404, "no such model"), "no such model", "MG_LLM_BASE_URL", 1),
-        (status(429, retry_after=0.01), "429", "MG_LLM_CONCURRENCY", 3),
+        (status(429, retry_after=0.01), "429", "MG_LLM_CONCURRENCY", 15),
+        (status(429, "Please retry in 3600s."), "429", "MG_LLM_CONCURRENCY", 1),
+        (raw({"error": {"code": "insufficient_quota"}}, 429), "429", "balance", 1),
+        (status(429, "Request too large for gpt on tokens per min"), "429", "larger context", 1),
+        (status(500, "context length exceeded"), "500", "larger context", 1),
+        (raw([{"error": {"code": 400, "message": "API key not valid."}}], 400), "not valid", "MG_LLM_API_KEY", 1),
+        (raw({"error": {"code": 402, "message": "Failed", "metadata": {"raw": "no funds"}}}), "no funds", "balance", 1),
         (status(429, retry_after=3600), "429", "MG_LLM_CONCURRENCY", 1),
-        (status(500, retry_after=0.01), "500", "try again", 3),
+        (status(500, retry_after=0.01), "500", "try again", 6),
         (raw(b"<html>Welcome</html>"), "200", "/v1", 1),
         (raw(b'{"choices": [{"mess'), "200", "/v1", 1),
         (raw({"choices": None}), "200", "/v1", 1),
@@ -49,11 +56,53 @@ def test_a_failure_is_one_line_with_host_cause_and_remedy_but_no_key(reply, caus
     assert len(endpoint.requests) == requests
 
 
-def test_a_passing_failure_is_retried_and_each_request_is_cleared():
+@pytest.fixture
+def pauses(monkeypatch):
+    """The client's pauses between attempts, which then take no time."""
+    taken = []
+    monkeypatch.setattr(time, "sleep", taken.append)
+    return taken
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        status(503),
+        status(429),
+        raw({"error": {"code": 502, "message": "Provider returned error"}}),
+        raw({"error": {"code": "429"}}),
+        raw({"error": {"type": "overloaded_error"}}),
+        raw({"choices": [{"message": {"content": "Hal"}, "finish_reason": "error", "error": {"code": 502}}]}),
+    ],
+)
+def test_a_passing_failure_is_waited_out_and_each_request_is_cleared(failure, pauses):
     cleared = []
-    with ScriptedEndpoint([status(503), text("Hi")]) as endpoint:
+    with ScriptedEndpoint([*[failure] * 5, text("Hi")]) as endpoint:
         assert ask(client(endpoint, lambda *request: cleared.append(request))).content == "Hi"
-    assert [purpose for purpose, _, _ in cleared] == ["ask", "ask"]
+    assert [purpose for purpose, _, _ in cleared] == ["ask"] * 6 and sum(pauses) > 10
+
+
+def test_a_rate_limit_that_names_no_time_gets_a_whole_minute(pauses):
+    with ScriptedEndpoint([status(429)]) as endpoint, pytest.raises(ModelError, match="429"):
+        ask(client(endpoint))
+    assert 60 < sum(pauses) < 120
+
+
+@pytest.mark.parametrize("limit", [status(429, retry_after=41.5), status(429, "Over quota. Please retry in 41.5s.")])
+def test_a_named_pause_is_kept(limit, pauses):
+    with ScriptedEndpoint([limit, text("Hi")]) as endpoint:
+        ask(client(endpoint))
+    assert pauses == [41.5]
+
+
+def test_a_retry_that_the_gate_refuses_is_not_sent(pauses):
+    def once(*_):
+        if endpoint.requests:
+            raise Refused("No.")
+
+    with ScriptedEndpoint([status(503)]) as endpoint, pytest.raises(Refused):
+        ask(client(endpoint, once))
+    assert len(endpoint.requests) == 1
 
 
 def test_nothing_is_sent_when_the_gate_refuses():
@@ -141,10 +190,50 @@ def test_an_option_that_is_rejected_by_name_is_dropped_for_good():
     assert "JSON" in str(endpoint.requests[1]["messages"])
 
 
-def test_a_prompt_that_was_silently_cut_is_too_large():
-    cut = raw({"choices": [{"message": {"content": "Hi"}}], "usage": {"prompt_tokens": 2048}})
-    with ScriptedEndpoint([cut]) as endpoint, pytest.raises(TooLarge):
-        ask(client(endpoint), [{"role": "user", "content": "word " * 8000}])
+def test_reasoning_is_turned_off_only_for_the_requests_that_need_it():
+    def gpt(request):
+        refused = "tools" in request and request.get("reasoning_effort") != "none"
+        return status(400, "To use function tools, set reasoning_effort to 'none'.") if refused else text("Hi")
+
+    with ScriptedEndpoint(gpt) as endpoint:
+        chat, tools = client(endpoint), [{"type": "function", "function": {"name": "look"}}]
+        for offered in (tools, tools, ()):
+            ask(chat, tools=offered)
+    assert [request.get("reasoning_effort") for request in endpoint.requests] == [None, "none", "none", None]
+
+
+def test_an_option_that_is_demanded_and_then_refused_ends_in_the_error():
+    refusal = status(400, "parameter.enable_thinking must be set to false for non-streaming calls")
+    with ScriptedEndpoint([refusal]) as endpoint, pytest.raises(ModelError, match="enable_thinking"):
+        ask(client(endpoint))
+    assert [request.get("enable_thinking") for request in endpoint.requests] == [None, False, None]
+
+
+ENGLISH, CHINESE = "I walked home and thought it over again. ", "我走回家，又把这件事想了一遍。"
+
+
+def reading(tokens):
+    return raw({"choices": [{"message": {"content": "Hi"}}], "usage": {"prompt_tokens": tokens}})
+
+
+@pytest.mark.parametrize(
+    ("prompt", "read"),
+    [(ENGLISH * 410, 2051), (ENGLISH * 280, 2051), (ENGLISH * 520, 2503), (ENGLISH * 820, 4099), (CHINESE * 400, 2051)],
+    ids=lambda value: str(value)[:4],
+)
+def test_a_prompt_that_was_silently_cut_is_too_large(prompt, read):
+    with ScriptedEndpoint([reading(read)]) as endpoint, pytest.raises(TooLarge):
+        ask(client(endpoint), [{"role": "user", "content": prompt}])
+
+
+@pytest.mark.parametrize(
+    ("prompt", "read"),
+    [(ENGLISH * 227, 2051), (ENGLISH * 400, 3300), (CHINESE * 400, 3000), (f"{ENGLISH}{'-' * 200}" * 150, 1900)],
+    ids=lambda value: str(value)[:4],
+)
+def test_a_thrifty_tokenizer_is_not_taken_for_a_cut(prompt, read):
+    with ScriptedEndpoint([reading(read)]) as endpoint:
+        assert ask(client(endpoint), [{"role": "user", "content": prompt}]).content == "Hi"
 
 
 def test_loose_tool_calls_are_made_regular():

@@ -154,8 +154,8 @@ def test_instructions_in_a_note_stay_data_and_obeying_them_invents_nothing(notes
     ("reply", "cause", "most_requests"),
     [
         (status(401, f"Bad key {KEY}"), "401", 1),
-        (status(429, retry_after=0.01), "429", 3),
-        (status(500, KEY, retry_after=0.01), "500", 3),
+        (status(429, retry_after=0.01), "429", 15),
+        (status(500, KEY, retry_after=0.01), "500", 6),
         (raw(b"<html>Sign in</html>"), "/v1", 1),
         (hang(), "MG_LLM_TIMEOUT", 2),
         (text('{"views": [{"passage'), "JSON", 16),

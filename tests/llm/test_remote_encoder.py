@@ -26,6 +26,21 @@ def test_vectors_come_in_order_at_unit_length():
     assert set(endpoint.paths) == {"/v1/embeddings"} and endpoint.requests[0]["model"] == "vectors"
 
 
+def test_a_limit_on_the_texts_in_a_request_is_learnt_once():
+    def ten_at_most(request):
+        return status(400, "batch size is invalid") if len(request["input"]) > 10 else by_length(request)
+
+    with ScriptedEndpoint(ten_at_most) as endpoint:
+        vectors = encoder(endpoint).encode(["x" * length for length in range(1, 101)])
+    assert vectors[:, 0] / vectors[:, 1] == pytest.approx(range(1, 101))
+    assert sum(len(request["input"]) > 10 for request in endpoint.requests) == 3
+
+
+def test_a_refusal_of_any_size_is_reported():
+    with ScriptedEndpoint([status(400, "no such model")]) as endpoint, pytest.raises(ModelError, match="no such model"):
+        encoder(endpoint).encode(["a", "b"])
+
+
 def test_a_text_too_long_for_the_model_is_encoded_by_its_start():
     with ScriptedEndpoint(by_length) as endpoint:
         length, one = encoder(endpoint).encode_query("x" * 4000)

@@ -44,8 +44,9 @@ def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) ->
     Example: memory-garden mcp-config claude-desktop
     """
     garden = session.open(as_json)
-    # Absolute, because a host starts its servers from any folder and with a bare PATH.
-    command = [sys.executable, "-m", "memory_garden", "--home", str(garden.settings.home)]
+    # Absolute, because a host starts its servers from any folder and with a bare PATH. That folder is the user's
+    # project, and without -P its own `json.py` would be imported in place of Python's.
+    command = [sys.executable, "-P", "-m", "memory_garden", "--home", str(garden.settings.home)]
     command += ["--env-file", str(session.env_file.resolve())] if session.env_file else []
     # A host passes on none of this shell's settings, and one of them may be what keeps a folder private.
     named = (f"MG_{name.upper()}" for name, origin in garden.settings.origins.items() if origin == "environment")

@@ -21,7 +21,11 @@ _THOUGHT = r"(?:think|thinking|thought)"
 _THINKING = re.compile(rf"\A.*?</{_THOUGHT}>|\A\s*<{_THOUGHT}>.*", re.DOTALL)
 _OBJECT_START = re.compile(r'\{\s*["}]')
 _LEAST_CONTEXT = 1000
-_SHARE_OF_PROMPT_READ = 0.4  # Well under the error of our own estimate of tokens.
+# The most thrifty tokenizers, beside `estimated_tokens`, and the share of that under which a prompt was surely cut.
+_FEWEST_FOR_CHINESE, _FEWEST_FOR_THE_REST, _SURELY_CUT = 0.55, 0.85, 0.7
+_CONTEXT_STEP, _TOKENS_KEPT = 1024, 8
+# Sent once an endpoint asks for them by name: gpt-5.6 for tools, and DashScope's open models for any request.
+_ON_DEMAND: dict[str, Any] = {"reasoning_effort": "none", "enable_thinking": False}
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,13 @@ class Reply:
 class ChatClient:
     """Safe to share between threads. `clear` is the outbound gate, and is passed before every request."""
 
-    def __init__(self, settings: Settings, clear: Callable[[Purpose, Sequence[Evidence], int], None]) -> None:
+    def __init__(
+        self, settings: Settings, clear: Callable[[Purpose, Sequence[Evidence], int], None], *, retries: bool = True
+    ) -> None:
         self.model = settings.llm_model or ""
-        self._endpoint, self._clear = Endpoint(settings), clear
+        self._endpoint, self._clear = Endpoint(settings, retries=retries), clear
         self._unsupported: set[str] = set()
+        self._demanded: dict[bool, set[str]] = {False: set(), True: set()}  # For requests without and with tools.
         self._thinks_instead_of_answering = self._endpoint.address.port == _OLLAMA_PORT
 
     def complete(
@@ -78,18 +85,21 @@ class ChatClient:
     def _post(
         self, request: Mapping[str, Any], json_reply: bool, deadline: float, clear: Callable[[], None]
     ) -> dict[str, Any]:
-        """An option that the endpoint rejects by name is left out from then on."""
+        """An option that the endpoint rejects by name is left out from then on, and one that it demands is put in."""
+        demanded = self._demanded["tools" in request]
         while True:
-            options = {
-                name: value for name, value in self._options(json_reply).items() if name not in self._unsupported
-            }
+            wanted = self._options(json_reply) | {name: _ON_DEMAND[name] for name in demanded.copy()}
+            options = {name: value for name, value in wanted.items() if name not in self._unsupported}
             try:
                 return self._endpoint.post("/chat/completions", {**request, **options}, deadline, clear)
             except Rejected as error:
-                named = {name for name in options if name in error.complaint}
-                if error.status not in (400, 422) or not named:
+                named = set(re.findall(r"[a-z_]+", error.complaint.lower())) if error.status in (400, 422) else set()
+                if missing := (named & _ON_DEMAND.keys()) - wanted.keys():
+                    demanded |= missing
+                elif rejected := named & options.keys():
+                    self._unsupported |= rejected
+                else:
                     raise
-                self._unsupported |= named
 
     def _options(self, json_reply: bool) -> dict[str, Any]:
         options: dict[str, Any] = {"temperature": 0}
@@ -103,9 +113,7 @@ class ChatClient:
 
     def _choice(self, document: Mapping[str, Any], request: str) -> dict[str, Any]:
         match document:
-            case {"usage": {"prompt_tokens": int(read)}} if (
-                _LEAST_CONTEXT < read < _SHARE_OF_PROMPT_READ * estimated_tokens(request)
-            ):  # Ollama cuts a long prompt short without an error.
+            case {"usage": {"prompt_tokens": int(read)}} if _was_cut(request, read):
                 host = self._endpoint.host
                 cause = tr(
                     f"{host} read only {read} tokens of the request. ", f"{host} 只读取了请求中的 {read} 个 token。"
@@ -146,6 +154,16 @@ def json_object(content: str) -> dict[str, Any]:
             )
         )
     return dict(_encodable(max(found, key=lambda each: each[0])[1]))
+
+
+def _was_cut(request: str, read: int) -> bool:
+    """Ollama cuts a prompt that exceeds its context to half of that, and answers as if nothing had happened."""
+    # JSON's escapes are not sent on, and a ruled line or an indent is a token or two.
+    text = re.sub(r"(\W)\1{2,}", r"\1", re.sub(r"\\+", "", request))
+    rest = estimated_tokens(text.encode("ascii", "ignore").decode())
+    fewest = rest * _FEWEST_FOR_THE_REST + (estimated_tokens(text) - rest) * _FEWEST_FOR_CHINESE
+    at_a_usual_limit = read % _CONTEXT_STEP <= _TOKENS_KEPT
+    return _LEAST_CONTEXT < read < fewest * (1 if at_a_usual_limit else _SURELY_CUT)
 
 
 def _encodable(value: Any) -> Any:

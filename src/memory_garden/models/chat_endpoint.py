@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import logging
 import re
 import threading
@@ -10,31 +9,29 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextvars import copy_context
-from functools import cached_property
+from functools import cached_property, partial
 from ipaddress import ip_address
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from memory_garden.errors import ModelError
-from memory_garden.models.chat_errors import TimedOut, TooLarge, refusal
+from memory_garden.models.chat_errors import timed_out
 from memory_garden.settings import Settings
 from memory_garden.support.language import tr
 
 if TYPE_CHECKING:
     import httpx2
-    import openai
 
-_PAUSES = (0.3, 1.0)  # Seconds before each retry, unless the server names a time.
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504, 529)
 _CONNECT_SECONDS = 15
+_ANTHROPIC = "api.anthropic.com"
 _HEADERS_SENT = ("host", "accept", "accept-encoding", "connection", "content-length", "content-type", "user-agent")
 
 T = TypeVar("T")
 
 
 class Endpoint:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, *, retries: bool = True) -> None:
+        self._settings, self._retries = settings, retries
         self.address = urlsplit(settings.llm_base_url or "")
         self.host = self.address.netloc
 
@@ -44,23 +41,11 @@ class Endpoint:
     def post(
         self, path: str, body: Mapping[str, Any], deadline: float, before_sending: Callable[[], None] | None = None
     ) -> dict[str, Any]:
-        pauses = iter(_PAUSES)
-        while True:
-            if time.monotonic() >= deadline:
-                raise self._timed_out()
-            if before_sending:
-                before_sending()
-            response = self._exchange(path, body, deadline)
-            if response.is_success:
-                return self._document(response)
-            error = refusal(self.host, response.status_code, self._complaint(response))
-            pause = next(pauses, None)
-            if pause is None or response.status_code not in _PASSING_STATUSES or isinstance(error, TooLarge):
-                raise error
-            pause = _retry_after(response) or pause
-            if time.monotonic() + pause >= deadline:
-                raise error
-            time.sleep(pause)
+        """`before_sending` is called before every attempt, and may refuse it."""
+        return self._call(path, dict(body), deadline, before_sending)
+
+    def get(self, path: str, deadline: float, before_sending: Callable[[], None]) -> dict[str, Any]:
+        return self._call(path, None, deadline, before_sending)
 
     def not_an_api(self) -> ModelError:
         return ModelError(
@@ -71,42 +56,56 @@ class Endpoint:
             )
         )
 
-    def _exchange(self, path: str, body: Mapping[str, Any], deadline: float) -> httpx2.Response:
+    def _call(
+        self, path: str, body: dict[str, Any] | None, deadline: float, clear: Callable[[], None] | None
+    ) -> dict[str, Any]:
         import httpx2
         import openai
 
-        client, seconds = self._client, max(deadline - time.monotonic(), 0.001)
-        options: openai.RequestOptions = {"timeout": httpx2.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS))}
-        try:
-            # A socket's timeout starts again with each byte, and busy providers send blank lines while they queue.
-            sent = in_background(lambda: client.post(path, cast_to=httpx2.Response, body=dict(body), options=options))
-            return sent.result(seconds)
-        except openai.APIStatusError as error:
-            return error.response
-        except TimeoutError:
-            raise self._timed_out() from None
-        except (openai.APIConnectionError, httpx2.HTTPError) as error:
-            cause = error.__cause__ or error
-            if isinstance(cause, httpx2.ReadTimeout | httpx2.WriteTimeout):
-                raise self._timed_out() from None
-            raise self._unreachable(cause) from None
-
-    @cached_property
-    def _client(self) -> openai.OpenAI:
-        import httpx2
-        import openai
+        from memory_garden.models.chat_transport import RETRIES_WHEN_LIMITED, Attempts, parsed
 
         logging.getLogger("openai").setLevel(logging.WARNING)  # OPENAI_LOG=debug would print the notes.
+        attempts = Attempts(self.host, partial(self._send, deadline, clear), self._safe, deadline)
+        api = openai.OpenAI(
+            base_url=self._settings.llm_base_url,
+            api_key="unused",
+            max_retries=RETRIES_WHEN_LIMITED if self._retries else 0,
+            http_client=httpx2.Client(transport=attempts, trust_env=False),
+        )
         try:
-            http = httpx2.Client(
-                follow_redirects=False,
-                # A proxy would carry off what was only ever meant for this machine.
-                trust_env=not is_loopback(self.address.hostname or ""),
-                event_hooks={"request": [self._set_headers]},
-            )
+            response = (api.get if body is None else partial(api.post, body=body))(path, cast_to=httpx2.Response)
+        except openai.APIStatusError:
+            raise attempts.last_error from None
+        if not isinstance(document := parsed(response), dict):
+            raise self.not_an_api()
+        return document
+
+    def _send(self, deadline: float, clear: Callable[[], None] | None, request: httpx2.Request) -> httpx2.Response:
+        import httpx2
+
+        http = self._http
+        self._set_headers(request)
+        if clear:
+            clear()
+        seconds = max(deadline - time.monotonic(), 0.001)
+        request.extensions["timeout"] = httpx2.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS)).as_dict()
+        try:
+            # A socket's timeout starts again with each byte, and busy providers send blank lines while they queue.
+            return in_background(lambda: http.send(request)).result(seconds)
+        except (TimeoutError, httpx2.ReadTimeout, httpx2.WriteTimeout):
+            raise timed_out(self.host) from None
+        except httpx2.HTTPError as error:
+            raise self._unreachable(error) from None
+
+    @cached_property
+    def _http(self) -> httpx2.Client:
+        import httpx2
+
+        try:
+            # A proxy would carry off what was only ever meant for this machine.
+            return httpx2.Client(follow_redirects=False, trust_env=not is_loopback(self.address.hostname or ""))
         except (ImportError, OSError, ValueError) as error:  # The environment's proxy or certificates are unusable.
             raise self._unreachable(error) from None
-        return openai.OpenAI(base_url=self._settings.llm_base_url, api_key="unused", max_retries=0, http_client=http)
 
     @cached_property
     def _key(self) -> str:
@@ -126,21 +125,10 @@ class Endpoint:
             del request.headers[name]
         if self._key:
             request.headers["authorization"] = f"Bearer {self._key}"
-
-    def _document(self, response: httpx2.Response) -> dict[str, Any]:
-        document = _parsed(response)
-        if not isinstance(document, dict):
-            raise self.not_an_api()
-        if document.get("error") and not document.get("choices"):
-            raise refusal(self.host, response.status_code, self._complaint(response))
-        return document
-
-    def _complaint(self, response: httpx2.Response) -> str:
-        """The server's own words, where it gave them as JSON."""
-        said = _parsed(response)
-        while isinstance(said, dict | list) and said:
-            said = said[0] if isinstance(said, list) else said.get("error") or said.get("message") or said.get("detail")
-        return self._safe(said) if isinstance(said, str) else ""
+            if self.address.hostname == _ANTHROPIC and request.method == "GET":  # Only its chat is in OpenAI's form.
+                del request.headers["authorization"]
+                request.headers.update({"x-api-key": self._key, "anthropic-version": "2023-06-01"})
+                request.url = request.url.copy_set_param("limit", 1000)
 
     def _safe(self, text: str) -> str:
         """One printable line, without any word that holds even a part of the key."""
@@ -155,14 +143,6 @@ class Endpoint:
             tr(
                 f"Cannot reach {self.host} ({why}). Check that it is running, and MG_LLM_BASE_URL.",
                 f"无法连接 {self.host}（{why}）。请确认服务已启动，并检查 MG_LLM_BASE_URL。",
-            )
-        )
-
-    def _timed_out(self) -> TimedOut:
-        return TimedOut(
-            tr(
-                f"{self.host} did not answer in time. Try again, or raise MG_LLM_TIMEOUT.",
-                f"{self.host} 未能及时响应。请重试，或调大 MG_LLM_TIMEOUT。",
             )
         )
 
@@ -186,15 +166,3 @@ def is_loopback(hostname: str) -> bool:
         return ip_address(hostname).is_loopback
     except ValueError:
         return hostname == "localhost"
-
-
-def _parsed(response: httpx2.Response) -> Any:
-    try:
-        return json.loads(response.content)
-    except (ValueError, RecursionError):
-        return None
-
-
-def _retry_after(response: httpx2.Response) -> float | None:
-    named = response.headers.get("retry-after", "")
-    return float(named) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", named) else None

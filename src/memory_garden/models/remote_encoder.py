@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from memory_garden.errors import ModelError
 from memory_garden.models.chat_endpoint import Endpoint
-from memory_garden.models.chat_errors import TooLarge
+from memory_garden.models.chat_errors import Rejected, TooLarge
 from memory_garden.settings import Settings
 from memory_garden.support.language import tr
 
@@ -21,11 +21,20 @@ class RemoteEncoder:
     def __init__(self, settings: Settings) -> None:
         self._endpoint, self._model = Endpoint(settings), settings.llm_embedding_model
         self.space = f"remote {self._endpoint.host} {self._model}"
+        self._batch = _BATCH
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         if not texts:
             return np.zeros((0, 0), np.float32)
-        rows = [row for start in range(0, len(texts), _BATCH) for row in self._rows(texts[start : start + _BATCH])]
+        rows: list[object] = []
+        while batch := texts[len(rows) : len(rows) + self._batch]:
+            try:
+                rows += self._rows(batch)
+            except Rejected as error:
+                # Providers limit the texts in a request, DashScope to ten, and each words its refusal differently.
+                if error.status not in (400, 422) or len(batch) == 1:
+                    raise
+                self._batch = len(batch) // 2
         try:
             vectors = np.array(rows, np.float32)
         except (TypeError, ValueError):
