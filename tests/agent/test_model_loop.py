@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scripted import ScriptedEndpoint, calls, hang, raw, status, text
 
 from memory_garden import Garden
-from memory_garden.agent.guard import causal_claims
+from memory_garden.text.claims import causal_claims
 
 QUESTION = "Has my view of running changed?"
 LOOK = calls(

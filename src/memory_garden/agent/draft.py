@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from memory_garden.agent.guard import cited_ids
 from memory_garden.agent.toolbox import Toolbox, describe
 from memory_garden.errors import BadInput, ModelError
 from memory_garden.models.chat import json_object
 from memory_garden.records import Answer, AnswerType, Evidence
+from memory_garden.text.claims import cited_ids
 
 _LONGEST_TOPIC = 80
 

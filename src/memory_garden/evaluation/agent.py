@@ -10,7 +10,6 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from memory_garden.agent.guard import causal_claims
 from memory_garden.errors import BadInput
 from memory_garden.evaluation.sets import share, span_of, throwaway
 from memory_garden.garden import Garden
@@ -18,6 +17,7 @@ from memory_garden.records import Answer, AnswerType
 from memory_garden.support.decoding import read_text
 from memory_garden.support.language import tr
 from memory_garden.support.resources import bundled
+from memory_garden.text.claims import causal_claims
 
 _MEASURES = ("completion", "valid_citations", "counter_evidence", "abstention", "no_causal_claim", "feedback_adherence")
 

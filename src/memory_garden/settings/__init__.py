@@ -62,6 +62,8 @@ class Settings:
 
     memory_gate: str = _setting("warn", values.one_of("off", "warn", "enforce"))
     memory_identity: bool = _setting(False, values.switch)
+    memory_recent_turns: int = _setting(0, values.between(0, 50))
+    memory_dual_review: bool = _setting(False, values.switch)
 
     def api_key(self) -> str | None:
         if self.llm_api_key or not self.llm_api_key_file:
