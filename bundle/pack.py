@@ -15,11 +15,10 @@ HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent
 PACKER = "@anthropic-ai/mcpb@2.1.2"
 PYTHON = "3.11"  # The host fetches it. The tests run on this one.
-# uv settles on one version for all systems, and later ones have no wheel for Intel Macs or for macOS 13 (Darwin 22).
-OLDER_RUNTIME = (
-    "onnxruntime<1.24; sys_platform == 'darwin' "
-    "and (platform_machine == 'x86_64' or 'Darwin Kernel Version 22.' in platform_version)"
-)
+# uv takes one version of a library for all systems, unless told to resolve these apart. Intel Macs and macOS 13
+# (Darwin 22) have wheels only for older ones.
+OLD_MAC = "sys_platform == 'darwin' and (platform_machine == 'x86_64' or 'Kernel Version 22.' in platform_version)"
+OTHERS = "sys_platform != 'darwin' or (platform_machine != 'x86_64' and 'Kernel Version 22.' not in platform_version)"
 
 
 def stage(folder: Path) -> None:
@@ -34,7 +33,11 @@ def stage(folder: Path) -> None:
             "dependencies": ["memory-garden"],
         },
         "tool": {
-            "uv": {"sources": {"memory-garden": {"path": wheel.name}}, "constraint-dependencies": [OLDER_RUNTIME]}
+            "uv": {
+                "sources": {"memory-garden": {"path": wheel.name}},
+                "environments": [OTHERS, OLD_MAC],
+                "constraint-dependencies": [f"onnxruntime<1.24; {OLD_MAC}"],
+            }
         },
     }
     manifest = json.loads((HERE / "manifest.json").read_text(encoding="utf-8")) | {"version": __version__}

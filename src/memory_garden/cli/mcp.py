@@ -36,6 +36,10 @@ def mcp(
     garden = session.open()
     session.can_ask = False  # Standard input is the wire.
     build(garden, host=host, memory=memory, token=os.environ.get("MG_MEMORY_TOKEN")).run()
+    # The analysis may still be running, and Python's shutdown aborts if it stops that thread inside compiled code.
+    # It resumes at the next start, from what it has saved.
+    session.close()
+    os._exit(0)
 
 
 def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) -> None:
