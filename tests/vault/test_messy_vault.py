@@ -1,4 +1,4 @@
-"""Files as people really save them, all in one vault. `cases.json` gives the right reading of each."""
+"""Files as people, plugins and importers save them, all in one vault. The JSON gives the right reading of each."""
 
 import json
 from contextlib import suppress
@@ -10,7 +10,11 @@ from memory_garden.settings import Settings
 from memory_garden.text.normal import nfc
 from memory_garden.vault import NotANote, Vault
 
-ENTRIES = json.loads(Path(__file__).with_name("cases.json").read_text(encoding="utf-8"))
+ENTRIES = [
+    entry
+    for name in ("cases.json", "imported.json")
+    for entry in json.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+]
 CASES = [entry for entry in ENTRIES if set(entry.get("expect", ())) - {"found_by"}]
 
 

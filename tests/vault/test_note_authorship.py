@@ -154,6 +154,8 @@ def test_names_without_timestamps_stay_whole_and_own(parse):
         ),
         *("+++\nprivate = true\n+++\n", "---\nprivate: true\nNever closed.", "\n---\n私密：是\n---\n"),
         *("Text. #Private", "#private/health", "心事。#私密", "%% #private %%", "private:: true"),
+        *("Low [private:: true]", "Low (Private::TRUE) today", "12. **private**:: true", "%% private:: yes %%"),
+        *("> - [x] Done [_private_ :: **true**]", "| a | private:: true |", "心事（私密:: 是）", "`private`:: 1"),
     ],
 )
 def test_a_private_mark_counts_however_it_is_written(parse, text):
@@ -165,6 +167,7 @@ def test_a_private_mark_counts_however_it_is_written(parse, text):
     [
         *("---\nprivate: false\n---\n", "---\nprivate:\ntags: [private-equity]\n---\n", "A private matter."),
         *("#privateer", "`#private`", "https://example.com/a#private", "[see](#private)"),
+        *("[private:: false]", "private::\n\nText.", "`private:: true`", "non-private:: true", "a::private::b"),
     ],
 )
 def test_lookalikes_are_not_private_marks(parse, text):

@@ -54,7 +54,7 @@ def test_a_path_that_spells_a_day_dates_the_note(parse, path):
 @pytest.mark.parametrize(
     "path",
     [
-        *("2021.md", "2021-03.md", "2021-W09.md", "2021/03/10 rules.md", "2021/112.md", "21.03.04.md", "a20210304f.md"),
+        *("2021.md", "Japan in April 2023.md", "2021/03/10 rules.md", "2021/112.md", "21.03.04.md", "a20210304f.md"),
         *("Export 2021-03-04/Essay.md", "2019年11月12个想法.md", "2020-2021.md"),
     ],
 )

@@ -34,12 +34,14 @@ def first_reading(note: ParsedNote) -> Reading:
     passages = [
         NewPassage(
             *(p.line, digest(p.text), p.date, p.date_source, p.authorship, p.authorship_reason, note.private),
-            *(_fold_context(f"{names} {p.heading}"), p.text),
+            *(_fold_context(f"{names} {p.heading}"), p.text, p.precision),
         )
         for p in note.passages
     ]
     return Reading(
-        NoteFacts(note.private, note.recorded_at, note.date_source, "day", note.event_time, details), passages, []
+        NoteFacts(note.private, note.recorded_at, note.date_source, note.precision, note.event_time, details),
+        passages,
+        [],
     )
 
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from memory_garden.settings import Settings
 from memory_garden.text.normal import fold, nfc
-from memory_garden.vault.obsidian import DailyNotes, ObsidianConfig
+from memory_garden.vault.obsidian import ObsidianConfig, PeriodicNotes
 
 
 class Conventions(NamedTuple):
     owner_names: tuple[str, ...] = ()  # Folded.
     date_order: str = "auto"
-    daily_notes: tuple[DailyNotes, ...] = ()
+    prefix: str = ""  # From the top of Obsidian's vault to the folder that is read.
+    periodic_notes: tuple[PeriodicNotes, ...] = ()
     quoted_folders: tuple[str, ...] = ()
     private_folders: tuple[str, ...] = ()
 
@@ -21,7 +22,8 @@ class Conventions(NamedTuple):
         return cls(
             owner_names=tuple(sorted(" ".join(fold(name).split()) for name in settings.owner_names)),
             date_order=config.date_order() if settings.date_order == "auto" else settings.date_order,
-            daily_notes=config.daily_notes,
+            prefix=config.prefix,
+            periodic_notes=config.periodic_notes,
             quoted_folders=folder_prefixes(root, settings.quoted_folders),
             private_folders=folder_prefixes(root, settings.private_folders),
         )

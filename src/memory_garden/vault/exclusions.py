@@ -30,25 +30,25 @@ class Exclusions:
             return _template()
         if f"/{path}".endswith(_TOOL_FOLDERS):
             return tr("another program's files", "其他程序的文件")
-        return self._by_setting(path, f"{path.casefold()}/")
+        return self._by_setting(path, f"{self._config.prefix}{path}/")
 
     def of_file(self, path: str) -> str | None:
-        folded = path.casefold()
-        name = folded.rpartition("/")[2]
+        in_obsidian = self._config.prefix + path
+        name = path.casefold().rpartition("/")[2]
         if ("conflict" in name or "冲突" in name) and re.search(_CONFLICT_COPY, name):
             return tr("a sync tool's conflict copy; merge it into the note", "同步工具留下的冲突副本，请合并到原笔记")
         if name.endswith(".excalidraw.md"):
             return drawing()
-        if any(pattern.search(path) for pattern in self._config.ignored):
+        if any(pattern.search(in_obsidian) for pattern in self._config.ignored):
             return _ignored()
-        return self._by_setting(path, folded)
+        return self._by_setting(path, in_obsidian)
 
-    def _by_setting(self, path: str, as_obsidian_matches: str) -> str | None:
+    def _by_setting(self, path: str, in_obsidian: str) -> str | None:
         if is_under(path, self._excluded):
             return tr("excluded by MG_EXCLUDED_FOLDERS", "已被 MG_EXCLUDED_FOLDERS 排除")
-        if is_under(path, self._templates):
+        if is_under(in_obsidian, self._templates):
             return _template()
-        return _ignored() if as_obsidian_matches.startswith(self._config.ignored_prefixes) else None
+        return _ignored() if in_obsidian.casefold().startswith(self._config.ignored_prefixes) else None
 
 
 def drawing() -> str:

@@ -5,6 +5,8 @@ import os
 import stat
 from pathlib import Path
 
+from memory_garden.vault.eviction import is_evicted
+
 
 def fingerprint(root: Path) -> str:
     whole = hashlib.sha256()
@@ -16,11 +18,11 @@ def fingerprint(root: Path) -> str:
         try:
             status = path.lstat()
             whole.update(f"{status.st_mode} {status.st_size} {status.st_mtime_ns}\0".encode())
-            if stat.S_ISDIR(status.st_mode):
+            if stat.S_ISDIR(status.st_mode) and not is_evicted(status):
                 pending += sorted(path.iterdir())
             elif stat.S_ISLNK(status.st_mode):
                 whole.update(os.fsencode(path.readlink()))
-            elif stat.S_ISREG(status.st_mode):
+            elif stat.S_ISREG(status.st_mode) and not is_evicted(status):
                 with path.open("rb") as stream:
                     whole.update(hashlib.file_digest(stream, "sha256").digest())
         except OSError as error:

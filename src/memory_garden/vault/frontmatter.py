@@ -27,11 +27,12 @@ _SHORT_KEY = re.compile(r"""^[ {"']{0,9}[^\s:]{1,40}+(?: [^\s:]{1,40}+)? ?[:=]""
 _DEEP_BRACKETS = re.compile(rf"[\[{{]{{{DEEPEST}}}")
 _DEEP_TOML_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST}}}""")
 _LEADING_PROPERTIES = re.compile(r"(?:(?:\w[\w -]{0,40}:|[ \t]*+- ).*+\n?)++")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _HASHED_TAGS = re.compile(r"^tags?:[ \t]*+(?:#\S|(?:\n[ \t]*+-.*+)*?\n[ \t]*+- #\S)", re.MULTILINE | re.IGNORECASE)
 
 
 class Frontmatter(NamedTuple):
-    """Keys are in lower case, with `_` and `-` as spaces. Each has the non-empty values found under it."""
+    """Keys are in lower case, with spaces between their words. Each has the non-empty values found under it."""
 
     properties: Properties
     source: str = ""
@@ -177,7 +178,7 @@ def _unclosed(text: str, start: int) -> Frontmatter:
 
 
 def _key(written: str) -> str:
-    return written.lower().replace("_", " ").replace("-", " ").strip()
+    return _HUMP.sub(" ", written).lower().replace("_", " ").replace("-", " ").strip()
 
 
 def _broken(error: Exception, first_line: int) -> str:

@@ -12,6 +12,10 @@ _HASHTAG = re.compile(r"#(?<![a-z0-9/]#)(?<!\]\(#)(?:private(?![a-z0-9_-])|私�
 _FIELD_LINE = re.compile(
     r"""^[-\s"'\[{>]{0,9}(?:private|私密)["']? ?[:：=]{1,2}[ \t"']*(?:true|yes|是)(?!\w)""", re.I | re.M
 )
+# Dataview's inline field: anywhere in a line, in brackets or not, with any markup around its name.
+_INLINE_FIELD = re.compile(
+    r"""(?<![a-z0-9:-])(?:private|私密)[^\w\n:：]{0,9}+_{0,3} ?[:：]{2}[^\w\n\])]{0,9}+_{0,3}([^\W_]++)""", re.I
+)
 
 
 def is_marked_private(frontmatter: Frontmatter, tags: Iterable[str], body: str, code: Spans) -> bool:
@@ -22,5 +26,9 @@ def is_marked_private(frontmatter: Frontmatter, tags: Iterable[str], body: str, 
     if _HASHTAG.search(frontmatter.source) or _FIELD_LINE.search(frontmatter.source):
         return True
     # The body is searched for the property too, in case its frontmatter is too broken to be recognised.
-    patterns = (_HASHTAG, _FIELD_LINE) if any(word in body for word in ("rivate", "RIVATE", "私密")) else ()
-    return any(found.end() - 1 not in code for pattern in patterns for found in pattern.finditer(body))
+    if "私密" not in body and "private" not in body.lower():
+        return False
+    fields = (found for found in _INLINE_FIELD.finditer(body) if found[1].lower() not in _NEGATIVE)
+    return any(
+        found.end() - 1 not in code for found in (*_HASHTAG.finditer(body), *_FIELD_LINE.finditer(body), *fields)
+    )

@@ -12,6 +12,7 @@ from memory_garden.settings import Settings
 from memory_garden.support.language import tr
 from memory_garden.vault.conventions import Conventions
 from memory_garden.vault.errors import NotANote, Unreadable, cannot_read
+from memory_garden.vault.eviction import evicted, is_evicted
 from memory_garden.vault.exclusions import Exclusions
 from memory_garden.vault.note_text import NoteText, note_text
 from memory_garden.vault.obsidian import read_config
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from memory_garden.vault.git.history import GitHistory
 
 # Raise this whenever the same file would be read differently: every note is then parsed again.
-PARSER_VERSION = 3
+PARSER_VERSION = 4
 
 
 class Vault:
@@ -30,6 +31,7 @@ class Vault:
         self.root = root
         config = read_config(root)
         self._config_problems = config.problems
+        self.exclusions_unknown = config.exclusions_unknown
         self._follow_symlinks = settings.follow_symlinks
         self._exclusions = Exclusions(root, config, settings)
         self._conventions = Conventions.of(root, config, settings)
@@ -44,6 +46,8 @@ class Vault:
 
     def read(self, file: NoteFile) -> NoteText:
         try:
+            if is_evicted(Path(file.location).stat()):  # Perhaps since the scan.
+                raise Unreadable(evicted())
             with open(file.location, "rb", buffering=0, opener=_open_without_waiting) as stream:
                 before = os.fstat(stream.fileno())
                 if before.st_size > LARGEST_NOTE:

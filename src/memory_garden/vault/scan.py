@@ -11,6 +11,7 @@ from memory_garden.records import Skipped
 from memory_garden.support.language import tr
 from memory_garden.text.normal import nfc
 from memory_garden.vault.errors import cannot_read
+from memory_garden.vault.eviction import evicted, is_evicted
 from memory_garden.vault.exclusions import Exclusions
 
 LARGEST_NOTE = 10 * 1024 * 1024
@@ -35,6 +36,7 @@ class Scan:
     files: list[NoteFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     unreachable: list[Skipped] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)  # The paths of files that are not Markdown.
 
 
 def scan(root: Path, exclusions: Exclusions, follow_symlinks: bool) -> Scan:
@@ -92,6 +94,7 @@ class _Walk:
             return None
         is_folder = entry.is_dir()
         if not (is_folder or is_markdown):
+            self._found.others.append(path)
             return None
         reason = (
             (self._exclusions.of_folder(path) if is_folder else self._exclusions.of_file(path))
@@ -100,10 +103,13 @@ class _Walk:
         )
         if reason:
             return reason
-        if is_folder:
+        if is_evicted(entry.stat()):
+            self._found.unreachable.append(Skipped(path, evicted()))
+        elif is_folder:
             self._pending.append((f"{path}/", entry.path))
-            return None
-        return self._add_note(path, entry)
+        else:
+            return self._add_note(path, entry)
+        return None
 
     def _add_note(self, path: str, entry: os.DirEntry[str]) -> str | None:
         status = entry.stat()
@@ -147,8 +153,7 @@ class _Walk:
 
     def _note_evicted(self, path: str) -> None:
         if path.lower().endswith(MARKDOWN) and path not in self._taken and not self._exclusions.of_file(path):
-            reason = tr("only in iCloud; download it in Finder", "只在 iCloud 上，请在访达中下载")
-            self._found.unreachable.append(Skipped(_printable(path), reason))
+            self._found.unreachable.append(Skipped(_printable(path), evicted()))
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:

@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 from memory_garden.support.language import tr
 from memory_garden.text.normal import HAN
-from memory_garden.vault.authorship.voices import OWN, Voice, bare_name, label_at, names_ai, names_owner
+from memory_garden.vault.authorship.voices import OWN, bare_name, label_at, names_ai, names_owner
+from memory_garden.vault.parsed import Voice
 
 _DAY = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
 _TIME = r"(?:[上下中]午 ?|晚上 ?|凌晨 ?)?\d\d?:\d\d(?P<seconds>:\d\d)?(?:\.\d+)?(?:\s?[AaPp][Mm]\b|Z|[+-]\d\d:?\d\d)?"
-_STAMP = rf"(?P<day>{_DAY})(?:,? {{1,2}}|T)(?:(?:周|星期). )?{_TIME}"
+_STAMP = rf"(?P<day>{_DAY})(?:,? {{1,2}}(?:at )?|T)(?:(?:周|星期). )?{_TIME}"
 _STAMP_FIRST = re.compile(rf"[\u200e\[(【*]{{0,3}}{_STAMP}[\])】*]{{0,3}}(?:\s*+[-–—|:：](?=\s))?\s*+")
-_NAME_FIRST = re.compile(rf"(?P<name>[^\s:：][^:：\n]{{0,30}}?) {{1,2}}[\[(]?{_STAMP}[\])]?\**(?P<colon>[:：]\**)?\s*+")
+_NAME_FIRST = re.compile(
+    rf"(?P<name>[^\s:：][^:：\n]{{0,30}}?) {{1,2}}(?:[-–—] )?[\[(]?{_STAMP}[\])]?\**(?P<colon>[:：]\**)?\s*+"
+)
 _ACCOUNT = re.compile(r" ?(?:\(\d+\)|<[^<>]*>)$")
 _NAME = re.compile(rf"[^\s,.!?;。{HAN}]{{1,20}}(?: [^\s,.!?;。{HAN}]{{1,20}}){{0,2}}|[^\s,.!?;。]{{1,8}}")
 _NOT_A_SPEAKER = re.compile(
@@ -42,7 +45,7 @@ def stamp_at(text: str, start: int, end: int, continues: bool, owner_names: tupl
             return Stamp(day, speaker, end)
         return Stamp(day, None, found.end())
     if (found := _NAME_FIRST.match(text, start, end)) and (speaker := _speaker(bare_name(found["name"]))):
-        is_known = names_owner(speaker, owner_names)
+        is_known = names_owner(speaker, owner_names) or names_ai(speaker)
         is_header = found.end() == end and (is_known or (continues and found["seconds"]))
         if is_header or found["colon"]:
             return Stamp(_with_century(found["day"]), speaker, found.end())

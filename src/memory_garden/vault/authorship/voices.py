@@ -1,25 +1,21 @@
 """Whose words a block holds, by the callout, label or lead-in that introduces it."""
 
 import re
-from typing import NamedTuple
 
-from memory_garden.records import Authorship
 from memory_garden.text.normal import fold
-
-
-class Voice(NamedTuple):
-    authorship: Authorship
-    reason: str
-
+from memory_garden.vault.parsed import Voice
 
 OWN = Voice("own", "")
 BLOCKQUOTE = Voice("quoted", "blockquote")
 
-_SELF = frozenset(("me", "i", "myself", "self", "you", "我", "本人", "自己", "我自己"))
-_ASKER = (
-    r"me|myself|you|user|human|q|prompt|my (?:take|thoughts?|notes?|view|question|comments?|reply|reaction)"
-    r"|我[问说]?|我的(?:想法|看法|感想|评论|问题|提问|追问)|本人|用户|你|问|提问"
+_SELF = frozenset(("me", "i", "myself", "self", "you", "user", "human", "我", "本人", "自己", "我自己", "用户"))
+_PROMPT = r"user|human|prompt|用户|提示词"
+_ASKER = rf"{_PROMPT}|me|myself|you|q|my question|我[问说]?|我的(?:问题|提问|追问)|本人|你说?|问|提问"
+_OWN_SECTION = re.compile(
+    r"my (?:own )?(?:take(?:aways?)?|thoughts?|notes?|view|comments?|reply|reactions?|reflections?|review|summary)"
+    r"|我的(?:想法|看法|感想|评论|思考|笔记|总结|反思)"
 )
+_WHEN = r"(?: ?\([^()]*\)?| ?[-–—@|·,] ?\d.*)?"  # Or which model it is.
 _AI = (
     r"(?:(?:chat ?gpt|gpt|claude|gemini|bard|copilot|deepseek|perplexity|grok|llama|mistral|qwen|kimi)"
     r"(?:[- ]?(?:[vr]?\d[\d.]{0,4}o?|pro|flash|mini|turbo|opus|sonnet|haiku)){0,3}"
@@ -27,20 +23,32 @@ _AI = (
 )
 _ANSWER = (
     r"(?:said|says|wrote|answer(?:s|ed)?|repl(?:y|ied)|respon(?:se|ded)|output|summary|draft|generated"
-    r"|suggest(?:s|ed|ions?)|回答|回复|答复|答案|生成|总结|摘要|建议|输出|草稿|说)"
+    r"|suggest(?:s|ed|ions?)|analysis|insights|feedback|overview|recap|分析|点评|解读|概括|回答|回复|答复|答案|生成|总结|摘要|建议|输出|草稿|说)"
 )
-_AI_NAME = re.compile(rf"{_AI}(?: ?\([^()]*\))?")
+_AI_NAME = re.compile(rf"{_AI}{_WHEN}")
+_ANY_ASSISTANT = re.compile(r"assistant|bot|助手")
+_REPLY = re.compile(rf"(?:response|answer|reply|model|completion|回答|回复){_WHEN}")
 _AI_TITLE = re.compile(
-    rf"(?:what |the )?{_AI}(?:'s| ?给?的|-)? ?{_ANSWER}(?:的?内容| text| content)?(?: ?[(:,-].*)?"
-    rf"|(?:(?:{_ANSWER}|written|pasted) )?(?:from|by) {_AI}|(?:来自|由) ?{_AI} ?的?{_ANSWER}?"
+    rf"(?:what |the )?{_AI}(?:'s| ?给?的|-)? ?{_ANSWER}(?:的? ?{_ANSWER})?(?:的?内容| text| content)?(?: ?[(:,-].*)?"
+    rf"|{_ANSWER} ?[(:-] ?(?:(?:generated |written )?by |from |via |由 ?)?{_AI}[- ]?(?:generated|生成)?\)?|智能(?:总结|摘要)"
+    rf"|(?:(?:{_ANSWER}|written|pasted) ){{0,2}}(?:from|by) {_AI}|(?:来自|由) ?{_AI} ?的?{_ANSWER}?"
 )
-_ASKER_NAME = re.compile(rf"(?:{_ASKER})(?: said| asked)?")
+_ASKER_NAME = re.compile(rf"(?:{_ASKER})(?: said| asked)?{_WHEN}")
+_PROMPT_NAME = re.compile(rf"(?:{_PROMPT}){_WHEN}")
 _AI_MENTION = re.compile(rf"(?<![a-z]){_AI}(?![a-z])")
 _HANDS_OVER = re.compile(
     rf"(?<![a-z])(?:{_AI}|its?|它)(?:'s| ?给?的|是?这[么样])? ?{_ANSWER}(?:(?!\b(?:i|my)\b)[^.。我]){{0,24}}$"
 )
-_LABEL = re.compile(r"([^:：\n]{1,40}+)[:：](?!//)(?:[*_]{1,2}(?!\w))?[ \t]*|\*\*([^*\n]{1,30})\*\*[ \t]*$")
+_LABEL = re.compile(
+    r"(?i:role) ?::? ?(\w+)[ \t]*$|\*\*([^*\n]{1,30})\*\*[ \t]*+(?:[-–—(] ?\d[^*\n]{0,30}+(?<![.!?]))?$"
+    r"|([^:：\n]{1,40}+(?:(?<=\d):\d\d[^:：\n]{0,8}+){0,2})[:：]:?(?!//)(?:[*_]{1,2}(?!\w))?[ \t]*"
+)
 _CALLOUT = re.compile(r"[ \t]*>[ \t]*\[!([^\[\]|\n]{1,40})[^\[\]\n]{0,40}\][+-]?(.{0,200})")
+# Bloggers set their own later remarks off as quotes.
+_OWN_UPDATE = re.compile(
+    r"(?i)[ \t]*>[ \t*_]*+(?:[-\d./年月日: ]{4,20}(?:更新|补记|补充|update)[*_]*[:：]"
+    r"|(?:update|edit|addendum|更新|补记)[ :(（]{1,3}(?:[a-z]{3,9}\.? )?\d[-\w./, ]{3,16}[)）:：*])"
+)
 _QUOTING_CALLOUTS = ("quote", "cite", "quotation", "citation", "excerpt", "引用", "摘录", "摘抄")
 _DECORATION = re.compile(r"^[^\w(]+|[*_\[\]]+|[\s:*_]+$")
 _LEAD_IN_REACH = 400
@@ -50,13 +58,14 @@ def quote_voice(text: str, start: int) -> Voice | None:
     """The voice of the blockquote that starts here; None for a callout of the owner's own."""
     callout = _CALLOUT.match(text, start)
     if not callout:
-        return BLOCKQUOTE
+        return None if _OWN_UPDATE.match(text, start) else BLOCKQUOTE
     return callout_voice(callout[1], callout[2])
 
 
 def callout_voice(kind: str, title: str) -> Voice | None:
+    words = re.split(r"[-_ ]", kind.lower())
     kind = bare_name(kind)
-    if names_ai(kind) or names_ai(bare_name(title)):
+    if "user" not in words and any(map(names_ai, (kind, *words, bare_name(title)))):
         return Voice("ai", "ai_callout")
     return Voice("quoted", "quote_callout") if kind in _QUOTING_CALLOUTS else None
 
@@ -64,7 +73,7 @@ def callout_voice(kind: str, title: str) -> Voice | None:
 def label_at(text: str, start: int, end: int) -> tuple[str, int] | None:
     """The name in a `Name:` or `**Name**` label that opens this line, and where the label ends."""
     label = _LABEL.match(text, start, end)
-    return (bare_name(label[1] or label[2]), label.end()) if label else None
+    return (bare_name(label[1] or label[2] or label[3]), label.end()) if label else None
 
 
 def bare_name(written: str) -> str:
@@ -81,7 +90,25 @@ def names_ai_answer(name: str) -> bool:
 
 
 def names_asker(name: str, owner_names: tuple[str, ...]) -> bool:
-    return name in owner_names or bool(_ASKER_NAME.fullmatch(name))
+    return name in owner_names or bool(_ASKER_NAME.fullmatch(name)) or names_own_section(name)
+
+
+def names_own_section(name: str) -> bool:
+    """Such as "My thoughts", which ends a chat rather than takes a turn in it."""
+    return bool(_OWN_SECTION.fullmatch(name))
+
+
+def names_any_assistant(name: str) -> bool:
+    return bool(_ANY_ASSISTANT.fullmatch(name))
+
+
+def names_prompt(name: str) -> bool:
+    return bool(_PROMPT_NAME.fullmatch(name))
+
+
+def names_reply(name: str) -> bool:
+    """Such as "Response", which is an assistant's only after a prompt."""
+    return bool(_REPLY.fullmatch(name))
 
 
 def names_owner(name: str, owner_names: tuple[str, ...]) -> bool:

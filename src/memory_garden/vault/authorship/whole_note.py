@@ -1,18 +1,24 @@
-"""Whose words a whole note holds, by its properties, its name and its folder."""
+"""Whose words a whole note holds, by its properties, its first and last lines, its name and its folder."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from memory_garden.support.language import tr
 from memory_garden.text.normal import fold
-from memory_garden.vault.authorship.voices import Voice, bare_name, names_owner
+from memory_garden.vault.authorship.voices import bare_name, names_ai, names_owner
 from memory_garden.vault.conventions import Conventions, is_under
 from memory_garden.vault.frontmatter import Frontmatter
+from memory_garden.vault.parsed import Voice
 
 CLIPPING_TAG = Voice("quoted", "clipping_tag")
 OTHER_AUTHOR = Voice("quoted", "other_author")
+_GENERATED = Voice("ai", "generated")
+_QUOTED_FOLDER = Voice("quoted", "quoted_folder")
+_ORIGIN = Voice("quoted", "origin")
+FINAL = (_GENERATED, _QUOTED_FOLDER)  # Nothing in such a note is the owner's.
 
-_CLIPPINGS = re.compile(r"[\W\d_]*(?:(?:web[ _-]?)?clippings?|web[ _-]?clips?|(?:网页)?剪藏|剪报)")
+_CLIPPINGS = re.compile(r"[\W\d_]*(?:(?:web[ _-]?)?clippings?|web[ _-]?clips?|(?:网页)?剪藏|剪报|转载|reposts?)")
 # Folders where importers, or people, keep others' words with no other mark.
 _IMPORTED = (
     "readwise",
@@ -32,20 +38,68 @@ _AI_NAME = re.compile(rf"[【\[]?ai ?草稿{_SEPARATED}")
 _SOURCE_KEYS = ("source", "url", "link", "source url", "original url", "来源", "链接", "原文", "原文链接")
 _NOT_A_MODEL = ("false", "no", "none", "human", "hand", "manual", "否", "无")
 _WEB_ADDRESS = re.compile(r"https?://|www\.", re.IGNORECASE)
+_AUTHOR_KEYS = ("author", "authors", "作者", "原作者", "byline")
+_KIND_KEYS = ("category", "categories", "type", "分类", "类型")
+_AI_ORIGINS = ("ai", "ai-generated", "ai_generated", "llm", "ai生成")
+
+_OPENING = r"^[-*_>#(（【\[ \t]*+"
+_COLON = r"[*_]* ?[:：]{1,2}[*_]* ?"
+_TAKEN = (
+    r"(?:本文|文章|此文|以下内容)?(?:转载?自|转载于|剪藏自|翻?译自|由.{1,80}(?:转码|剪藏))|本文(?:摘自|来源于)"
+    r"|(?:(?:this )?(?:article|post|page) (?:was |is )?)?(?:clipped|saved|reposted|reprinted|copied|translated)"
+    r"(?: with permission)? (?:from|with|by|via)\W{1,4}(?:.{0,80}https?://|(?-i:[A-Z]).{0,40}$)"
+)
+# The lines above the first sentence: headings, fields, banners and short titles.
+_HEAD = re.compile(
+    rf"(?:(?:[#>!<].*+|[^:：\n,.，。]{{1,24}}[:：].*+|.{{0,9}}?(?:{_TAKEN}).*+|[^.。!！?？\n]{{0,80}}+)\n){{1,24}}+",
+    re.IGNORECASE | re.MULTILINE,
+)
+_HEAD_REACH = 2000
+_AUTHOR_LINE = re.compile(rf"(?im){_OPENING}(?:authors?|by|(?:原文?|本文)?作者){_COLON}(.{{1,200}})")
+_SOURCE_LINE = re.compile(
+    rf"(?im){_OPENING}(?:source|url|original\w*(?: \w+)?|来源|出处|原文(?:链接|地址)?){_COLON}.*https?://"
+)
+_ORIGINAL_LINE = re.compile(
+    rf"(?im){_OPENING}(?:original (?:article|url|link)|原文(?:链接|地址))(?:{_COLON}| ).*https?://"
+)
+_TAKEN_LINE = re.compile(rf"(?im){_OPENING}(?:{_TAKEN})")
 
 
-def note_voice(path: str, frontmatter: Frontmatter, tags: Iterable[str], conventions: Conventions) -> Voice | None:
+class Origin(NamedTuple):
+    names_author: bool  # Who is not the owner. A review of a book does too.
+    voice: Voice | None
+
+
+def origin(frontmatter: Frontmatter, body: str, owner_names: tuple[str, ...]) -> Origin:
+    """What the properties, and the lines above and below the text, say of where it came from."""
+    head = found[0] if (found := _HEAD.match(body, 0, _HEAD_REACH)) else ""
+    written = [*frontmatter.values(*_AUTHOR_KEYS), *_AUTHOR_LINE.findall(head)]
+    authors = [name for author in written if (name := bare_name(re.split(r"[|/]", author.partition("](")[0])[-1]))]
+    if any(names_owner(author, owner_names) for author in authors):
+        return Origin(False, None)
+    has_source = any(map(_WEB_ADDRESS.search, frontmatter.values(*_SOURCE_KEYS))) or _SOURCE_LINE.search(head)
+    if authors and has_source:
+        return Origin(True, OTHER_AUTHOR)
+    last_line = body[-_HEAD_REACH:].rstrip().rpartition("\n")[2]
+    is_taken = _TAKEN_LINE.search(head) or _ORIGINAL_LINE.search(head) or _TAKEN_LINE.match(last_line)
+    return Origin(bool(authors), _ORIGIN if is_taken else None)
+
+
+def note_voice(
+    path: str, frontmatter: Frontmatter, tags: Sequence[str], origin: Origin, conventions: Conventions
+) -> Voice | None:
     """None leaves it to each block."""
-    if _is_generated(frontmatter, conventions.owner_names):
-        return Voice("ai", "generated")
-    if any(map(is_clipping_tag, tags)):
+    if _is_generated(frontmatter, tags, conventions.owner_names):
+        return _GENERATED
+    if is_under(path, conventions.quoted_folders):
+        return _QUOTED_FOLDER
+    kinds = (bare_name(kind) for kind in frontmatter.values(*_KIND_KEYS))
+    if any(map(is_clipping_tag, (*tags, *kinds))):
         return CLIPPING_TAG
     *folders, name = fold(path).split("/")
     by_folder = Voice("quoted", "clipping_folder") if any(map(_holds_clippings, folders)) else None
-    if is_under(path, conventions.quoted_folders):
-        by_folder = Voice("quoted", "quoted_folder")
-    if _is_by_another(frontmatter, conventions.owner_names):
-        return by_folder or OTHER_AUTHOR
+    if origin.voice:
+        return by_folder or origin.voice
     if _AI_NAME.match(name):
         return Voice("ai", "name_prefix")
     return Voice("quoted", "name_prefix") if _QUOTED_NAME.match(name) else by_folder
@@ -66,16 +120,13 @@ def _holds_clippings(folder: str) -> bool:
     return folder in _IMPORTED or bool(_CLIPPINGS.fullmatch(folder))
 
 
-def _is_generated(frontmatter: Frontmatter, owner_names: tuple[str, ...]) -> bool:
-    makers = map(bare_name, frontmatter.values("generated by"))
+def _is_generated(frontmatter: Frontmatter, tags: Sequence[str], owner_names: tuple[str, ...]) -> bool:
+    makers = map(bare_name, frontmatter.values("generated by", "ai generated"))
     if any(maker and maker not in _NOT_A_MODEL and not names_owner(maker, owner_names) for maker in makers):
         return True
-    return any(origin.lower() in ("ai", "ai-generated", "llm") for origin in frontmatter.values("content origin"))
-
-
-def _is_by_another(frontmatter: Frontmatter, owner_names: tuple[str, ...]) -> bool:
-    written = frontmatter.values("author", "authors", "作者")
-    authors = [name for author in written if (name := bare_name(re.split(r"[|/]", author)[-1]))]
-    if not authors or any(names_owner(author, owner_names) for author in authors):
-        return False
-    return any(map(_WEB_ADDRESS.search, frontmatter.values(*_SOURCE_KEYS)))
+    authors = [bare_name(author) for author in frontmatter.values(*_AUTHOR_KEYS, "written by", "created by")]
+    if authors and all(names_ai(author) and not names_owner(author, owner_names) for author in authors):
+        return True
+    # The tag `ai` names a subject.
+    marks = (*frontmatter.values("content origin"), *(tag for tag in tags if tag not in ("ai", "llm")))
+    return any(mark.lower() in _AI_ORIGINS for mark in marks)

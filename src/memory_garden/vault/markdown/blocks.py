@@ -10,13 +10,16 @@ from typing import Any, Literal, NamedTuple
 
 import pyromark
 
-from memory_garden.vault.authorship.voices import BLOCKQUOTE, Voice, callout_voice, quote_voice
+from memory_garden.vault.authorship.voices import BLOCKQUOTE, callout_voice, quote_voice
+from memory_garden.vault.parsed import Voice
 from memory_garden.vault.spans import Span, Spans
 
 _INLINE_SYNTAX = b"[]<&!\\\0\r\x0b\x0c"
 _BLANKED = bytes.maketrans(_INLINE_SYNTAX, b"x" * len(_INLINE_SYNTAX))
 # The parser's work on each line grows with the depth of nesting, so markers past any sane depth become text.
 _TOO_DEEP = re.compile(rb"\n(?=[-\d \t>*+.)]{32})(?:(?:[ \t]{0,8}+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32}|[ \t]{128}).")
+# Day One sets `Date:` and its other fields off with tabs, which would make them code or part of a list above.
+_TABBED_FIELD = re.compile(rb"\n\t(?=[\w?][\w ?]{1,20}+[:?]\t)")
 _TEXT_BLOCKS = ("Paragraph", "Item")
 _INLINE = ("SoftBreak", "Emphasis", "Strong", "Code", "HardBreak")
 _SENTENCE = re.compile(r"[\n。！？，；]|[.!?]\s*$|.{80}")
@@ -34,7 +37,8 @@ class Block(NamedTuple):
     start: int
     end: int
     voice: Voice | None = None  # Set by the quotes and callouts around it.
-    container: int | None = None  # Where the outermost list or quote around it starts.
+    container: Span | None = None  # The outermost list or quote around it.
+    items: tuple[Span, ...] = ()  # The list items around it, outermost first.
     level: int = 0
 
 
@@ -50,6 +54,8 @@ def lay_out(text: str, blanked: Iterable[Span] = ()) -> Layout:
         skeleton[start + 1 : end + 1] = b"x" * (end - start)
     for position in [nested.end() - 1 for nested in _TOO_DEEP.finditer(skeleton)]:
         skeleton[position] = ord("x")
+    for position in [field.end() - 1 for field in _TABBED_FIELD.finditer(skeleton)]:
+        skeleton[position] = ord("x")
     return _Reader(text).read(pyromark.events_with_range(skeleton[1:].decode()))
 
 
@@ -60,7 +66,8 @@ class _Reader:
         self._code: list[Span] = []
         self._voices: list[Voice | None] = []  # One for each open list or quote.
         self._voice: Voice | None = None
-        self._container: int | None = None
+        self._container: Span | None = None
+        self._items: tuple[Span, ...] = ()
 
     def read(self, events: Iterable[tuple[Any, Any]]) -> Layout:
         # The text of a tight list item has no paragraph around it, so text is whatever lies between block events.
@@ -75,8 +82,10 @@ class _Reader:
             tag = event if type(event) is str else event.get("Start") or event.get("End") or "Code"
             if tag in _TEXT_BLOCKS:
                 if start >= 0:
-                    self._blocks.append(Block("text", start, end, self._voice, self._container))
+                    self._blocks.append(Block("text", start, end, self._voice, self._container, self._items))
                     start = -1
+                if tag == "Item":
+                    self._items = (*self._items, (span["start"], span["end"])) if "Start" in event else self._items[:-1]
             elif tag in _INLINE:
                 start, end = span["start"] if start < 0 else start, span["end"]
                 if tag == "Code":
@@ -99,7 +108,7 @@ class _Reader:
             self._add("heading", start, end, level=int(closed["Heading"][1]))
 
     def _add(self, kind: Kind, start: int, end: int, level: int = 0) -> None:
-        self._blocks.append(Block(kind, start, end, self._voice, self._container, level))
+        self._blocks.append(Block(kind, start, end, self._voice, self._container, self._items, level))
 
     def _on_block(self, event: Any, tag: Any, start: int, end: int) -> bool:
         """Returns whether a code block has begun."""
@@ -107,7 +116,7 @@ class _Reader:
             self._add("rule", start, end)
         elif "List" in tag or "BlockQuote" in tag:
             if "Start" in event:
-                self._enter(start, is_quote="BlockQuote" in tag)
+                self._enter(start, end, is_quote="BlockQuote" in tag)
             else:
                 self._leave()
         elif "CodeBlock" in tag and "Start" in event:
@@ -115,9 +124,9 @@ class _Reader:
             return True
         return False
 
-    def _enter(self, start: int, is_quote: bool) -> None:
+    def _enter(self, start: int, end: int, is_quote: bool) -> None:
         if not self._voices:
-            self._container = start
+            self._container = start, end
         self._voices.append(self._voice)
         if is_quote and not self._voice:
             self._voice = quote_voice(self._text, start)
@@ -142,4 +151,4 @@ class _Reader:
     def _add_paragraphs(self, start: int, end: int, voice: Voice | None) -> None:
         for found in _PARAGRAPH.finditer(self._text, start, end):
             quoted = BLOCKQUOTE if found[1].startswith(">") else None
-            self._blocks.append(Block("text", *found.span(1), voice or quoted, self._container))
+            self._blocks.append(Block("text", *found.span(1), voice or quoted, self._container, self._items))

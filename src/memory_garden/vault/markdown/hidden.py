@@ -8,6 +8,7 @@ from memory_garden.vault.spans import Span, Spans
 _OPAQUE_ELEMENTS = ("script", "style", "pre", "svg", "iframe", "summary", "video", "audio")
 _LAYOUT_ELEMENTS = "blockquote|div|p|details|center|section|figure|figcaption|table|t[rdh]|tbody|thead|[uo]l|li|h[1-6r]"
 _CODE_SHORTCODES = ("highlight", "code", "codeblock", "comment", "mermaid", "math", "katex")
+_LOGSEQ_CODE = ("src", "query", "example", "export", "comment")
 _QUOTING = re.compile("quot|epigraph|testimonial|excerpt|^cite$")
 
 # Several patterns that each begin with a literal are searched far faster than one pattern with alternatives.
@@ -17,9 +18,35 @@ _OPENERS = (
     re.compile(r"\{(?:\{[<%]|%)"),
     re.compile(rf"<(?:%|!--|(?i:/?({'|'.join(_OPAQUE_ELEMENTS)}|{_LAYOUT_ELEMENTS}))(?:\s[^<>]*+)?/?>)"),
     re.compile(r"\^(?<=\s\^)[a-zA-Z0-9-]++$", re.MULTILINE),  # A block's id.
+    re.compile(r"#\+(?i:BEGIN|END)_\w++.*+"),
+    re.compile(r":LOGBOOK:"),
     re.compile(r";base64,[\w+/=]{16,}+[^\s<>()]{0,3}(?:\)|[^<>\n]{0,200}>)?"),
 )
-_CLOSERS = {"%%": "%%", "$$": "$$", "<%": "%>", "<!--": "-->", "{{<": ">}}", "{{%": "%}}", "{%": "%}"}
+# Logseq's notes to itself. Other `name:: value` lines may be the writer's words.
+_BOOKKEEPING = re.compile(
+    r"(?<![^\s])(?:(?:id|collapsed|heading|background-color|(?:card|query|hl|ls)-[\w-]++|logseq\.[\w.-]++|updated-at"
+    r"|template(?:-including-parent)?|public|filters|icon):: .*+"
+    r"|(?:SCHEDULED|DEADLINE): <.*+|\(\([\da-f-]{36}\)\))"
+)
+# An update that was put into the middle of a paragraph is a passage of its own, since it has a date of its own.
+_INSERTED_UPDATE = re.compile(
+    r"(?<=[.!?。！？])[ ]?(?=[*_(\[（【]{0,4}(?:(?:Update|UPDATE|Edit|EDIT|Addendum|补记|更新)\W{1,4}(?:[A-Z][a-z]+ )?\d"
+    r"|\d{4}[-\d./年月日 ]{0,9}(?:补记|更新|补充)[:：*]))"
+)
+_RARE_OPENERS = (
+    (_BOOKKEEPING, (":: ", "SCHEDULED: <", "DEADLINE: <", "((")),
+    (_INSERTED_UPDATE, ("Update", "UPDATE", "Edit", "EDIT", "Addendum", "补记", "更新", "补充")),
+)
+_CLOSERS = {
+    "%%": "%%",
+    "$$": "$$",
+    "<%": "%>",
+    "<!--": "-->",
+    "{{<": ">}}",
+    "{{%": "%}}",
+    "{%": "%}",
+    ":LOGBOOK:": ":END:",
+}
 _COMMENTS = ("%%", "<!--")
 _SHORTCODE_NAME = re.compile(r"[-\s]{0,9}(/ ?|end)?([\w-]{0,40})")
 _DATA_START = re.compile(r"(?:!?\[[^\[\]\n]*\]\(|<img\b[^<>]*)?data:[\w/+.;=-]*$")
@@ -47,7 +74,9 @@ class _Finder:
         self._absent: set[str] = set()  # Closers that no longer occur, so that none is sought twice in vain.
 
     def find(self, code: Spans) -> Hidden:
-        openers = sorted((found for opener in _OPENERS for found in opener.finditer(self._text)), key=re.Match.start)
+        text = self._text
+        patterns = [*_OPENERS, *(pattern for pattern, signs in _RARE_OPENERS if any(sign in text for sign in signs))]
+        openers = sorted((found for opener in patterns for found in opener.finditer(text)), key=re.Match.start)
         reached = 0
         for opener in openers:
             if opener.start() >= reached and opener.start() not in code and (end := self._end_of(opener)):
@@ -57,7 +86,7 @@ class _Finder:
 
     def _start_of(self, opener: re.Match[str], reached: int) -> int:
         start = opener.start()
-        is_data = self._text[start] == ";"
+        is_data = opener[0].startswith(";")
         data = is_data and _DATA_START.search(self._text, max(reached, start - _LONGEST_DATA_START), start)
         return data.start() if data else start
 
@@ -65,10 +94,14 @@ class _Finder:
         mark = opener[0]
         if opener.lastindex:
             return self._end_of_element(opener)
+        if mark.startswith("#+"):
+            return self._end_of_logseq_block(opener)
         if mark not in _CLOSERS:
             return opener.end()
         if mark == "$$":
             return self._end_of_formula(opener)
+        if self._text.endswith("](", 0, opener.start()) and mark.startswith("{"):
+            return None  # A link's target, such as Hugo's `ref`, is part of its sentence.
         end = self._after(re.escape(_CLOSERS[mark]), opener.end())
         if end and mark.startswith("{"):
             return self._end_of_shortcode(opener, end)
@@ -91,6 +124,13 @@ class _Finder:
             return self._after(rf"\{{\{{?[<%][- ]*+(?:/ ?|end){name}[- ]*+[>%]\}}\}}?", end) or end
         self._track_quotation(name, closes, opener.start())
         return end
+
+    def _end_of_logseq_block(self, opener: re.Match[str]) -> int:
+        edge, _, name = opener[0].split()[0].lower().partition("_")
+        if name in _LOGSEQ_CODE and edge == "#+begin":
+            return self._after(rf"(?i)#\+end_{name}", opener.end()) or opener.end()
+        self._track_quotation(name, edge == "#+end", opener.start())
+        return opener.end()
 
     def _end_of_formula(self, opener: re.Match[str]) -> int | None:
         """Only a formula on its own lines: `$$` within a sentence is as often money."""

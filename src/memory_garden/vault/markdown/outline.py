@@ -4,8 +4,10 @@ import re
 from typing import NamedTuple
 
 from memory_garden.text.normal import plain
-from memory_garden.vault.authorship.voices import Voice, bare_name, names_ai, names_ai_answer, names_asker
-from memory_garden.vault.dates.spellings import DateReader
+from memory_garden.vault.authorship.voices import bare_name, names_ai_answer, names_own_section
+from memory_garden.vault.dates.labels import Labels
+from memory_garden.vault.dates.note_date import NoteDate
+from memory_garden.vault.parsed import Voice, When
 
 _LONGEST_HEADING = 200
 _MARKUP = re.compile(r"[\[<*_`=~]|\s\s")
@@ -15,34 +17,32 @@ class Section(NamedTuple):
     """A section inherits the date and the voice of the one that it lies in."""
 
     level: int = 0
-    heading: str = ""
-    date: str | None = None  # Empty under a date heading that cannot be read.
+    headings: tuple[str, ...] = ()
+    name: str = ""  # Its own heading, folded and bare.
+    when: When | None = None
+    is_dated: bool = False  # By its own heading.
+    within: When | None = None  # The period that gives a year or a month to the days in it.
     voice: Voice | None = None
 
 
 class Outline:
-    def __init__(self, dates: DateReader, owner_names: tuple[str, ...]) -> None:
-        self._dates = dates
-        self._owner_names = owner_names
-        self._open = [Section()]
-        self._is_transcript = False
+    def __init__(self, labels: Labels, note: NoteDate) -> None:
+        self._labels, self._note = labels, note
+        self.open = [Section(within=note.within)]
 
     def enter(self, level: int, written: str) -> Section:
         written = written[: 2 * _LONGEST_HEADING]
-        while self._open[-1].level >= level:
-            self._open.pop()
-        outer = self._open[-1]
+        while self.open[-1].level >= level:
+            self.open.pop()
+        outer = self.open[-1]
         heading = (plain(written) if _MARKUP.search(written) else written)[:_LONGEST_HEADING]
-        date = self._dates.of_heading(written)
-        section = Section(level, heading, outer.date if date is None else date, self._voice(heading, outer))
-        self._open.append(section)
-        return section
-
-    def _voice(self, heading: str, outer: Section) -> Voice | None:
+        when, period = self._labels.of_heading(written, outer.within)
+        if self._note.is_firm and not self._note.within:
+            period = None  # "March 2021" in a note that has its day is what the note looks back on.
+        if period and period.precision != "year" and not self._note.is_firm:
+            when = period
         name = bare_name(heading)
-        if names_asker(name, self._owner_names):
-            self._is_transcript = self._is_transcript or not name.startswith(("my ", "我的"))
-            return None
-        is_label = self._is_transcript or heading.endswith((":", "："))
-        is_ai = names_ai(name) if is_label else names_ai_answer(name)
-        return Voice("ai", "ai_heading") if is_ai else outer.voice
+        voice = Voice("ai", "ai_heading") if names_ai_answer(name) else None if names_own_section(name) else outer.voice
+        headings, within = (*outer.headings, heading), period or outer.within
+        self.open.append(Section(level, headings, name, when or outer.when, bool(when), within, voice))
+        return self.open[-1]

@@ -3,24 +3,18 @@
 import re
 from typing import NamedTuple
 
-from memory_garden.records import DateSource
 from memory_garden.vault.authorship import chat
-from memory_garden.vault.authorship.voices import (
-    BLOCKQUOTE,
-    OWN,
-    Voice,
-    bare_name,
-    introduces_ai,
-    label_at,
-    names_ai,
-    names_asker,
-)
+from memory_garden.vault.authorship.turns import Turns
+from memory_garden.vault.authorship.voices import BLOCKQUOTE, label_at, names_ai
+from memory_garden.vault.dates.entries import Divider, Mark, date_entries
+from memory_garden.vault.dates.labels import MAY_BE_LABEL, Label, Labels
+from memory_garden.vault.dates.note_date import NoteDate
 from memory_garden.vault.dates.spellings import DateReader
 from memory_garden.vault.markdown.blocks import Block
 from memory_garden.vault.markdown.hidden import Hidden
 from memory_garden.vault.markdown.markup import LINE_OPENING, has_words, row_says_something
-from memory_garden.vault.markdown.outline import Outline, Section
-from memory_garden.vault.parsed import ParsedPassage
+from memory_garden.vault.markdown.outline import Outline
+from memory_garden.vault.parsed import Draft, When
 
 LONGEST_PASSAGE = 4000
 
@@ -30,104 +24,104 @@ _PLAIN_PROSE = re.compile(r"(?!http)[^\W_](?:[^:：\n]{70}|[^:：\n]*+(?:\Z|://)
 _TIME = re.compile(r":\d\d")
 _STAMP_REACH = 70
 _BREAKS = ("\n", "。", ". ", " ")
-_AI_LABEL = Voice("ai", "ai_label")
-_AI_LEAD_IN = Voice("ai", "ai_lead_in")
 
 
-class Context(NamedTuple):
-    """What holds for the whole note. Its voice outranks any block's; any nearer date outranks its date."""
-
-    first_line: int
-    date: str | None
-    date_source: DateSource | None
-    voice: Voice | None
-    owner_names: tuple[str, ...]
+class Cut(NamedTuple):
+    drafts: list[Draft]
+    when: When | None  # Of the whole note, if a line of it gives that.
+    warnings: list[str]
 
 
 def cut_passages(
-    text: str, blocks: list[Block], hidden: Hidden, context: Context, dates: DateReader
-) -> tuple[list[ParsedPassage], list[str]]:
-    """The passages, and any warning about who speaks in them."""
-    cutter = _Cutter(text, hidden, context, dates)
+    text: str, blocks: list[Block], hidden: Hidden, note: NoteDate, dates: DateReader, owner_names: tuple[str, ...]
+) -> Cut:
+    """Lines count from 0."""
+    cutter = _Cutter(text, hidden, note, dates, owner_names)
     for block in blocks:
         cutter.read(block)
     return cutter.finish()
 
 
 class _Cutter:
-    def __init__(self, text: str, hidden: Hidden, context: Context, dates: DateReader) -> None:
-        self._text = text
-        self._hidden = hidden
-        self._context = context
-        self._dates = dates
-        self._outline = Outline(dates, context.owner_names)
-        self._section = Section()
+    def __init__(
+        self, text: str, hidden: Hidden, note: NoteDate, dates: DateReader, owner_names: tuple[str, ...]
+    ) -> None:
+        self._text, self._hidden, self._note, self._dates, self._owner_names = text, hidden, note, dates, owner_names
+        self._labels = Labels(dates, note.when)
+        self._outline = Outline(self._labels, note)
+        self._section = self._outline.open[-1]
+        self._turns = Turns(owner_names)
         self._block = Block("rule", 0, 0)
-        self._passages: list[ParsedPassage] = []
-        self._spoken: dict[int, str] = {}  # The speakers of chat passages, by index.
+        self._drafts: list[Draft] = []
+        self._marks: list[Mark] = []
+        self._dividers: list[Divider] = []
+        self._speaker: str | None = None
+        self._spoken: list[tuple[Draft, str]] = []
         self._start = self._end = 0  # The passage being gathered, if they differ.
-        self._line, self._counted = context.first_line, 0
-        self._stamp: chat.Stamp | None = None
-        self._stamp_date: str | None = None
-        self._turn: Voice | None = None
-        self._turn_container: int | None = None
-        self._turn_level = 0  # Of the section in which the turn began.
-        self._turn_before_rule: Voice | None = None
-        self._is_introduced = False  # A lead-in has just handed over to an assistant.
-        self._answer: int | None = None  # Where the paragraph, list or quote that it introduced starts.
+        self._piece_end = 0
+        self._line = self._counted = 0
 
     def read(self, block: Block) -> None:
-        kind, start, end, _, container, _ = self._block = block
-        if self._turn and self._turn_container not in (None, container):
-            self._turn = None
+        kind, start, end, _, container, _, _ = self._block = block
         pieces = self._hidden.spans.gaps(start, end)
         if not pieces:
             return
         if kind != "text":
             self._read_divider(block, " ".join([self._text[left:right] for left, right in pieces]))
             return
-        self._turn_before_rule = None
-        if self._is_introduced:
-            self._answer = start if container is None else container
-        stamp_above = self._stamp, self._stamp_date
+        self._turns.enter(start, container[0] if container else start)
+        speaker_above = self._speaker
         for piece in pieces:
             self._read_piece(*piece)
-        if container is not None:
-            self._stamp, self._stamp_date = stamp_above
-        self._is_introduced = (
-            container is None
-            and self._text[end - 1] in ":："
-            and (self._answer == start or introduces_ai(self._text[start:end]))
-        )
+        if container:
+            self._speaker = speaker_above
+        elif self._text[end - 1] in ":：":
+            self._turns.leave_at_colon(self._text[start:end])
 
-    def finish(self) -> tuple[list[ParsedPassage], list[str]]:
-        voices, warnings = chat.cast(dict.fromkeys(self._spoken.values()), self._context.owner_names)
-        for index, speaker in self._spoken.items():
-            authorship, reason = voices[speaker]
-            self._passages[index] = self._passages[index]._replace(authorship=authorship, authorship_reason=reason)
-        return self._passages, warnings
+    def finish(self) -> Cut:
+        voices, warnings = chat.cast(dict.fromkeys(speaker for _, speaker in self._spoken), self._owner_names)
+        for draft, speaker in self._spoken:
+            draft.voice = draft.voice or voices[speaker]
+        firm = self._note.when if self._note.is_firm else None
+        when = date_entries(self._drafts, self._marks, self._dividers, firm) if self._marks and self._drafts else None
+        for draft in self._drafts if "::" in self._text else ():
+            if field := self._labels.of_field(draft.text):
+                draft.when, draft.date_source = field, "timestamp"
+        return Cut(self._drafts, when, warnings)
 
     def _read_divider(self, block: Block, written: str) -> None:
         # A heading inside a quotation belongs to the quoted text, and says nothing about the note.
         if block.voice or block.start in self._hidden.quotations:
             return
-        turn, above = self._turn or self._turn_before_rule, self._section
-        self._stamp = self._stamp_date = self._turn = self._turn_before_rule = None
-        self._is_introduced = False
+        self._speaker = None
         if block.kind == "rule":
-            self._turn_before_rule = turn
+            self._dividers.append(Divider(block.start, 0, False))
+            self._turns.rule()
             return
         self._section = section = self._outline.enter(block.level, written)
-        # Assistants set out a long answer under small headings, often with a rule above each.
-        if turn and section.level > max(self._turn_level, 2) and section.date == above.date:
-            self._turn = None if names_asker(bare_name(section.heading), self._context.owner_names) else turn
+        self._dividers.append(Divider(block.start, block.level, section.is_dated))
+        if section.is_dated and not (self._turns.is_ai(section.name) or self._turns.is_asker(section.name)):
+            self._turns.end()
+        else:
+            is_label = section.headings[-1].endswith((":", "："))
+            self._turns.heading(section.name, block.level, self._chat_level(-2), is_label)
+
+    def _chat_level(self, depth: int = -1) -> int:
+        """The level of an open section. The note's title holds all of the note, whatever headings follow."""
+        level = self._outline.open[depth].level
+        return 0 if level == 1 and not any(divider.level == 1 for divider in self._dividers[1:20]) else level
 
     def _read_piece(self, start: int, end: int) -> None:
+        text, self._piece_end = self._text, end
         # Most blocks are one line of plain prose, and need no closer look.
-        if end - start <= LONGEST_PASSAGE and _PLAIN_PROSE.match(self._text, start, end):
+        if (
+            end - start <= LONGEST_PASSAGE
+            and _PLAIN_PROSE.match(text, start, end)
+            and not MAY_BE_LABEL.match(text, start)
+        ):
             self._add(start, end)
             return
-        for line in _LINE.finditer(self._text, start, end):
+        for line in _LINE.finditer(text, start, end):
             self._read_line(*line.span())
         self._close()
 
@@ -143,9 +137,9 @@ class _Cutter:
         if opening:
             self._close()
             start = opening.end()
-        head = text[start : min(end, start + _STAMP_REACH)]
-        if ":" in head or "：" in head or head.startswith("**"):
-            start = self._read_speaker(start, end, may_be_stamped=bool(_TIME.search(head)))
+        # The date that opens a task says when it is due.
+        is_task = opening is not None and opening[0][2] == "]"
+        start = self._read_labels(start, end, may_be_dated=not is_task and bool(MAY_BE_LABEL.match(text, start, end)))
         if has_words(text, start, end):
             self._start, self._end = start if self._start == self._end else self._start, end
         else:
@@ -153,26 +147,86 @@ class _Cutter:
         if opening and opening[0].startswith("[!"):
             self._close()
 
-    def _read_speaker(self, start: int, end: int, may_be_stamped: bool) -> int:
-        """Note a timestamp or a label that opens the line. Returns where the line's own words begin."""
-        owner_names = self._context.owner_names
-        stamp = chat.stamp_at(self._text, start, end, end < self._block.end, owner_names) if may_be_stamped else None
-        # In the middle of a paragraph, a time with no speaker is as likely a wrapped sentence or a pasted listing.
-        if stamp and (stamp.speaker or self._stamp or self._start == self._end):
+    def _read_labels(self, start: int, end: int, may_be_dated: bool) -> int:
+        """Note a date, a timestamp or a role that opens the line. Returns where the line's own words begin."""
+        text = self._text
+        label = self._date_label(start, end) if may_be_dated else None
+        if label and label.kind != "opening":
+            self._mark(label, start)
+            self._speaker = None
+            if label.kind == "line" and not label.is_named and not self._block.container:
+                self._turns.end()
+            return start if label.kind == "update" else end
+        head = text[start : min(end, start + _STAMP_REACH)]
+        has_colon = ":" in head or "：" in head
+        if has_colon and _TIME.search(head) and (words := self._read_stamp(start, end)):
+            return words
+        if label and self._opens_entry() and not self._turns.in_answer:
+            self._mark(label, start)
+            return start
+        return self._read_role(start, end) if has_colon or head.startswith("**") else start
+
+    def _date_label(self, start: int, end: int) -> Label | None:
+        line = self._text[start:end]
+        label = self._labels.of_line(line, self._section.within)
+        if not label or label.is_named:
+            return label
+        is_wrapped = self._start != self._end and label.kind == "line" and line.rstrip().endswith((".", ",", ")"))
+        # A daily note links to the days around it.
+        is_link = self._note.is_firm and ("[[" in line[:9] or "](" in line[:60])
+        return None if is_wrapped or is_link else label
+
+    def _opens_entry(self) -> bool:
+        """In the middle of a paragraph, a date is as likely a wrapped sentence, unless a line above had one too."""
+        return self._start == self._end or bool(self._marks and self._marks[-1].span[1] == self._piece_end)
+
+    def _mark(self, label: Label, start: int, is_timestamp: bool = False) -> None:
+        self._close()
+        block, kind = self._block, "timestamp" if is_timestamp else label.kind
+        holders = block.items or ((block.container,) if block.container else ())
+        if not (self._hidden.quotations.spans and start in self._hidden.quotations):
+            self._marks.append(Mark(label.when, kind, (start, self._piece_end), holders, self._section.level))
+
+    def _read_stamp(self, start: int, end: int) -> int | None:
+        stamp = chat.stamp_at(self._text, start, end, end < self._block.end, self._owner_names)
+        if not stamp or not (stamp.speaker or self._speaker or self._opens_entry()):
+            return None
+        self._mark(Label(When(self._dates.find(stamp.day) or ""), "opening"), start, is_timestamp=True)
+        self._speaker = stamp.speaker
+        if stamp.speaker and names_ai(stamp.speaker):
+            self._answer(stamp.speaker, is_plain=False)
+        elif stamp.speaker:
+            self._turns.ask(stamp.speaker, self._chat_level())
+        else:
+            self._turns.end()
+        return stamp.end
+
+    def _read_role(self, start: int, end: int) -> int:
+        text, turns = self._text, self._turns
+        if not (label := label_at(text, start, end)):
+            return start
+        name, words = label
+        is_alone, is_field = not has_words(text, words, end), "::" in text[start:words]
+        if turns.is_ai(name):
             self._close()
-            self._stamp, self._stamp_date, self._turn = stamp, self._dates.find(stamp.day), None
-            return stamp.end
-        name, label_end = label_at(self._text, start, end) or ("", start)
-        if names_ai(name):
-            self._close()
-            self._turn, self._turn_container, self._turn_level = _AI_LABEL, self._block.container, self._section.level
-            return label_end
-        if names_asker(name, owner_names):
-            if self._turn or self._answer is not None:
+            if is_alone and is_field and not turns.is_transcript:
+                turns.begin_transcript(self._chat_level())  # Only a chat program writes `role:: assistant`.
+            self._answer(
+                name, is_plain=not is_alone and text[start] != "*", until=end if is_field and not is_alone else 0
+            )
+            return words if turns.in_answer else start
+        if turns.is_asker(name) and (is_alone or not name.endswith(" said") or name == "you said"):
+            if turns.in_answer:
                 self._close()
-            self._turn = self._answer = None
-            return start if has_words(self._text, label_end, end) else end
+            turns.ask(name, self._chat_level())
+            return end if is_alone else start
         return start
+
+    def _answer(self, name: str, is_plain: bool, until: int = 0) -> None:
+        _, _, _, _, container, items, _ = self._block
+        holder = items[-1] if items else container
+        container_end = container[1] if container else None
+        self._turns.answer(name, self._chat_level(), holder[1] if holder else until, container_end, is_plain)
 
     def _close(self) -> None:
         start, end = self._start, self._end
@@ -192,28 +246,13 @@ class _Cutter:
         start += written.index(words[0])
         self._line += self._text.count("\n", self._counted, start)
         self._counted = start
-        voice = self._context.voice or self._voice(start)
-        if not voice and self._stamp and self._stamp.speaker:
-            self._spoken[len(self._passages)] = self._stamp.speaker
-        date, source = self._date()
-        authorship, reason = voice or OWN
-        self._passages.append(ParsedPassage(words, self._line, date, source, authorship, reason, self._section.heading))
-
-    def _voice(self, start: int) -> Voice | None:
-        block = self._block
-        if self._answer is not None and self._answer in (block.start, block.container):
-            return _AI_LEAD_IN
-        voice = self._turn or self._section.voice or block.voice
-        quotations = self._hidden.quotations
-        return voice or (BLOCKQUOTE if quotations.spans and start in quotations else None)
-
-    def _date(self) -> tuple[str | None, DateSource | None]:
-        if self._stamp:
-            # Under a timestamp or a date heading that cannot be read, the note's date would be a wrong one.
-            return self._stamp_date, "timestamp" if self._stamp_date else None
-        if self._section.date is not None:
-            return (self._section.date, "heading") if self._section.date else (None, None)
-        return self._context.date, self._context.date_source
+        section, block, quotations = self._section, self._block, self._hidden.quotations
+        voice = section.voice or block.voice or (BLOCKQUOTE if quotations.spans and start in quotations else None)
+        draft = Draft(words, start, self._line, section.headings, block.items, len(self._dividers), voice, section.when)
+        self._turns.claim(draft)
+        self._drafts.append(draft)
+        if self._speaker:
+            self._spoken.append((draft, self._speaker))
 
 
 def _last_break(text: str, start: int, end: int) -> int:

@@ -1,0 +1,151 @@
+"""Dates that label the text around them, on a line or in a heading. A date within a sentence labels nothing."""
+
+import re
+from typing import Literal, NamedTuple
+
+from memory_garden.vault.dates.periods import WEEK_OF, day_within, named_period, period_at, weekday_within
+from memory_garden.vault.dates.spellings import MONTH_NAME, WEEKDAY, DateReader, ordinary
+from memory_garden.vault.parsed import When
+
+Kind = Literal[
+    "line",  # Nothing else stands on the line.
+    "created",  # The same, under a name that tools stamp on import.
+    "opening",  # Words follow.
+    "update",  # "Update (2023-04-02):" and the words.
+    "update line",  # The same, with the words below.
+]
+
+_DATE_WORD = (
+    r"(?:(?:journal|entry)[-_ ]?)?date|day|time ?stamp|time|written|posted|日期|时间|[写记作]于"
+    r"|(?:your (?:highlight|note)|您在).{0,80}(?:added on|添加于)"
+)
+_CREATED_WORD = r"(?:date[-_ ]?)?creat(?:ed?|ion)(?:[-_ ]?(?:at|time|date))?|创建(?:时间|日期|于)"
+_UPDATE_WORD = (
+    r"(?:update[ds]?|edit(?:ed)?|addendum|added(?: later)?|postscript|afterword|p\.? ?s\.?|later|follow[- ]?up"
+    r"|correction|revisited|note(?: added)?)(?![a-z])|补记|补充|更新|追记|追加|后记|附记|再记|又及|重读|[补按注]"
+)
+_MARKS = r"[^\w\"“'‘「`<#$]|_"
+_LEAD = (
+    rf"(?:{_MARKS})*+(?:(?:(?P<created>{_CREATED_WORD})|(?P<key>{_DATE_WORD})|(?P<update>{_UPDATE_WORD})(?: #?\d\b)?)"
+    rf"(?:{_MARKS}|(?:on|in|from|as of)\b|于)*+)?(?:{WEEKDAY}(?:{_MARKS})*+)?"
+)
+_LEAD_OF_DATE = re.compile(rf"{_LEAD}(?=\d|{MONTH_NAME}|[一二三四五六七八九十][〇零○一二九月])", re.IGNORECASE)
+_VAGUELY_LATER = (
+    rf"(?:{_MARKS})*+(?:(?:{_UPDATE_WORD})\W++(?:\w++ ){{0,3}}(?:years?|months) later[*_]*[):]"
+    r"|[\d一两二三四五六七八九十几多半]{1,3} ?(?:年|个月)后的?(?:补记|补充|更新|追记|后记)\W)"
+)
+_UNDATED_UPDATE = re.compile(_VAGUELY_LATER, re.IGNORECASE)
+MAY_BE_LABEL = re.compile(rf"{_LEAD_OF_DATE.pattern}|{_VAGUELY_LATER}|\W*[\w/]{{1,40}}/\d{{4}}", re.IGNORECASE)
+
+_TIME = r"T?\d\d?[:点时](?:\d\d[:.分]?){0,2}\d*+Z?|(?:at|[ap]\.?m|gmt|utc|(?-i:[A-Z]{1,3}T))(?![a-z])(?:[+-]\d+)?"
+_WEATHER = r"天气|[晴阴雾]天?|多云|[小中大暴阵雷]*[雨雪]|转|sunny|cloudy|rainy?|\d+ ?°[cf]"
+_PART_OF_DAY = r"morning|afternoon|evening|night|[上中下]午|[早晚]上?|深?夜|凌晨"
+_BESIDE = rf"(?:#[\w/-]+|[\W_]|{WEEKDAY}|{_TIME}|{_WEATHER}|{_PART_OF_DAY})*+"
+_NOTHING_MORE = re.compile(rf"{_BESIDE}(?:[写记]?于 ?\w{{1,8}}\W*|发表想法)?", re.IGNORECASE)
+_CLOSES_LABEL = re.compile(rf"(?:[ ,]|{WEEKDAY}|{_TIME})*+(?:$|[^\w\s'’]|_|(?<=, ))", re.IGNORECASE)
+_UPDATE_AFTER = re.compile(rf"{_BESIDE}的?(?:{_UPDATE_WORD})(?= ?(?:$|[^\w\s]|_))", re.IGNORECASE)
+_BOOKKEEPING = re.compile(r"\W*(?:updated|edited|added|更新于)", re.IGNORECASE)
+_SETS_OFF = re.compile(rf"(?:,? ?{WEEKDAY})?(?:{_WEATHER})?(?:[ :|*_)\]】]|[-–—]+(?![\da-z]))", re.IGNORECASE)
+_GOES_ON = re.compile(
+    r"[\s*_\]]*+(?:(?-i:(?:is|was|will|would|has|marks|marked|to|through|until|and|or)\b)|['’]s"
+    r"|[是的到至起,]|那天|这天|[之以][前后]|[-–—~|<>←→\s\[]++\d{4}\D)"
+)
+_LINK_TARGET = re.compile(r"\]\([^()]*\)|(?<=\[\[)[^\[\]|]*/(?=\d{4})|(?<=\d)\|[^\[\]]*(?=\]\])")
+_FIELD = re.compile(rf"[\[(](?:{_CREATED_WORD}|{_DATE_WORD}) ?:: ?([^()\n]{{6,40}})", re.IGNORECASE)
+
+_ENTRY_WORD = r"date|entry|log|journal|diary|notes?|meeting|memo|day \d+|\w+ ?@|日记|日期|写于|于"
+_BEFORE_HEADING_DATE = re.compile(rf"(?:[\W_]|{WEEKDAY}|{_ENTRY_WORD}|{_UPDATE_WORD})*+", re.IGNORECASE)
+_SET_OFF_IN_HEADING = re.compile(r"(?:--|[—–|·(]| -) ?\[*$")
+_MAY_NAME_A_TIME = re.compile(rf"[\d月年]|{MONTH_NAME}|{WEEKDAY}", re.IGNORECASE)
+
+
+class Label(NamedTuple):
+    when: When
+    kind: Kind
+    is_named: bool = False  # As in "Date: …", so it is no wrapped sentence or link.
+
+
+class Labels:
+    """`written` is the note's own date, which gives its year to an update that names none."""
+
+    def __init__(self, dates: DateReader, written: When | None) -> None:
+        self._dates, self._written = dates, written
+
+    def of_line(self, line: str, within: When | None) -> Label | None:
+        """`within` is the year, month or week that the note or its section is for."""
+        line = _LINK_TARGET.sub("", ordinary(line))
+        if vague := _UNDATED_UPDATE.match(line):
+            return _update(When(""), line[vague.end() :])
+        if not (lead := _LEAD_OF_DATE.match(line)):
+            return None
+        if update := self._update(line, lead, within):
+            return update
+        if lead["update"] or not (found := self._day_at(line, lead, within)):
+            return None
+        rest, is_named = line[found[1] :], bool(lead["key"] or lead["created"])
+        if _NOTHING_MORE.fullmatch(rest):
+            kind: Kind = "created" if lead["created"] else "line"
+        elif _SETS_OFF.match(rest) and not _GOES_ON.match(rest) and not lead["created"]:
+            kind = "opening"
+        else:
+            return None
+        return Label(self._dates.settled(found[0]), kind, is_named)
+
+    def of_field(self, text: str) -> When | None:
+        """An inline field, such as `[date:: 2021-03-04]`."""
+        date = (field := _FIELD.search(text)) and self._dates.find(field[1])
+        return When(date) if date else None
+
+    def of_heading(self, heading: str, within: When | None) -> tuple[When | None, When | None]:
+        """The date that a heading opens with or sets off at its end, and else the period that it names."""
+        if not _MAY_NAME_A_TIME.search(heading):
+            return None, None
+        heading = _LINK_TARGET.sub("", ordinary(heading))
+        if found := self._dates.search(heading):
+            before, after = heading[: found.start()], heading[found.end() :]
+            if WEEK_OF.fullmatch(before) and (first := self._dates.settled(found).date):
+                return None, When(first, "week")
+            is_set_off = _SET_OFF_IN_HEADING.search(before) and _NOTHING_MORE.fullmatch(after)
+            return self._dates.settled(found) if is_set_off or _BEFORE_HEADING_DATE.fullmatch(before) else None, None
+        if period := named_period(heading, within):
+            return None, period
+        if label := self.of_line(f"{heading}:" if heading.isdecimal() else heading, within):
+            return label.when, None
+        return weekday_within(heading, within) if within and within.precision == "week" else None, None
+
+    def _day_at(self, line: str, lead: re.Match[str], within: When | None) -> tuple[re.Match[str] | When, int] | None:
+        if found := self._dates.match(line, lead.end()):
+            return found, found.end()
+        if (lead["key"] or lead["created"]) and (date := self._dates.of_epoch(line[lead.end() :])):
+            return When(date), len(line)
+        # A number on a line of its own is seldom a day.
+        is_figure = line.strip("*_ .").isdecimal()
+        return day_within(line, lead.end(), within, self._dates.order) if within and not is_figure else None
+
+    def _update(self, line: str, lead: re.Match[str], within: When | None) -> Label | None:
+        found = self._day_at(line, lead, within) or period_at(line, lead.end()) or self._next_such_day(line, lead.end())
+        if not found:
+            return None
+        rest = line[found[1] :]
+        if after := _UPDATE_AFTER.match(rest):
+            return _update(self._dates.settled(found[0]), rest[after.end() :])
+        is_day = isinstance(found[0], re.Match)
+        if not lead["update"] or not (_CLOSES_LABEL.match(rest) or (is_day and not _GOES_ON.match(rest))):
+            return None
+        label = _update(self._dates.settled(found[0]), rest)
+        # "Updated: 2023-04-02" says when the file was last saved.
+        is_stamp = label.kind == "update line" and _BOOKKEEPING.match(line) and not rest.rstrip("*_").endswith(":")
+        return None if is_stamp else label
+
+    def _next_such_day(self, line: str, start: int) -> tuple[When, int] | None:
+        if not self._written:
+            return None
+        for year in (int(self._written.date[:4]) + ahead for ahead in (0, 1)):
+            found = day_within(line, start, When(f"{year}-01-01", "year"), self._dates.order)
+            if found and found[0].date >= self._written.date:
+                return found
+        return None
+
+
+def _update(when: When, rest: str) -> Label:
+    return Label(when, "update line" if _NOTHING_MORE.fullmatch(rest) else "update", is_named=True)
