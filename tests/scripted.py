@@ -50,6 +50,7 @@ class ScriptedEndpoint:
     def __init__(self, replies):
         self.replies = replies
         self.requests, self.headers, self.paths = [], [], []
+        self.in_the_cloud = set()  # The names that it says are aliases of cloud models.
         self.closed = threading.Event()
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -89,6 +90,9 @@ class ScriptedEndpoint:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         script = self.server.script
+        if self.path == "/api/show":
+            self._show(script.in_the_cloud)
+            return
         reply = script.answer(self.path, self.headers, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         try:
             if reply.hangs:
@@ -98,6 +102,13 @@ class _Handler(BaseHTTPRequestHandler):
                 self.wfile.write(reply.body)
         except ConnectionError:
             pass  # The client gave up first.
+
+    def _show(self, in_the_cloud):
+        """As Ollama describes a model."""
+        model = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["model"]
+        body = json.dumps({"remote_host": "https://ollama.example"} if model in in_the_cloud else {}).encode()
+        self._begin(200, {"Content-Length": len(body)})
+        self.wfile.write(body)
 
     def _hang(self, trickles, closed):
         if trickles:

@@ -89,7 +89,7 @@ class EngineChoice:
         from memory_garden.engines.llm import LlmEngine
 
         best = LlmEngine(chat, offline, self._store().memo, self._reporter, self._settings.llm_concurrency)
-        return Readers(best, offline, self._gate().remote)
+        return Readers(best, offline, self._gate().withholds_private)
 
     def offline_engine(self) -> Engine:
         if self._uses_local_models():
@@ -108,7 +108,7 @@ class EngineChoice:
     def reranker(self) -> RelevanceModel | None:
         return self.models.reranker if self._uses_local_models() else None
 
-    def with_remote_encoder(self, work: Callable[[TextEncoder, Clear | None], _T]) -> _T | None:
+    def with_remote_encoder(self, work: Callable[[TextEncoder, Clear], _T]) -> _T | None:
         """None unless remote embeddings are set, consented to, and answering."""
         wanted = (
             self._settings.llm_embedding_model
@@ -119,9 +119,8 @@ class EngineChoice:
             return None
         from memory_garden.models.remote_encoder import RemoteEncoder
 
-        clear = partial(self._gate().to_model, "extract") if self._gate().remote else None
         try:
-            return work(RemoteEncoder(self._settings), clear)
+            return work(RemoteEncoder(self._settings), partial(self._gate().to_model, "extract"))
         except (ModelError, Refused) as error:
             self._say_once("no embeddings", f"{error} " + tr("Searching on this machine instead.", "改在本机搜索。"))
             return None

@@ -69,7 +69,7 @@ class Garden:
     ) -> None:
         self._env_file, self._flags = env_file, settings
         with speaking(str(settings.get("language"))):
-            self._built = Services(sources.load(home, env_file, **settings), reporter or Reporter())
+            self._built = self._build(sources.load(home, env_file, **settings), reporter or Reporter())
         self._settings_seen = sources.stamp(self._built.settings.home, env_file)
         self._configuring = threading.RLock()
 
@@ -109,8 +109,11 @@ class Garden:
         for vault in filter(None, (self.vault, changes.get("vault_path"))):
             check_apart(self.settings.home, typed_path(vault))
         with self._configuring:
-            sources.save(self._built.settings, changes)
+            before = self._built.settings
+            sources.save(before, changes)
             self._reload()
+            if dropped := set(before.private_folders) - set(self.settings.private_folders):
+                self._built.private_folders().forget(dropped)
 
     # The vault
 
@@ -124,7 +127,9 @@ class Garden:
                     "演示模式只读取演示仓库，请取消 MG_PUBLIC_DEMO_MODE。",
                 )
             )
-        moved = Services(replace(self.settings, vault_path=root) if vault else self.settings, self.reporter)
+        moved = self._build(replace(self.settings, vault_path=root) if vault else self.settings, self.reporter)
+        if accept_loss:
+            moved.accept_lost_database()
         report = moved.sync(vectors=False, accept_loss=accept_loss)
         moved.close()
         self.configure({"vault_path": root})
@@ -195,6 +200,12 @@ class Garden:
         path = self._synced_once().lookup().correct(target, date, authorship, private, clear)
         self.sync(vectors=False)
         return self.inspect(path)
+
+    def share_folder(self, folder: str) -> bool:
+        """Open a folder that stayed private after it was renamed or left the settings. False if it is not one."""
+        if forgotten := self._synced_once().private_folders().forget([folder]):
+            self.sync(vectors=False)
+        return forgotten
 
     def remove_correction(self, path: str, quote: str, field: str) -> None:
         """Take back one of a source's `corrections`, and leave the others."""
@@ -322,9 +333,8 @@ class Garden:
         from memory_garden.upkeep.importing import import_, read_export
 
         services, export = self._services, read_export(typed_path(folder))
-        return import_(
-            export, services.store, services.memory, services.settings, services.sync_if_possible, services.reporter
-        )
+        services.accept_lost_database()
+        return import_(export, lambda: self._services, self.configure)
 
     def purge(self, path: str, *, erase: bool = False) -> Purge:
         """List what is stored of a note. With `erase`, erase it all for good and stop reading the note."""
@@ -378,11 +388,14 @@ class Garden:
             self._reload()
         return self._built
 
+    def _build(self, settings: Settings, reporter: Reporter) -> Services:
+        return Services(settings, reporter, lambda: self._services)
+
     def _reload(self) -> None:
         with self._configuring:
             home, seen = self._built.settings.home, sources.stamp(self._built.settings.home, self._env_file)
             self._built.close()
-            self._built = Services(sources.load(home, self._env_file, **self._flags), self._built.reporter)
+            self._built = self._build(sources.load(home, self._env_file, **self._flags), self._built.reporter)
             self._settings_seen = seen
 
     def _synced_once(self) -> Services:

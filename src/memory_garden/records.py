@@ -19,7 +19,7 @@ VerdictKind = Literal[
 ]
 AnswerType = Literal["traced_change", "no_change", "insufficient_evidence", "lookup", "discovery", "conversation"]
 Claim = Literal["change", "no_change"]
-Purpose = Literal["ask", "extract"]
+Purpose = Literal["ask", "extract", "private"]
 
 CHANGES: tuple[Relation, ...] = ("true_change", "parallel_stance")
 LONGEST_QUOTE = 400
@@ -307,7 +307,7 @@ class Consent:
 
 @dataclass(frozen=True)
 class Sent:
-    """One thing that left the machine. `passages` are `path:line`; the text itself is not kept."""
+    """One request to a model, or one result given to a host. `passages` are `path:line`; the text itself is not kept."""
 
     at: str
     destination: str

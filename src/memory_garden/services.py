@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -13,6 +14,7 @@ from memory_garden.records import Passage, SearchMode, SyncReport
 from memory_garden.search.ranking import Search
 from memory_garden.settings import SETTINGS_FILE, Settings
 from memory_garden.store import Store
+from memory_garden.store.home import forget_use
 from memory_garden.store.passages import Scope
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from memory_garden.memory import Memory
     from memory_garden.models.protocol import TextEncoder
     from memory_garden.privacy import Gate
+    from memory_garden.privacy.folders import PrivateFolders
     from memory_garden.search.vectors import VectorIndex
     from memory_garden.sync.lookup import Lookup
     from memory_garden.vault import Vault
@@ -34,11 +37,13 @@ _T = TypeVar("_T")
 
 
 class Services:
-    def __init__(self, settings: Settings, reporter: Reporter) -> None:
-        self.settings, self.reporter = settings, reporter
+    """`current` gives the services by the settings as they are now, which a long run must heed."""
+
+    def __init__(self, settings: Settings, reporter: Reporter, current: Callable[[], Services]) -> None:
+        self.settings, self.reporter, self._current = settings, reporter, current
         self.vault_path = DEMO_VAULT if settings.public_demo_mode else settings.vault_path
         self.engines = EngineChoice(settings, reporter, lambda: self.store, lambda: self.gate)
-        self._empty_folders: set[str] = set()
+        self._warned: set[str] = set()
         self._indexes: dict[str, VectorIndex] = {}
 
     @cached_property
@@ -58,7 +63,12 @@ class Services:
             )
         if self.vault_path:
             check_apart(self.settings.home, self.vault_path)
+        if self.settings.public_demo_mode:
+            self.accept_lost_database()
         return Store(self.settings.home, self.reporter)
+
+    def accept_lost_database(self) -> None:
+        forget_use(self.settings.home)
 
     def close(self) -> None:
         if "store" in vars(self):
@@ -80,19 +90,29 @@ class Services:
     def root_if_set(self) -> Path | None:
         return self.root if self.vault_path else None
 
-    def vault(self) -> Vault:
+    def vault(self, private: PrivateFolders | None = None) -> Vault:
         """Made anew each time, since Obsidian's own settings can change under a running server."""
         from memory_garden.vault import Vault
 
-        return Vault(self.root, self.settings)
+        return Vault(self.root, replace(self.settings, private_folders=private.names) if private else self.settings)
+
+    def private_folders(self) -> PrivateFolders:
+        from memory_garden.privacy.folders import PrivateFolders
+
+        return PrivateFolders(self.store, self.root_if_set or self.settings.home, self.settings.private_folders)
 
     def sync(self, *, vectors: bool, accept_loss: bool = False, rehash: bool = False) -> SyncReport:
         from memory_garden.sync.run import sync
 
         # In a checkout, the demo vault's git history is this project's own.
-        vault, history = self.vault(), self.settings.history and self.root != DEMO_VAULT.resolve()
-        report = sync(self.store, vault, self.reporter, history=history, accept_loss=accept_loss, rehash=rehash)
-        self._warn_of_empty_private_folders()
+        history, private = self.settings.history and self.root != DEMO_VAULT.resolve(), self.private_folders()
+        vault = self.vault(private)
+        report = sync(
+            self.store, vault, private, self.reporter, history=history, accept_loss=accept_loss, rehash=rehash
+        )
+        for warning in sorted(set(private.warnings()) - self._warned):
+            self._warned.add(warning)
+            self.reporter.notice(warning)
         if vectors:
             self.index_vectors()
         return report
@@ -104,20 +124,6 @@ class Services:
         except VaultError as error:
             self.reporter.notice(str(error))
             return False
-
-    def _warn_of_empty_private_folders(self) -> None:
-        """A mistyped name would leave the real folder open."""
-        from memory_garden.vault.conventions import folder_prefixes, is_under
-
-        for folder in sorted(set(self.settings.private_folders) - self._empty_folders):
-            prefixes = folder_prefixes(self.root, [folder])
-            if not any(is_under(path, prefixes) for path in self.store.notes.live_paths().values()):
-                message = tr(
-                    f"The private folder {folder!r} holds no note. Check its name.",
-                    f"私密文件夹 {folder!r} 里没有笔记，请检查名称。",
-                )
-                self._empty_folders.add(folder)
-                self.reporter.notice(message)
 
     def index_vectors(self) -> None:
         self.engines.prepare_models()
@@ -134,13 +140,19 @@ class Services:
     def lookup(self) -> Lookup:
         from memory_garden.sync.lookup import Lookup
 
-        return Lookup(self.store, self.vault())
+        return Lookup(self.store, self.vault(self.private_folders()))
 
     @cached_property
     def gate(self) -> Gate:
         from memory_garden.privacy import Gate
 
-        return Gate(self.store, self.settings)
+        return Gate(self.store, self.settings, self._gate_today)
+
+    def _gate_today(self, read_marks: bool) -> Gate:
+        current = self._current()
+        if read_marks:
+            current.sync(vectors=False)
+        return current.gate
 
     @cached_property
     def search(self) -> Search:
@@ -188,10 +200,10 @@ class Services:
         return self._indexes.setdefault(encoder.space, VectorIndex(self.store, encoder, self.reporter))
 
     def _with_remote_vectors(self, work: Callable[[VectorIndex], _T]) -> _T | None:
-        def on_index(encoder: TextEncoder, clear: Clear | None) -> _T:
+        def on_index(encoder: TextEncoder, clear: Clear) -> _T:
             from memory_garden.search.vectors import VectorIndex
 
-            return work(VectorIndex(self.store, encoder, self.reporter, clear))
+            return work(VectorIndex(self.store, encoder, self.reporter, clear, self.gate.withholds_private))
 
         return self.engines.with_remote_encoder(on_index)
 

@@ -75,13 +75,12 @@ def test_a_private_passage_stays_private_when_pasted_into_another_note(garden, w
     assert hidden(garden, "other.md") == [SECRET]
 
 
-def test_a_private_note_that_returns_edited_under_another_name_is_still_private(garden, notes, write, heard):
+def test_a_private_note_that_returns_edited_under_another_name_is_still_private(garden, notes, write):
     notes.write("stays.md", "Keeps the vault from being empty.")
     write(SECRET)
     garden.correct("day.md", private=True)
     notes.delete("day.md")
     garden.sync()
-    assert "day.md is gone" in heard.notices[-1]
     assert write(SECRET, "And more.", path="found.md").private
 
 

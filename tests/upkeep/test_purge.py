@@ -144,13 +144,3 @@ def test_a_purged_note_that_is_edited_and_moved_at_once_is_known_by_its_name(liv
     assert files_holding(lived.settings.home, *TRACES) == []
     notes.write("Another/Diary.md", "Only a namesake.")
     assert lived.sync().added == 1
-
-
-def test_a_purged_note_that_may_have_been_renamed_and_edited_is_pointed_out(lived, notes, cli):
-    lived.purge("Diary.md", erase=True)
-    notes.move("Diary.md", "Known.md")
-    notes.write("New.md", "Another note.")
-    assert cli.run("sync").stderr == ""
-    notes.delete("Known.md")
-    notes.write("Journal.md", f"{DIARY}\n\nMore about quokkas.")
-    assert "Known.md, which you purged" in cli.run("sync").stderr

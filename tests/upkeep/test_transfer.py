@@ -137,10 +137,10 @@ def test_a_purge_holds_in_both_directions(lived, notes, exported, new, tmp_path)
     assert not files_holding(new.settings.home, "quokka", "鹦鹉螺")
 
 
-def test_a_setting_that_kept_notes_private_is_pointed_out(lived, new, tmp_path):
+def test_a_setting_that_kept_notes_private_is_taken_over(lived, new, tmp_path):
     lived.configure({"private_folders": "Diary"})
     new.import_(lived.export(tmp_path / "export").path)
-    assert 'config private_folders "Diary"' in new._services.reporter.notices[-1]
+    assert 'private_folders is now "Diary"' in new._services.reporter.notices[-1]
 
 
 @pytest.mark.parametrize(
@@ -202,10 +202,10 @@ def test_a_failed_export_leaves_the_users_folder_there_and_empty(lived, tmp_path
     assert list((tmp_path / "mine").iterdir()) == []
 
 
-def test_history_that_was_turned_off_is_pointed_out(lived, new, tmp_path):
+def test_history_that_was_turned_off_is_taken_over(lived, new, tmp_path):
     lived.configure({"history": "false"})
     new.import_(lived.export(tmp_path / "export").path)
-    assert 'config history "false"' in new._services.reporter.notices[-1]
+    assert 'history is now "false"' in new._services.reporter.notices[-1]
 
 
 def test_unknown_fields_survive_an_import_and_the_next_export(lived, notes, tmp_path):

@@ -81,12 +81,13 @@ class Agent:
         from memory_garden.agent.loop import Loop
 
         gate = self.view.gate
-        run = self._run(question, trace, outside=gate.remote)
-        if gate.remote:
+        run = self._run(question, trace, outside=gate.withholds_private)
+        if run.toolbox.view.outside:
             may_leave = gate.shareable()  # Words can also have been moved out of a note, into a private one.
             withheld = {quote.note_id for turn in turns for quote in turn.quoted() if not may_leave(quote)}
             shareable = gate.shareable_notes() - withheld
             turns = [turn for turn in turns if shareable.issuperset(turn.consulted)]
+            turns = [turn for turn in turns if not gate.holds_private_words(f"{turn.question}\n{turn.reply}")]
         turns = turns[-_TURNS_RECALLED:]
         run.toolbox.view.consulted.update(*(turn.consulted for turn in turns))
         messages: list[dict[str, Any]] = [

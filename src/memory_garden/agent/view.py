@@ -70,6 +70,8 @@ class View:
             ends = [end for end in map(self._as_it_stands, stored) if end]
             if may_see and not (len(ends) == len(stored) and all(map(may_see, ends))):
                 continue
+            if may_see and self.gate.holds_private_words(f"{verdict.topic}\n{verdict.note or ''}\n{verdict.now or ''}"):
+                continue
             named = wanted & terms(" ".join([verdict.topic, *(end.quote for end in stored)]))
             if 2 * len(named) >= max(len(wanted), 1) or any(
                 same_words(end, quote) for end in ends for quote in self.trace(subject).topic.quotes

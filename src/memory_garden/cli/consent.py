@@ -13,7 +13,7 @@ consent = typer.Typer(rich_markup_mode=None, invoke_without_command=True)
 
 @consent.callback()
 def list_consents(context: typer.Context, as_json: Json = False) -> None:
-    """Show, give or withdraw consent to use a remote model.
+    """Show, give or withdraw consent to send notes to a model.
 
     Example: memory-garden consent grant ask
     """
@@ -23,7 +23,10 @@ def list_consents(context: typer.Context, as_json: Json = False) -> None:
 
 @consent.command()
 def grant(
-    purpose: Annotated[Purpose, typer.Argument(help="ask sends a few passages; extract sends them all.")],
+    purpose: Annotated[
+        Purpose,
+        typer.Argument(help="ask: a few passages. extract: all. private: private notes too."),
+    ],
     as_json: Json = False,
 ) -> None:
     """Allow notes to go to the configured host, for one purpose.
@@ -38,7 +41,7 @@ def grant(
 
 @consent.command()
 def withdraw(
-    purpose: Annotated[Purpose | None, typer.Argument(help="Both, if left out.")] = None, as_json: Json = False
+    purpose: Annotated[Purpose | None, typer.Argument(help="All, if left out.")] = None, as_json: Json = False
 ) -> None:
     """Withdraw consent, for every host.
 
@@ -49,7 +52,7 @@ def withdraw(
 
 
 def sent(as_json: Json = False) -> None:
-    """List what left this machine, where to and when.
+    """List what went to any model or host, and when.
 
     Example: memory-garden sent
     """
@@ -57,7 +60,7 @@ def sent(as_json: Json = False) -> None:
 
     def show() -> None:
         if not log:
-            return say(tr("Nothing has left this machine.", "没有任何内容离开过这台电脑。"))
+            return say(tr("Nothing has gone to a model or a host.", "还没有向任何模型或宿主发送过内容。"))
         for each in log:
             size = tr(
                 f"{len(each.passages)} passages or cards, {each.characters:,} characters",

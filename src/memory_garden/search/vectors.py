@@ -36,12 +36,13 @@ class _Loaded(NamedTuple):
 
 @dataclass
 class VectorIndex:
-    """An encoder off this machine comes with `clear`, the outbound gate, and never gets a private passage."""
+    """An encoder behind an endpoint comes with `clear`, the outbound gate."""
 
     store: Store
     encoder: TextEncoder
     reporter: Reporter
     clear: Callable[[Sequence[Evidence], int], None] | None = None
+    withholds_private: bool = False
     _loaded: _Loaded | None = None
 
     @property
@@ -95,7 +96,7 @@ class VectorIndex:
         )
 
     def _pending(self) -> list[int]:
-        return self.store.derived.without_vectors(self.encoder.space, Scope(shareable_only=self.clear is not None))
+        return self.store.derived.without_vectors(self.encoder.space, Scope(shareable_only=self.withholds_private))
 
     def _encode(self, pending: list[int]) -> None:
         task = tr("Indexing for search", "正在建立搜索索引")

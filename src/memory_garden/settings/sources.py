@@ -9,7 +9,7 @@ from typing import Any
 from memory_garden.errors import BadInput
 from memory_garden.settings import KEY_FILE, NAMES, READERS, SETTINGS_FILE, Settings
 from memory_garden.support.decoding import read_text
-from memory_garden.support.files import write_atomically
+from memory_garden.support.files import locked, write_atomically
 from memory_garden.support.language import speaking, tr
 from memory_garden.support.paths import typed_path
 
@@ -60,8 +60,10 @@ def save(settings: Settings, changes: Mapping[str, Any]) -> None:
         write_atomically(settings.home / KEY_FILE, tomli_w.dumps({"endpoint": endpoint, "key": key}))
     elif "llm_api_key" in named:
         (settings.home / KEY_FILE).unlink(missing_ok=True)
-    merged = _saved(settings.home) | {n: str(v.resolve()) if isinstance(v, Path) else v for n, v in checked.items()}
-    write_atomically(settings.home / SETTINGS_FILE, tomli_w.dumps({n: v for n, v in merged.items() if v is not None}))
+    written = {name: str(value.resolve()) if isinstance(value, Path) else value for name, value in checked.items()}
+    with locked(settings.home / ".settings.lock"):
+        merged = {name: value for name, value in (_saved(settings.home) | written).items() if value is not None}
+        write_atomically(settings.home / SETTINGS_FILE, tomli_w.dumps(merged))
 
 
 def stamp(home: Path, env_file: Path | str | None) -> list[object]:

@@ -3,13 +3,16 @@
 from pathlib import Path
 
 from memory_garden.store.conversations import Conversations
-from memory_garden.store.database import DATABASE_FILE, Database
+from memory_garden.store.database import Database
 from memory_garden.store.derived import Derived, Memo
 from memory_garden.store.feedback import Feedback
 from memory_garden.store.fulltext import FullText
+from memory_garden.store.home import DATABASE_FILE
 from memory_garden.store.notes import Notes
 from memory_garden.store.outbound import Outbound
 from memory_garden.store.passages import Passages
+from memory_garden.store.private_words import PrivateWords
+from memory_garden.store.purged import PurgedFiles
 from memory_garden.support.reporting import Reporter
 
 # The names of facts.
@@ -26,6 +29,8 @@ class Store:
         self.notes = Notes(self.db)
         self.fulltext = FullText(self.db)
         self.passages = Passages(self.db)
+        self.private_words = PrivateWords(self.db)
+        self.purged = PurgedFiles(self.db)
         self.derived = Derived(self.db)
         self.memo = Memo(self.db)
         self.feedback = Feedback(self.db)

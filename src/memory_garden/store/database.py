@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from memory_garden.errors import StoreError
 from memory_garden.store import migrations
+from memory_garden.store.home import BACKUP_FOLDER, check_not_lost, record_use
 from memory_garden.support.files import cannot_write, make_private_folder
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
@@ -20,8 +21,6 @@ from memory_garden.support.reporting import Reporter
 if TYPE_CHECKING:
     import sqlite_utils
 
-DATABASE_FILE = "garden.db"
-BACKUP_FOLDER = "backups"
 _APPLICATION_ID = 0x4D47_4442
 _IDENTITY = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
 _FILE_SYSTEM_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
@@ -47,6 +46,7 @@ class Database:
         self._reporter = reporter
         self._local = threading.local()
         make_private_folder(path.parent)
+        check_not_lost(path.parent)
         _make_private_file(path)
         try:
             with explained(path):
@@ -54,6 +54,7 @@ class Database:
         except StoreError:
             self.close()
             raise
+        record_use(path.parent)
 
     def rows(self, sql: str, *parameters: Any) -> list[Any]:
         with explained(self.path):
@@ -143,6 +144,7 @@ class Database:
     @property
     def connection(self) -> sqlite3.Connection:
         if (connection := getattr(self._local, "connection", None)) is None:
+            check_not_lost(self.path.parent)  # Connecting would make an empty one under a running server.
             connection = sqlite3.connect(self.path, timeout=2, isolation_level=None, check_same_thread=False)
             self._local.connection = connection
         return connection
@@ -269,9 +271,9 @@ def _steps_done(path: Path, rows: Callable[[str], list[Any]]) -> set[str]:
 def _damaged(path: Path, damage: str) -> StoreError:
     return StoreError(
         tr(
-            f"{path} is damaged ({damage}) and was left as it is. Move it away, run `init`, "
-            "then `import` your latest export.",
-            f"{path} 已损坏（{damage}），未作改动。请把它移走，运行 `init`，再 `import` 最近的导出。",
+            f"{path} is damaged ({damage}) and was left as it is. Move it away, "
+            "then restore a backup or `import` your latest export.",
+            f"{path} 已损坏（{damage}），未作改动。请把它移走，再恢复备份或 `import` 最近的导出。",
         )
     )
 

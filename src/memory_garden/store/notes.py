@@ -84,7 +84,7 @@ class Notes:
         """Notes, those in which nothing has a date, and private ones."""
         ((notes, undated, private),) = self._db.rows(
             "SELECT count(*), total(recorded_at IS NULL AND NOT EXISTS"
-            " (SELECT 1 FROM passages WHERE note_id = notes.id AND date IS NOT NULL)), total(private)"
+            " (SELECT 1 FROM passages WHERE note_id = notes.id AND date IS NOT NULL)), total(private > 0)"
             " FROM notes WHERE live"
         )
         return notes, int(undated), int(private)
@@ -190,18 +190,3 @@ class Notes:
     def set_rejections(self, rejections: Iterable[Rejection]) -> None:
         self._db.write("DELETE FROM rejected_files")
         self._db.write_many("INSERT INTO rejected_files (path, size, mtime_ns, reason) VALUES (?, ?, ?, ?)", rejections)
-
-    def purged(self) -> dict[str, str]:
-        """The paths that must not be read, each with the digest that its file had."""
-        return dict(self._db.rows("SELECT path, digest FROM purged"))
-
-    def mark_purged(self, path: str, digest: str) -> None:
-        self._db.write(
-            "INSERT INTO purged (path, digest, created_at) VALUES (?, ?, ?)"
-            " ON CONFLICT (path) DO UPDATE SET digest = excluded.digest",
-            *(path, digest, clock.now()),
-        )
-
-    def unmark_purged(self, paths: Sequence[str]) -> None:
-        for table in ("purged", "rejected_files"):
-            self._db.write(f"DELETE FROM {table} WHERE path IN {EACH}", listed(paths))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from memory_garden.records import Evidence, Passage
+from memory_garden.records import Passage
 from memory_garden.store.database import EACH, Database, listed
 
 _SELECT = (
@@ -14,7 +14,7 @@ _SELECT = (
     " FROM passages p CROSS JOIN notes n ON n.id = note_id"
 )
 _SELECT_REPLACED = (
-    "SELECT r.id, r.note_id, path, r.line, r.text, r.digest, r.date, r.date_source, 'own', p.private, revision,"
+    "SELECT r.id, r.note_id, path, r.line, r.text, r.digest, r.date, r.date_source, 'own', p.private OR repeats_private, revision,"
     " r.precision, successor, replaced_on, replaced_source"
     " FROM replaced_passages r JOIN notes n ON n.id = r.note_id JOIN passages p ON p.id = successor"
 )
@@ -119,20 +119,6 @@ class Passages:
 
     def authorship_reason(self, passage_id: int) -> str:
         return self._db.value("SELECT authorship_reason FROM passages WHERE id = ?", passage_id) or ""
-
-    def moved_to_private(self, quote: Evidence) -> bool:
-        """Whether these words have left their note, and now stand in a private passage."""
-        holds = "EXISTS (SELECT 1 FROM passages WHERE {} AND instr(text, ?))"
-        sql = f"SELECT CASE WHEN {holds.format('note_id = ?')} THEN 0 ELSE {holds.format('private')} END"
-        return not quote.revision and bool(self._db.value(sql, quote.note_id, quote.quote, quote.quote))
-
-    def privately_corrected(self) -> list[tuple[str, str]]:
-        """(note id, text) of the private passages in notes that are not private as a whole."""
-        return self._db.rows(
-            "SELECT note_id, quote FROM corrections WHERE field = 'private' AND value = 'true' AND quote != ''"
-            " UNION SELECT note_id, text FROM passages WHERE private AND note_id IN (SELECT note_id FROM corrections)"
-            " UNION SELECT r.note_id, r.text FROM replaced_passages r JOIN passages p ON p.id = successor WHERE private"
-        )
 
     def _select(self, clause: str, *parameters: Any) -> list[Passage]:
         return list(map(_passage, self._db.rows(f"{_SELECT} WHERE {clause}", *parameters)))

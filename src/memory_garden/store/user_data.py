@@ -33,7 +33,7 @@ KINDS = {
     "corrections": Kind("corrections", ("note_id", "quote", "field")),
     "topic_edits": Kind("topic_edits", ("id",), ("anchors",)),
     "conversations": Kind("answers", ("id",), ("answer",)),
-    "purged": Kind("purged", ("path",)),
+    "purged": Kind("purged", ("path",), ("phrases",)),
     "sent": Kind("sent", (), ("passages",)),
 }
 

@@ -1,6 +1,8 @@
 """Writing inside the home: for its owner only, and whole or not at all."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from memory_garden.errors import StoreError
@@ -11,7 +13,8 @@ def make_private_folder(folder: Path) -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if folder.stat().st_mode & 0o077:
-            folder.chmod(0o700)
+            with suppress(OSError):  # A FAT drive or a network share has no permissions to set.
+                folder.chmod(0o700)
     except FileExistsError:
         raise StoreError(tr(f"{folder} is a file. Name a folder.", f"{folder} 是一个文件，请指定文件夹。")) from None
     except OSError as error:
@@ -35,6 +38,27 @@ def write_atomically(path: Path, text: str) -> None:
         if draft:
             Path(draft).unlink(missing_ok=True)
         raise cannot_write(path, error) from None
+
+
+@contextmanager
+def locked(path: Path, before_waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """Take turns with other processes and threads. The system frees the lock of one that is killed."""
+    from filelock import FileLock, Timeout
+
+    make_private_folder(path.parent)
+    lock = FileLock(path, mode=0o600)
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            before_waiting()
+            lock.acquire()
+    except OSError as error:
+        raise cannot_write(path, error) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def cannot_write(path: Path, error: OSError) -> StoreError:

@@ -26,7 +26,7 @@ class Commits:
     def of(self, wanted: Iterable[NoteFile]) -> Iterator[tuple[NoteFile, list[Version]]]:
         if not (files := {file.path: file for file in wanted}):
             return
-        log, purged = self._log(), self._store.notes.purged()
+        log, purged = self._log(), self._store.purged.all()
 
         def versions(today: Mapping[str, str]) -> Iterator[tuple[NoteFile, list[Version]]]:
             for path, commits in self._git.versions([path for path in today if path not in purged], log):

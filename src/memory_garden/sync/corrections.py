@@ -22,31 +22,16 @@ class Corrections:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._by_note = store.notes.corrections()
-        self._secrets = {
-            quote
-            for corrections in self._by_note.values()
-            for quote, *said in corrections
-            if said == ["private", "true"] and len(quote) >= _SHORTEST_TELLING_QUOTE
-        }
 
     def __contains__(self, note_id: str) -> bool:
         return note_id in self._by_note
 
-    def hide_any_of(self, note_id: str) -> bool:
-        return any(correction[1:] == ("private", "true") for correction in self._by_note.get(note_id, ()))
-
     def applied(self, note_id: str, reading: Reading) -> Reading:
         """Call this before the note's stored passages are replaced: they show what an edit did."""
-        if note_id not in self and not self._secrets:
+        if note_id not in self:
             return reading
-        texts = [passage.text for passage in reading.passages]
-        if note_id in self:
-            self._follow_edit(note_id, texts)
-        said = {(quote, field) for quote, field, _ in self._by_note.get(note_id, ())}
-        for pasted in self._secrets.intersection(texts):
-            if (pasted, "private") not in said:
-                self._add(note_id, Correction(pasted, "private", "true"))
-        return corrected(reading, self._by_note.get(note_id, ()))
+        self._follow_edit(note_id, [passage.text for passage in reading.passages])
+        return corrected(reading, self._by_note[note_id])
 
     def _follow_edit(self, note_id: str, texts: list[str]) -> None:
         old = self._store.passages.of_note(note_id)

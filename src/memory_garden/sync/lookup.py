@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from memory_garden.errors import BadInput, NotFound
+from memory_garden.privacy.marks import share_repeated_words
 from memory_garden.records import Authorship, Note, Passage, SavedCorrection, Skipped, Source
 from memory_garden.store import Store
 from memory_garden.store.notes import Correction
@@ -79,6 +80,8 @@ class Lookup:
                 notes.hide(note_id, quote)
             elif private is False:
                 self._check_not_private(note_id, quote)
+                if not quote:
+                    share_repeated_words(self._store, note_id)
             notes.read_again(note_id)
         return notes.live_paths()[note_id]
 
@@ -119,7 +122,7 @@ class Lookup:
             return note_id
         scan, notes = self._vault.scan(), self._store.notes
         rejected = [Skipped(r.path, r.reason) for r in notes.rejections().values()]
-        reasons = by_path([*scan.skipped, *scan.unreachable, *rejected, *map(purged_note, notes.purged())])
+        reasons = by_path([*scan.skipped, *scan.unreachable, *rejected, *map(purged_note, self._store.purged.all())])
         if skipped := lies_in(path, reasons):
             raise NotFound(tr(f"{path} is not indexed: {skipped.reason}", f"{path} 未被索引：{skipped.reason}"))
         if any(file.path == path for file in scan.files):

@@ -31,6 +31,13 @@ class Plan:
     def idle(self) -> bool:
         return not (self.to_read or self.missing or self.stale or self.outdated)
 
+    @property
+    def unreadable(self) -> set[str]:
+        """The ids of the known notes that cannot be read now."""
+        skipped, missing = by_path(self.skipped), set(self.missing)
+        notes = self.live.values() if skipped else ()
+        return {note.id for note in notes if note not in missing and lies_in(note.path, skipped)}
+
 
 def make_plan(store: Store, scan: Scan, reader: str, git_head: str, rehash: bool) -> Plan:
     states = store.notes.states()
@@ -54,6 +61,7 @@ def make_plan(store: Store, scan: Scan, reader: str, git_head: str, rehash: bool
         else:
             plan.unchanged += 1
 
+    plan.outdated |= not plan.present.issuperset(rejections)  # A purged note's name is free once its file has gone.
     absent = [state for path, state in plan.live.items() if path not in plan.present]
     unreachable = by_path(scan.unreachable)
     plan.missing = [state for state in absent if not lies_in(state.path, unreachable)]

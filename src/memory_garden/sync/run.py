@@ -13,26 +13,37 @@ from memory_garden.sync.plan import Plan, make_plan
 from memory_garden.vault import DamagedHistory, Vault
 
 if TYPE_CHECKING:
+    from memory_garden.privacy.folders import PrivateFolders
     from memory_garden.vault.git.history import GitHistory
 
 
 def sync(
-    store: Store, vault: Vault, reporter: Reporter, *, history: bool, accept_loss: bool = False, rehash: bool = False
+    store: Store,
+    vault: Vault,
+    folders: PrivateFolders,
+    reporter: Reporter,
+    *,
+    history: bool,
+    accept_loss: bool = False,
+    rehash: bool = False,
 ) -> SyncReport:
     def run(git: GitHistory | None) -> SyncReport:
         reader, head = f"{vault.version} history={history} git={git is not None}", git.head if git else ""
         scan, seen = vault.scan(), store.db.version()
         plan = make_plan(store, scan, reader, head, rehash)
-        if plan.idle:
+        if plan.idle and plan.unreadable == store.private_words.unreadable():
             return SyncReport(0, 0, 0, 0, plan.unchanged, _skipped(plan))
 
+        from memory_garden.privacy.marks import Marks
         from memory_garden.sync.relink import relink
         from memory_garden.sync.update import Update
 
         with store.db.transaction():
             if store.db.version() != seen:  # Another process has written since, and may have done this very work.
                 plan = make_plan(store, vault.scan(), reader, head, rehash)
-            counts = Update(store, vault, git, plan, reporter, history).apply(accept_loss)
+            marks, update = Marks(store, folders, reporter), Update(store, vault, git, plan, reporter, history)
+            counts = update.apply(accept_loss)
+            marks.settle(update.rewritten, plan.unreadable)
             relink(store)
             store.set_fact(READER, reader)
             store.set_fact(GIT_HEAD, head)

@@ -6,10 +6,10 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from posixpath import basename
 from typing import NamedTuple
 
 from memory_garden.errors import VaultError
+from memory_garden.privacy.purged import PurgedNotes
 from memory_garden.records import Skipped
 from memory_garden.store import GENERATION, Store
 from memory_garden.store.erasure import prune_caches_when_due
@@ -50,13 +50,15 @@ class Update:
         self._reporter, self._history = reporter, history
         self._started_ns = time.time_ns()
         self._corrections = Corrections(store)
-        self._purged = store.notes.purged()
-        self._purged_digests = set(self._purged.values())
-        # Purged files that were still there at the last sync or purge, and are not now.
-        self._astray = (self._purged.keys() & store.notes.rejections().keys()) - plan.present
+        self._purged = PurgedNotes(store, plan.present)
         self._known = self._identify()
         self._counts: Counter[str] = Counter()
         self._rewritten: set[str] = set()
+
+    @property
+    def rewritten(self) -> set[str]:
+        """The ids of the notes whose passages `apply` wrote anew."""
+        return self._rewritten
 
     def apply(self, accept_loss: bool) -> Counter[str]:
         if not accept_loss:
@@ -72,13 +74,8 @@ class Update:
             self._remove_the_rest(writer)
             for read in self._from_stored_text():
                 self._write(read, writer)
-        found_again = {self._purged.get(rejection.path) for rejection in self._plan.rejections}
-        for path in sorted(self._astray) if self._counts["added"] else ():
-            if self._purged[path] not in found_again:
-                self._reporter.notice(_purged_note_gone(path))
         notes.set_rejections(self._plan.rejections)
-        for path, digest in self._purged.items() - notes.purged().items():
-            notes.mark_purged(path, digest)
+        self._purged.save()
         if self._rewritten:
             self._store.set_fact(GENERATION, new_id("G"))
             prune_caches_when_due(self._store, writer.forgotten)
@@ -92,8 +89,8 @@ class Update:
             return {}
         for path, file in files.items():
             with suppress(NotANote, Unreadable):  # Reported when it is read for its text.
-                if not self._is_purged(file, digest := self._content(file).digest):
-                    digests[path] = digest
+                if not self._is_purged(file, content := self._content(file)):
+                    digests[path] = content.digest
 
         # Seeking every note ever deleted would slow each sync, so only those that an import brought or the user corrected.
         sought = [note for note in plan.retired if not plan.live or note.id in self._corrections]
@@ -143,8 +140,7 @@ class Update:
     def _read(self, file: NoteFile, commits: list[Version]) -> _Read | None:
         try:
             content = self._content(file)
-            if self._is_purged(file, content.digest):
-                self._purged[file.path] = content.digest  # So that it is known again after its next move.
+            if self._is_purged(file, content):
                 raise NotANote(purged_note(file.path).reason)
             holds = self._still_holds(self._known.get(file.path), file.path, content, commits)
             return _Read(file, content, commits, None if holds else self._vault.parse(file.path, content.text))
@@ -161,13 +157,8 @@ class Update:
             raise Unreadable(tr("it is being written", "正在写入"))
         return self._vault.read(file)
 
-    def _is_purged(self, file: NoteFile, digest: str) -> bool:
-        if file.path in self._purged:
-            return True
-        if file.path in self._plan.live:
-            return False
-        same_name = any(basename(path) == basename(file.path) for path in self._astray)
-        return same_name or (file.size > 0 and digest in self._purged_digests)
+    def _is_purged(self, file: NoteFile, content: NoteText) -> bool:
+        return self._purged.hold(file.path, content.digest, content.text, is_indexed=file.path in self._plan.live)
 
     def _still_holds(self, known: NoteState | None, path: str, content: NoteText, commits: list[Version]) -> bool:
         if not known or not known.live or (known.path, known.digest) != (path, content.digest):
@@ -205,8 +196,6 @@ class Update:
         for note in gone:
             writer.replace(note.id, [])
             self._rewritten.add(note.id)
-            if self._corrections.hide_any_of(note.id):
-                self._reporter.notice(_private_note_gone(note.path))
         self._store.notes.retire(note.id for note in gone)
         self._counts["removed"] = len(gone)
 
@@ -234,18 +223,3 @@ def _outcome(known: NoteState | None, path: str, edited: bool) -> str:
     if not known or not known.live:
         return "added"
     return "moved" if known.path != path else "changed" if edited else "unchanged"
-
-
-def _private_note_gone(path: str) -> str:
-    return tr(
-        f"{path} is gone, and you had made it or a passage of it private. If its text now stands in another note, "
-        "use `correct PATH --private` there.",
-        f"{path} 已不存在，你曾把它或其中的段落设为私密。如果这些文字现在在另一篇笔记里，请对那篇使用 `correct PATH --private`。",
-    )
-
-
-def _purged_note_gone(path: str) -> str:
-    return tr(
-        f"{path}, which you purged, is no longer there. If you moved and edited it, it was read as a new note: purge that too.",
-        f"你清除过的 {path} 已不在原处。如果它被移动并修改过，现在已作为新笔记读取，请再清除一次。",
-    )

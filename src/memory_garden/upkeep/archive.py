@@ -18,13 +18,14 @@ from memory_garden.store.user_data import KINDS, Row, UserData
 from memory_garden.support.files import cannot_write, make_private_folder, write_atomically
 from memory_garden.support.language import tr
 from memory_garden.text.normal import digest
-from memory_garden.upkeep.shapes import ROWS, Manifest, NoteEntry, RevisionEntry
+from memory_garden.upkeep.shapes import ROWS, Manifest, NoteEntry, Privacy, RevisionEntry
 
 Model = TypeVar("Model", bound=BaseModel)
 
 FORMAT = max(kind.since for kind in KINDS.values())
 MANIFEST = "memory-garden-export.json"
 UNFINISHED = "memory-garden-export.unfinished"  # The manifest's name until the last file is written.
+_PRIVACY = "privacy.json"
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,12 @@ class Archive:
     def notes(self) -> list[NoteEntry]:
         return self._rows("notes", NoteEntry)
 
+    def privacy(self) -> Privacy:
+        return self._parsed(_PRIVACY, Privacy) if (self.folder / _PRIVACY).exists() else Privacy()
+
+    def save_privacy(self, privacy: Privacy) -> None:
+        write_atomically(self.folder / _PRIVACY, privacy.model_dump_json() + "\n")
+
     def revisions(self, note: NoteEntry) -> list[Revision]:
         return [Revision(entry.number, entry.path, entry.seen_at, self.text(note, entry)) for entry in note.revisions]
 
@@ -65,7 +72,7 @@ class Archive:
         name = _revision_file(note.id, revision.number)
         text = self._read(name).decode(errors="replace").replace("\r\n", "\n")
         if digest(text) != revision.digest:
-            raise self._spoilt(name, tr("it is not as it was exported", "内容与导出时不同"))
+            raise self.spoilt(name, tr("it is not as it was exported", "内容与导出时不同"))
         return text
 
     def save_user_data(self, user_data: UserData) -> None:
@@ -102,15 +109,15 @@ class Archive:
             return TypeAdapter(shape).validate_json(self._read(name).removeprefix(b"\xef\xbb\xbf"))
         except ValidationError as error:
             first = error.errors()[0]
-            raise self._spoilt(name, f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()) from None
+            raise self.spoilt(name, f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()) from None
 
     def _read(self, name: str) -> bytes:
         try:
             return (self.folder / name).read_bytes()
         except OSError as error:
-            raise self._spoilt(name, str(error.strerror)) from None
+            raise self.spoilt(name, str(error.strerror)) from None
 
-    def _spoilt(self, name: str, cause: str) -> BadInput:
+    def spoilt(self, name: str, cause: str) -> BadInput:
         return BadInput(
             tr(
                 f"Cannot use {self.folder / name}: {cause}. Nothing was changed; fix that file, or export again.",

@@ -11,6 +11,7 @@ from memory_garden.errors import GardenError
 from memory_garden.records import Check
 from memory_garden.services import Services, check_apart
 from memory_garden.store import database
+from memory_garden.store.home import DATABASE_FILE, check_not_lost
 from memory_garden.store.user_data import read_user_data
 from memory_garden.support import clock
 from memory_garden.support.language import tr
@@ -38,7 +39,7 @@ def examine(services: Services) -> list[Check]:
 
     run("python", _python)
     run("home", _home)
-    has_database = run("database", _database) and (services.settings.home / database.DATABASE_FILE).exists()
+    has_database = run("database", _database) and (services.settings.home / DATABASE_FILE).exists()
     if run("vault", _vault):
         run("folders", _folders)
         run("history", _history)
@@ -75,7 +76,8 @@ def _home(services: Services) -> Iterator[Check]:
 
 
 def _database(services: Services) -> Iterator[Check]:
-    path = services.settings.home / database.DATABASE_FILE
+    path = services.settings.home / DATABASE_FILE
+    check_not_lost(services.settings.home)
     if not path.exists():
         yield Check("database", "warning", tr("There is none yet.", "还没有数据库。"), _run("init VAULT"))
         return
@@ -180,7 +182,7 @@ def _endpoint(services: Services, logged: bool) -> Iterator[Check]:
     from memory_garden.models.chat import ChatClient
 
     def log(_purpose: object, _sources: object, characters: int) -> None:
-        if logged and services.gate.remote:
+        if logged:
             services.gate.release(services.gate.host, "doctor", (), characters)
 
     greeting = [{"role": "user", "content": "Reply with the word OK."}]

@@ -13,7 +13,7 @@ from memory_garden.memory.cards.folder import FOLDER as MEMORY_FOLDER
 from memory_garden.records import Transfer
 from memory_garden.settings import Settings
 from memory_garden.store import Store
-from memory_garden.store.database import DATABASE_FILE
+from memory_garden.store.home import DATABASE_FILE, EXPORTS_FOLDER, check_not_lost
 from memory_garden.store.user_data import read_user_data
 from memory_garden.support import clock
 from memory_garden.support.files import make_private_folder
@@ -27,9 +27,8 @@ from memory_garden.upkeep.archive import (
     memory_files,
     write_new_file,
 )
-from memory_garden.upkeep.shapes import Manifest, NoteEntry
+from memory_garden.upkeep.shapes import Manifest, NoteEntry, Privacy
 
-EXPORTS_FOLDER = "exports"
 LAST_EXPORT = "last export"  # A fact.
 
 _READING_SETTINGS = ("owner_names", "date_order", "quoted_folders", "private_folders", "excluded_folders", "history")
@@ -40,6 +39,7 @@ def export(
     open_store: Callable[[], Store], settings: Settings, vault: Path | None, reporter: Reporter, folder: Path | None
 ) -> Transfer:
     home = settings.home
+    check_not_lost(home)
     if not ((home / DATABASE_FILE).exists() or (home / MEMORY_FOLDER).exists()):
         # Otherwise a mistyped home would give an empty backup that looks like a good one.
         raise BadInput(
@@ -91,6 +91,9 @@ def _write(store: Store, settings: Settings, reporter: Reporter, archive: Archiv
         notes.append(NoteEntry(id=state.id, path=state.path, live=state.live, digest=state.digest, revisions=revisions))
         reporter.progress(tr("Exporting", "正在导出"), done, len(states))
     archive.save_notes(notes)
+    words = store.private_words
+    phrases = {note_id: sorted(words.phrases_from(note_id)) for note_id in sorted(words.sources())}
+    archive.save_privacy(Privacy.model_validate({"folders": sorted(words.folders()), "phrases": phrases}))
     files = list(memory_files(home))
     for name in files:
         write_new_file(archive.folder, name, (home / name).read_bytes())

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memory_garden.discovery.findings import Finding
-from memory_garden.memory import Memory
+from memory_garden.privacy.marks import keep_private
 from memory_garden.records import Evidence, Revision, Transfer
-from memory_garden.settings import Settings
-from memory_garden.store import Store, erasure
+from memory_garden.services import Services
+from memory_garden.settings import READERS, Settings
+from memory_garden.store import READER, Store, erasure
 from memory_garden.store.notes import NoteState
 from memory_garden.store.user_data import (
     Row,
@@ -28,11 +29,13 @@ from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
 from memory_garden.sync.identify import Known, identify
 from memory_garden.sync.relink import AWAITING_LINKS, UNLINKED, relink
-from memory_garden.upkeep.archive import Archive, memory_files, write_new_file
+from memory_garden.text.phrases import Phrase
+from memory_garden.upkeep.archive import MANIFEST, Archive, memory_files, write_new_file
 from memory_garden.upkeep.exporting import reading_settings
 from memory_garden.upkeep.merging import merged, merged_revisions
 from memory_garden.upkeep.purging import traces_of
-from memory_garden.upkeep.shapes import NOTE_ID, Manifest, NoteEntry
+from memory_garden.upkeep.shapes import NOTE_ID, Manifest, NoteEntry, Privacy
+from memory_garden.vault.conventions import folder_prefixes, is_under
 
 _QUOTE_ID_IN_CARD = re.compile(rb'(\\?"id\\?": *\\?")([AR][0-9]+)')
 
@@ -42,49 +45,92 @@ class Export(NamedTuple):
     manifest: Manifest
     user_data: UserData
     notes: list[NoteEntry]
+    privacy: Privacy
 
 
 def read_export(folder: Path) -> Export:
     """Checks all of it, so that a spoilt export is refused before a home is even made."""
     archive = Archive(folder)
-    export = Export(archive, archive.manifest(), archive.user_data(), archive.notes())
+    export = Export(archive, archive.manifest(), archive.user_data(), archive.notes(), archive.privacy())
     for note in export.notes:
         archive.revisions(note)
     return export
 
 
 def import_(
-    export: Export, store: Store, memory: Memory, settings: Settings, sync: Callable[[], bool], reporter: Reporter
+    export: Export, current: Callable[[], Services], configure: Callable[[Mapping[str, Any]], None]
 ) -> Transfer:
-    """`sync` says whether the vault could be read."""
-    sync()
+    """`current` gives the services by today's settings, which the import adds to."""
+    services = current()
+    store, reporter = services.store, services.reporter
+    taken = _settings_to_take(export, services.settings)
+    services.sync_if_possible()
     work = _Import(store, reporter, export)
     with ExitStack() as undo:
         with store.db.transaction():
             counts = work.carry_out(undo)
+            work.keep_private(services.root_if_set or store.home)
         undo.pop_all()
+    if taken:
+        configure(taken)
     work.append_logs()
     if work.erased:
         store.db.scrub()
-    if sync():
+    if current().sync_if_possible():
         relink(store)
-    memory.follow_verdicts()
+    current().memory.follow_verdicts()
+    _say_settings(export, taken, current().settings, reporter)
+    return Transfer(str(export.archive.folder), counts)
+
+
+def _exported_settings(export: Export, known: Collection[str]) -> dict[str, Any]:
+    try:
+        return {name: READERS[name](value) for name, value in export.manifest.settings.items() if name in known}
+    except ValueError as expected:
+        raise export.archive.spoilt(
+            MANIFEST, tr(f"a setting must be {expected}", f"某项设置必须是{expected}")
+        ) from None
+
+
+def _settings_to_take(export: Export, settings: Settings) -> dict[str, Any]:
+    """Lists, such as the private folders, are joined. Any other setting is taken where none is set here."""
+    taken = {}
+    for name, theirs in _exported_settings(export, reading_settings(settings)).items():
+        ours = getattr(settings, name)
+        value = (
+            tuple(dict.fromkeys(ours + theirs))
+            if isinstance(ours, tuple)
+            else ours
+            if name in settings.origins
+            else theirs
+        )
+        if value != ours:
+            taken[name] = value
+    return taken
+
+
+def _say_settings(export: Export, taken: Collection[str], settings: Settings, reporter: Reporter) -> None:
     here = reading_settings(settings)
-    for name, value in export.manifest.settings.items():
-        if value and here.get(name, value) != value:
+    for name, theirs in _exported_settings(export, here).items():
+        ours, value = getattr(settings, name), export.manifest.settings[name]
+        if not (set(theirs) <= set(ours) if isinstance(ours, tuple) else theirs == ours):
             reporter.notice(
                 tr(
-                    f'The exported garden had another {name}. To have it here: `config {name} "{value}"`.',
-                    f'导出的花园使用了不同的 {name}。如需沿用：`config {name} "{value}"`。',
+                    f'The exported garden had another {name}, "{value}". The one that is set here stays.',
+                    f"导出的花园使用了不同的 {name}：“{value}”。这里的设置保持不变。",
                 )
             )
-    return Transfer(str(export.archive.folder), counts)
+        elif name in taken:
+            reporter.notice(
+                tr(f'As in the export, {name} is now "{here[name]}".', f"已按导出将 {name} 设为“{here[name]}”。")
+            )
 
 
 class _Import:
     def __init__(self, store: Store, reporter: Reporter, export: Export) -> None:
         self._store, self._reporter, self._home = store, reporter, store.home
         self._archive, self._notes, self._theirs = export.archive, export.notes, export.user_data
+        self._export = export
         self._files = list(memory_files(export.archive.folder))
         self._note_ids: dict[str, str] = {}
         self.erased = False
@@ -107,6 +153,27 @@ class _Import:
         self._store.set_fact(AWAITING_LINKS, "yes")
         return taken | counts | {"cards": self._copy_memory(undo)}
 
+    def keep_private(self, root: Path) -> None:
+        """What was private over there is private here, though its folder may have moved since."""
+        words, export = self._store.private_words, self._export
+        folders = {*export.privacy.folders, *_exported_settings(export, ["private_folders"]).get("private_folders", ())}
+        known, prefixes = words.folders(), folder_prefixes(root, folders)
+        words.set_folders(known | folders)
+        here, said, news = words.notes(), self._store.notes.corrections(), False
+        for note in self._notes:
+            id_ = self._note_ids[note.id]
+            decided = any((quote, field) == ("", "private") for quote, field, _ in said.get(id_, ()))
+            if is_under(note.path, prefixes) and not is_under(here[id_].path, prefixes) and not decided:
+                keep_private(self._store, id_)
+                news = True
+        for note_id, phrases in export.privacy.phrases.items():
+            id_ = self._note_ids.get(note_id, note_id)
+            if new := set(map(Phrase._make, phrases)) - words.phrases_from(id_):
+                words.add(id_, new)
+                news = True
+        if news:
+            self._store.set_fact(READER, "outdated")  # The next sync looks at every note again.
+
     def append_logs(self) -> None:
         """A log that both homes have is the one file that is merged, line by line."""
         for name in (name for name in self._files if name.endswith(".jsonl")):
@@ -117,7 +184,7 @@ class _Import:
                     log.write(b"\n" * (not ends_whole) + b"\n".join(new) + b"\n")
 
     def _leave_out_what_was_purged_here(self) -> None:
-        purged = self._store.notes.purged()
+        purged = self._store.purged.all()
         ids = {note.id for note in self._notes if note.path in purged or self._store.fact(erasure.ERASED + note.id)}
         if ids:
             texts = [each.text for note in self._notes if note.id in ids for each in self._archive.revisions(note)]

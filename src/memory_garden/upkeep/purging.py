@@ -11,10 +11,13 @@ from pathlib import Path
 
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.memory import Memory
+from memory_garden.privacy.purged import own_phrases
 from memory_garden.records import Purge
 from memory_garden.store import Store, erasure
-from memory_garden.store.database import BACKUP_FOLDER, DATABASE_FILE, is_backup
+from memory_garden.store.database import is_backup
+from memory_garden.store.home import BACKUP_FOLDER, DATABASE_FILE
 from memory_garden.store.notes import UNSETTLED, NoteState, Rejection
+from memory_garden.store.purged import Purged
 from memory_garden.store.user_data import UserData, read_user_data, write_user_data
 from memory_garden.support.language import tr
 from memory_garden.support.paths import relative_path
@@ -43,7 +46,7 @@ def purge(store: Store, memory: Memory, vault: Path | None, reporter: Reporter, 
 
 
 def unpurge(store: Store, vault: Path | None, typed: str) -> None:
-    purged = store.notes.purged()
+    purged = store.purged.all()
     path = _spelled(vault or store.home, typed, purged)
     if path not in purged:
         raise NotFound(
@@ -52,9 +55,11 @@ def unpurge(store: Store, vault: Path | None, typed: str) -> None:
                 f"{path} 没有被清除。`sync` 会在跳过的文件中列出已清除的笔记。",
             )
         )
-    # Its other paths too, or it would be known again by its bytes.
-    same = [other for other, digest in purged.items() if other == path or (digest and digest == purged[path])]
-    store.notes.unmark_purged(same)
+    _, digest, phrases = purged[path]  # Its other paths too, or it would be known again by its bytes or words.
+    same = [
+        p for p, each in purged.items() if (digest and each.digest == digest) or (phrases and each.phrases == phrases)
+    ]
+    store.purged.unmark([path, *same])
 
 
 def traces_of(store: Store, note_ids: Collection[str], texts: Sequence[str]) -> Traces:
@@ -111,13 +116,15 @@ class _Erasure:
             backup.unlink()
         self._erase_cards(memory)
         write_user_data(self._store.db, self._traces.without(read_user_data(self._store.db)))
+        if self._notes:
+            latest = max(self._notes, key=lambda state: state.live)
+            phrases = own_phrases(self._store, self._store.notes.latest_text(latest.id) or "", self._ids)
+            self._store.purged.mark(Purged(self._path, latest.digest, phrases))
         erasure.erase_notes(self._store, self._ids)
         erasure.forbid_import(self._store, self._ids)
         if any(state.live for state in self._notes):  # So that the next sync knows whether it has moved since.
             seen = Rejection(self._path, -1, UNSETTLED, purged_note(self._path).reason)
             self._store.notes.set_rejections((self._store.notes.rejections() | {self._path: seen}).values())
-        digest = max(self._notes, key=lambda state: state.live).digest if self._notes else None
-        self._store.notes.mark_purged(self._path, digest or self._store.notes.purged().get(self._path, ""))
 
     def _erase_cards(self, memory: Memory) -> None:
         for note_id in self._ids:
@@ -164,7 +171,7 @@ def _spelled(root: Path, typed: str, known: Collection[str]) -> str:
 
 def known_path(store: Store, vault: Path | None, sync: Callable[[], object], typed: str) -> str:
     def known() -> set[str]:
-        return {state.path for state in store.notes.states()} | store.notes.purged().keys()
+        return {state.path for state in store.notes.states()} | store.purged.all().keys()
 
     path = _spelled(vault or store.home, typed, known())
     if vault and (path not in known() or (vault / path).exists()):

@@ -28,6 +28,15 @@ def _dated(quote: Evidence) -> Evidence:
 Moment = Annotated[str, AfterValidator(_moment)]
 Quote = Annotated[Evidence, AfterValidator(_dated)]
 NoteId = Annotated[str, Field(pattern=f"^{NOTE_ID}$")]  # It becomes part of a file name.
+_Number = Annotated[int, Field(ge=0, lt=2**32)]
+Fingerprint = tuple[_Number, _Number, _Number]
+
+
+class Privacy(BaseModel):
+    """What is private beyond the marks in the vault. Format 1 has no such file."""
+
+    folders: list[str] = []
+    phrases: dict[NoteId, list[Fingerprint]] = {}
 
 
 class Manifest(BaseModel):
@@ -120,6 +129,7 @@ class _Turn(BaseModel):
 class _Purged(BaseModel):
     path: str
     digest: str
+    phrases: list[Fingerprint] | None = None
     created_at: Moment
 
 
