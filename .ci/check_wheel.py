@@ -57,7 +57,7 @@ def use(scripts, folder):
     assert run("eval-discovery")["overall"]["changes"] == 48
     assert run("eval-retrieval")["queries"] == 80
     assert run("eval-agent")["cases"] >= 12
-    soul = "from memory_garden.resources import bundled; assert bundled('soul.md').is_file()"
+    soul = "from memory_garden.support.resources import bundled; assert bundled('soul.md').is_file()"
     subprocess.run([scripts / "python", "-c", soul], check=True, **place)
     subprocess.run([scripts / "python", "-c", MCP_CLIENT, command], check=True, **place)
 

@@ -88,6 +88,11 @@ class ScriptedEndpoint:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        reply = self.server.script.answer(self.path, self.headers, None)
+        self._begin(reply.code, {"Content-Length": len(reply.body)})
+        self.wfile.write(reply.body)
+
     def do_POST(self):
         script = self.server.script
         if self.path == "/api/show":

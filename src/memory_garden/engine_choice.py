@@ -52,7 +52,10 @@ class EngineChoice:
         """Fetch the local models if the settings, or the user when asked, want them."""
         if self._settings.engine == "rules" or self.models.ready() or "no models" in self._said:
             return
-        if self._settings.engine == "local" or self._agrees_to_download():
+        from memory_garden.models.libraries import why_unavailable
+
+        # Where the engine cannot run, no download is offered, and `fetch` gives the reason.
+        if self._settings.engine == "local" or why_unavailable() or self._agrees_to_download():
             try:
                 self.models.fetch()
             except ModelError as error:

@@ -121,10 +121,19 @@ class Status:
 
 
 @dataclass(frozen=True)
+class Provider:
+    id: str
+    name: str
+    base_url: str
+    needs_key: bool
+
+
+@dataclass(frozen=True)
 class ModelStatus:
     ready: bool
     download_megabytes: int
     folder: str
+    unavailable: str | None = None  # Why the local engine cannot run on this machine.
 
 
 @dataclass(frozen=True)

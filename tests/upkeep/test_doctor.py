@@ -1,9 +1,11 @@
 import json
+import sys
 
 import pytest
+from gardening import Listener
 from scripted import ScriptedEndpoint, status, text
 
-from memory_garden import Garden
+from memory_garden import Garden, GardenError
 
 
 def states(garden):
@@ -40,10 +42,24 @@ def test_it_goes_on_past_a_damaged_page_and_a_missing_vault(cli, notes, tmp_path
 @pytest.mark.parametrize(("reply", "state"), [(text("OK"), None), (status(401), "problem")])
 def test_the_endpoint_is_tried_with_a_greeting_that_is_logged(lived, reply, state):
     with ScriptedEndpoint([reply]) as endpoint:
-        settings = endpoint.settings | {"engine": "llm", "llm_remote": True, "models_dir": "none"}
+        settings = endpoint.settings | {"engine": "llm", "models_dir": "none"}
         with Garden(lived.settings.home, **settings) as garden:
             assert states(garden).get("endpoint") == state
             assert (garden.sent()[0].purpose, garden.sent()[0].passages) == ("doctor", ())
+
+
+@pytest.mark.parametrize("engine", ["auto", "local"])
+def test_without_the_local_engines_libraries_the_rules_stand_in_and_say_why(tmp_path, notes, monkeypatch, engine):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    notes.write("2020-01-01.md", "I love running.")
+    listener = Listener()
+    with Garden(tmp_path / "home", reporter=listener, engine=engine, models_dir=tmp_path / "models") as garden:
+        garden.init(notes.root)
+        assert garden.discover().engine == "rules" and garden.search("running")
+        assert sum("onnxruntime" in notice for notice in listener.notices) == 1
+        assert [check.state for check in garden.doctor() if "onnxruntime" in check.detail] == ["warning"]
+        with pytest.raises(GardenError, match="onnxruntime"):
+            garden.models(download=True)
 
 
 def test_a_folder_in_the_settings_that_holds_no_note_is_named(garden, notes):

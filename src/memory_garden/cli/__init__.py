@@ -29,6 +29,7 @@ COMMANDS = {
     "mcp": ("mcp", "mcp-config"),
     "memory": ("memory",),
     "configure": ("config", "models"),
+    "connect": ("connect",),
     "consent": ("consent", "sent"),
     "upkeep": ("doctor", "export", "import", "purge"),
     "evaluate": ("eval-discovery", "eval-retrieval", "eval-agent"),

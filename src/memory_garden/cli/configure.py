@@ -69,7 +69,9 @@ def models(
     Example: memory-garden models download
     """
     now = session.open(as_json, models_source=source).models(download=action == "download")
-    if now.ready:
+    if now.unavailable:
+        summary = now.unavailable
+    elif now.ready:
         summary = tr(f"The local models are ready in {now.folder}.", f"本地模型已就绪：{now.folder}。")
     else:
         summary = tr(

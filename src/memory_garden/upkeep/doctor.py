@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from memory_garden.errors import GardenError
+from memory_garden.models.libraries import why_unavailable
 from memory_garden.records import Check
 from memory_garden.services import Services, check_apart
 from memory_garden.store import database
@@ -16,6 +17,7 @@ from memory_garden.store.user_data import read_user_data
 from memory_garden.support import clock
 from memory_garden.support.language import tr
 from memory_garden.support.resources import DEMO_VAULT
+from memory_garden.upkeep.connection import try_endpoint
 from memory_garden.upkeep.exporting import LAST_EXPORT
 from memory_garden.vault import DamagedHistory
 from memory_garden.vault.conventions import folder_prefixes, is_under
@@ -23,7 +25,6 @@ from memory_garden.vault.conventions import folder_prefixes, is_under
 _MEGABYTE = 1_000_000
 _LEAST_FREE_MEGABYTES = 200
 _DAYS_BETWEEN_EXPORTS = 30
-_PROBE_SECONDS = 30
 
 
 def examine(services: Services) -> list[Check]:
@@ -39,7 +40,8 @@ def examine(services: Services) -> list[Check]:
 
     run("python", _python)
     run("home", _home)
-    has_database = run("database", _database) and (services.settings.home / DATABASE_FILE).exists()
+    is_sound = run("database", _database)
+    has_database = is_sound and (services.settings.home / DATABASE_FILE).exists()
     if run("vault", _vault):
         run("folders", _folders)
         run("history", _history)
@@ -48,7 +50,8 @@ def examine(services: Services) -> list[Check]:
         run("memory", _memory)
         run("export", _export)
     run("engine", _engine)
-    run("endpoint", lambda services: _endpoint(services, logged=has_database))
+    if is_sound:  # Or the request could not be listed in `sent`.
+        run("endpoint", _endpoint)
     return checks
 
 
@@ -160,7 +163,9 @@ def _export(services: Services) -> Iterator[Check]:
 
 
 def _engine(services: Services) -> Iterator[Check]:
-    if services.settings.engine == "rules" or services.engines.models.ready():
+    if services.settings.engine != "rules" and (reason := why_unavailable()):
+        yield Check("engine", "warning", reason, tr("The rules engine stands in.", "暂由 rules 引擎代替。"))
+    elif services.settings.engine == "rules" or services.engines.models.ready():
         yield Check("engine", "ok", services.engines.offline_engine().name)
     else:
         detail = tr(
@@ -169,25 +174,10 @@ def _engine(services: Services) -> Iterator[Check]:
         yield Check("engine", "warning", detail, _run("models download"))
 
 
-def _endpoint(services: Services, logged: bool) -> Iterator[Check]:
-    """Sends one fixed greeting, and nothing from the notes."""
+def _endpoint(services: Services) -> Iterator[Check]:
     settings = services.settings
-    if settings.engine not in ("auto", "llm") or not (settings.llm_base_url or settings.engine == "llm"):
-        return
-    if not (settings.llm_base_url and settings.llm_model):
-        detail = tr("A chat model is only half set up.", "对话模型只设置了一半。")
-        remedy = tr("Set MG_LLM_BASE_URL and MG_LLM_MODEL.", "请设置 MG_LLM_BASE_URL 和 MG_LLM_MODEL。")
-        yield Check("endpoint", "problem", detail, remedy)
-        return
-    from memory_garden.models.chat import ChatClient
-
-    def log(_purpose: object, _sources: object, characters: int) -> None:
-        if logged:
-            services.gate.release(services.gate.host, "doctor", (), characters)
-
-    greeting = [{"role": "user", "content": "Reply with the word OK."}]
-    ChatClient(settings, log).complete(greeting, purpose="ask", sources=(), timeout=_PROBE_SECONDS)
-    yield Check("endpoint", "ok", f"{settings.llm_model}, {settings.llm_base_url}")
+    if settings.engine == "llm" or (settings.engine == "auto" and settings.llm_base_url):
+        yield try_endpoint(settings, services.gate, "doctor")
 
 
 def _run(command: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_garden.errors import ModelError
+from memory_garden.models.libraries import why_unavailable
 from memory_garden.models.local import download
 from memory_garden.models.local.catalogue import (
     JUDGE,
@@ -43,7 +44,7 @@ class LocalModels:
         self._downloads = cache_dir / "downloads"
 
     def ready(self) -> bool:
-        return all(map(self.shelf.holds, RECIPES))
+        return all(map(self.shelf.holds, RECIPES)) and not why_unavailable()
 
     @property
     def download_megabytes(self) -> int:
@@ -58,6 +59,8 @@ class LocalModels:
         """Download what is missing and assemble it. A second process waits, and then finds the work done."""
         if self.ready():
             return
+        if reason := why_unavailable():
+            raise ModelError(reason)
         from filelock import FileLock
 
         try:
