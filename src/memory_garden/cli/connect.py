@@ -73,7 +73,7 @@ def _show_providers(garden: Garden) -> None:
 
 def _show_models(garden: Garden, provider: str) -> None:
     offered = garden.endpoint_models()
-    session.emit({"models": offered}, lambda: [say(name) for name in offered])
+    session.emit({"models": offered}, lambda: say("\n".join(offered)))
     session.notice(
         tr(f"Choose one with `connect {provider} MODEL`.", f"请用 `connect {provider} MODEL` 选择一个。")
         if offered
