@@ -2,12 +2,14 @@ import os
 import pickle
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from memory_garden.errors import VaultError
 from memory_garden.settings import Settings
 from memory_garden.vault import NotANote, Unreadable, Vault
+from memory_garden.vault.eviction import is_evicted
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs links, pipes and arbitrary file names")
 
@@ -50,6 +52,34 @@ def test_configured_templates_replace_the_usual_folder_name(make_vault):
 def test_broken_obsidian_settings_are_reported_and_the_notes_are_still_found(make_vault, content):
     found = make_vault({".obsidian/app.json": content, "a.md": ""}).scan()
     assert (paths(found.files), paths(found.skipped)) == (["a.md"], [".obsidian/app.json"])
+
+
+@pytest.mark.parametrize("folder", [".obsidian", ".obsidian-mobile", ".settings"])
+@pytest.mark.parametrize("part", ["", "Journal/"])
+def test_obsidians_settings_hold_under_any_name_and_for_a_part_of_the_vault(make_vault, tmp_path, folder, part):
+    settings = {
+        f"{folder}/app.json": {"userIgnoreFilters": ["Journal/Therapy/", "/^Journal/Draft/"]},
+        f"{folder}/templates.json": {"folder": "Journal/Forms"},
+        f"{folder}/daily-notes.json": {"folder": "Journal", "format": "DD-MM-YY"},
+        ".obsidian/app.json" if folder != ".obsidian" else ".other/app.json": {},
+    }
+    notes = dict.fromkeys((f"Journal/{name}.md" for name in ("04-03-21", "Therapy/a", "Draft 1", "Forms/a")), "")
+    vault = Vault(make_vault(settings | notes).root / part, Settings(tmp_path / "home"))
+    [file] = vault.scan().files
+    assert vault.parse(file.path, "").recorded_at == "2021-03-04"
+
+
+def test_what_is_evicted_in_place_is_neither_opened_nor_gone(make_vault, monkeypatch):
+    vault = make_vault({"a.md": "Evicted", "b.md": "Here."})
+    listed = vault.scan().files[0]
+    # Only macOS can evict a file, so here its size stands for the flag.
+    for module in ("scan", "reader"):
+        monkeypatch.setattr(f"memory_garden.vault.{module}.is_evicted", lambda status: status.st_size == len("Evicted"))
+    found = vault.scan()
+    assert (paths(found.files), paths(found.unreachable)) == (["b.md"], ["a.md"])
+    with pytest.raises(Unreadable, match="iCloud"):
+        vault.read(listed)
+    assert is_evicted(SimpleNamespace(st_flags=0x40000020)) and not is_evicted(SimpleNamespace(st_flags=0x20))
 
 
 def test_an_evicted_note_is_unreachable_under_its_real_name(make_vault):

@@ -89,6 +89,14 @@ class Notes:
         )
         return notes, int(undated), int(private)
 
+    def sizes_by_kind(self) -> list[tuple[str, str, int]]:
+        """(kind, path, characters), the largest first. The kind is the authorship, or "undated" for such own text."""
+        return self._db.rows(
+            "SELECT kind, path, characters FROM (SELECT note_id, sum(length(text)) AS characters,"
+            " CASE WHEN authorship = 'own' AND date IS NULL THEN 'undated' ELSE authorship END AS kind"
+            " FROM passages GROUP BY note_id, kind) JOIN notes ON id = note_id ORDER BY characters DESC, path"
+        )
+
     def shareable_ids(self) -> set[str]:
         return set(self._db.column("SELECT id FROM notes WHERE live AND NOT private"))
 
@@ -147,6 +155,12 @@ class Notes:
             "SELECT text FROM revisions WHERE note_id = ? ORDER BY number DESC LIMIT 1", note_id
         )
         return text
+
+    def last_seen(self, note_id: str) -> str | None:
+        moment: str | None = self._db.value(
+            "SELECT seen_at FROM revisions WHERE note_id = ? ORDER BY number DESC LIMIT 1", note_id
+        )
+        return moment
 
     def add_revision(self, note_id: str, path: str, text: str, seen_at: str) -> None:
         latest = self._db.rows("SELECT number, text FROM revisions WHERE note_id = ? ORDER BY 1 DESC LIMIT 1", note_id)

@@ -23,13 +23,17 @@ class Commits:
     ) -> None:
         self._store, self._git, self._plan, self._known, self._text = store, git, plan, known, text
 
-    def of(self, wanted: Iterable[NoteFile]) -> Iterator[tuple[NoteFile, list[Version]]]:
+    def of(
+        self, wanted: Iterable[NoteFile], since: Mapping[str, str | None]
+    ) -> Iterator[tuple[NoteFile, list[Version]]]:
+        """`since` gives, for some paths, the commit that their versions may begin with."""
         if not (files := {file.path: file for file in wanted}):
             return
         log, purged = self._log(), self._store.purged.all()
 
         def versions(today: Mapping[str, str]) -> Iterator[tuple[NoteFile, list[Version]]]:
-            for path, commits in self._git.versions([path for path in today if path not in purged], log):
+            firsts = {path: since.get(now) for path, now in today.items() if path not in purged}
+            for path, commits in self._git.versions(firsts, log, firsts):
                 if file := files.pop(today[path], None):
                     yield file, commits
 

@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from memory_garden.store import Store
-from memory_garden.store.notes import Correction
+from memory_garden.store.notes import Correction, NoteFacts
+from memory_garden.store.passage_writer import NewPassage
 from memory_garden.support.language import tr
 from memory_garden.sync.reading import Reading
 from memory_garden.text.likeness import likeness
@@ -84,7 +85,7 @@ def corrected(reading: Reading, corrections: Sequence[Correction]) -> Reading:
     texts, warnings = [passage.text for passage in passages], list(facts.details["warnings"])
     for quote, field, value in sorted(corrections, key=lambda correction: bool(correction.quote)):
         changes: dict[str, dict[str, Any]] = {
-            "date": {"date": value or None, "date_source": "correction"},
+            "date": {"date": value or None, "date_source": "correction", "precision": "day"},
             "authorship": {"authorship": value, "authorship_reason": "correction"},
             "private": {"private": value == "true"},
         }
@@ -92,11 +93,10 @@ def corrected(reading: Reading, corrections: Sequence[Correction]) -> Reading:
         exact = quote and (field, value) == ("private", "false")
         positions = [i for i, text in enumerate(texts) if text == quote] if exact else positions_of(quote, texts)
         for position in positions:
-            # A note's date does not override a date heading or a timestamp within it.
-            if quote or field != "date" or passages[position].date_source not in ("heading", "timestamp"):
+            if quote or field != "date" or not _has_a_date_of_its_own(reading.passages[position], reading.facts):
                 passages[position] = passages[position]._replace(**changes[field])
         if not quote and field == "date":
-            facts = facts._replace(recorded_at=value or None, date_source="correction")
+            facts = facts._replace(recorded_at=value or None, date_source="correction", precision="day")
         elif not quote and field == "private":
             facts = facts._replace(private=value == "true")
         elif quote and not positions and field != "private":
@@ -105,6 +105,12 @@ def corrected(reading: Reading, corrections: Sequence[Correction]) -> Reading:
         passages = [passage._replace(private=True) for passage in passages]
     facts = facts._replace(details=facts.details | {"warnings": tuple(dict.fromkeys(warnings))})
     return Reading(facts, passages, reading.replaced)
+
+
+def _has_a_date_of_its_own(passage: NewPassage, note: NoteFacts) -> bool:
+    """Such as that of its heading, or the day on which it was added. Correcting the note's date leaves that alone."""
+    is_the_notes = (passage.date, passage.date_source) == (note.recorded_at, note.date_source)
+    return bool(passage.date) and not is_the_notes
 
 
 def _lapsed(quote: str) -> str:

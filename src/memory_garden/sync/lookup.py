@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from memory_garden.errors import BadInput, NotFound
@@ -139,14 +140,11 @@ class Lookup:
         )
 
     def _committed_text(self, passage: Passage, commit: str) -> str:
-        git = self._vault.history()
-        try:
-            versions = [version for _, each in (git.versions([passage.path]) if git else ()) for version in each]
-        except DamagedHistory:
-            versions = []
+        with suppress(DamagedHistory):
+            if (git := self._vault.history()) and (text := git.text_in(passage.path, commit)):
+                return text
         # With the commit rewritten away, the passage is all that is known of that revision.
-        alone = "\n" * (passage.line - 1) + passage.text
-        return next((version.text for version in versions if version.commit.startswith(commit)), alone)
+        return "\n" * (passage.line - 1) + passage.text
 
 
 def _name(path: str) -> str:

@@ -51,7 +51,8 @@ def make_plan(store: Store, scan: Scan, reader: str, git_head: str, rehash: bool
     if rejections and store.fact(LANGUAGE) != language.current():
         rejections = {}  # Their reasons are stored as they were said.
 
-    for file in scan.files:
+    # Which files are excluded is not known, so only the notes that were read before are.
+    for file in (file for file in scan.files if not (scan.exclusions_unknown and plan.live) or file.path in plan.live):
         state, rejection = plan.live.get(file.path), rejections.get(file.path)
         as_before = state and (state.size, state.mtime_ns) == (file.size, file.mtime_ns)
         if rejection and (rejection.size, rejection.mtime_ns) == (file.size, file.mtime_ns):

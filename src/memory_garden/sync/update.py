@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
 from memory_garden.errors import VaultError
@@ -21,9 +22,10 @@ from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
 from memory_garden.sync.commits import Commits
 from memory_garden.sync.corrections import Corrections
+from memory_garden.sync.editions import Editions
 from memory_garden.sync.identify import Known, identify
 from memory_garden.sync.plan import Plan, by_path, lies_in, purged_note
-from memory_garden.sync.reading import editions, first_reading, with_history
+from memory_garden.sync.reading import first_reading, with_history
 from memory_garden.vault import NotANote, NoteFile, NoteText, Unreadable, Vault
 from memory_garden.vault.git.history import GitHistory, Version
 from memory_garden.vault.parsed import ParsedNote
@@ -52,6 +54,7 @@ class Update:
         self._corrections = Corrections(store)
         self._purged = PurgedNotes(store, plan.present)
         self._known = self._identify()
+        self._editions = Editions(store, vault, git, [note.id for note in self._known.values()] + list(plan.stale))
         self._counts: Counter[str] = Counter()
         self._rewritten: set[str] = set()
 
@@ -135,7 +138,8 @@ class Update:
     def _with_commits(self, files: Iterable[NoteFile]) -> Iterator[tuple[NoteFile, list[Version]]]:
         if not self._git:
             return ((file, []) for file in files)
-        return Commits(self._store, self._git, self._plan, self._known, self._text).of(files)
+        since = {path: self._editions.last_traced_commit(note.id, path) for path, note in self._known.items()}
+        return Commits(self._store, self._git, self._plan, self._known, self._text).of(files, since)
 
     def _read(self, file: NoteFile, commits: list[Version]) -> _Read | None:
         try:
@@ -176,11 +180,12 @@ class Update:
 
         edited = not known or notes.latest_text(note_id) != content.text
         if edited:
-            notes.add_revision(note_id, file.path, content.text, clock.now())
+            notes.add_revision(
+                note_id, file.path, content.text, self._saved_at(file, note_id) if known else clock.now()
+            )
         reading = first_reading(parsed)
         if self._history and (known or commits):
-            past = editions(self._vault, file.path, content.text, parsed, commits, notes.revisions(note_id))
-            reading = with_history(reading, past)
+            reading = with_history(reading, self._editions.trace(note_id, file.path, content.text, parsed, commits))
         reading = self._corrections.applied(note_id, reading)
         in_git = bool(commits) and commits[-1].text == content.text
         state = NoteState(note_id, file.path, True, file.size, self._trusted_time(file), content.digest, in_git)
@@ -212,6 +217,14 @@ class Update:
             content = NoteText(left[file.path].digest, self._store.notes.latest_text(left[file.path].id) or "")
             with suppress(NotANote):
                 yield _Read(file, content, commits, self._vault.parse(file.path, content.text))
+
+    def _saved_at(self, file: NoteFile, note_id: str) -> str:
+        """An edit was made by its file's time, which may be weeks before the sync that sees it."""
+        now, before = clock.now(), self._store.notes.last_seen(note_id)
+        if not (before and 0 < file.mtime_ns < self._started_ns):
+            return now
+        saved = datetime.fromtimestamp(file.mtime_ns // 10**9).astimezone().isoformat()
+        return saved if before <= saved < now else now
 
     def _trusted_time(self, file: NoteFile) -> int:
         """A file this fresh may change again without its time changing, so its time is not kept."""

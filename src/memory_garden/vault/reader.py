@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_garden.errors import VaultError
+from memory_garden.records import Skipped
 from memory_garden.settings import Settings
 from memory_garden.support.language import tr
 from memory_garden.vault.conventions import Conventions
@@ -31,7 +33,7 @@ class Vault:
         self.root = root
         config = read_config(root)
         self._config_problems = config.problems
-        self.exclusions_unknown = config.exclusions_unknown
+        self._exclusions_unknown = config.exclusions_unknown
         self._follow_symlinks = settings.follow_symlinks
         self._exclusions = Exclusions(root, config, settings)
         self._conventions = Conventions.of(root, config, settings)
@@ -42,7 +44,13 @@ class Vault:
         self._require_folder()
         found = scan(self.root, self._exclusions, self._follow_symlinks)
         found.skipped.extend(self._config_problems)
-        return found
+        if not self._exclusions_unknown:
+            return found
+        reason = tr(
+            "until Obsidian's Excluded files can be read, no new note is added and no note leaves this machine",
+            "在能读取 Obsidian 的“忽略文件”之前，不再添加新笔记，任何笔记也不会离开本机",
+        )
+        return replace(found, unreachable=[*found.unreachable, Skipped("/", reason)], exclusions_unknown=True)
 
     def read(self, file: NoteFile) -> NoteText:
         try:

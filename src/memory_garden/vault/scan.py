@@ -37,6 +37,7 @@ class Scan:
     skipped: list[Skipped] = field(default_factory=list)
     unreachable: list[Skipped] = field(default_factory=list)
     others: list[str] = field(default_factory=list)  # The paths of files that are not Markdown.
+    exclusions_unknown: bool = False
 
 
 def scan(root: Path, exclusions: Exclusions, follow_symlinks: bool) -> Scan:

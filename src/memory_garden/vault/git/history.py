@@ -7,7 +7,7 @@ below keep them from fetching, or from starting any program that the repository'
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
@@ -63,8 +63,18 @@ class GitHistory:
         except OSError:
             return None
 
-    def versions(self, paths: Collection[str], log: bytes | None = None) -> Iterator[tuple[str, list[Version]]]:
-        """The committed versions of each path that has any, oldest first, through renames."""
+    @property
+    def shape(self) -> str:
+        """All besides a commit's id that decides what its history shows."""
+        return digest(repr((self.is_partial, sorted(self.boundaries), LOG_OPTIONS)))
+
+    def versions(
+        self, paths: Collection[str], log: bytes | None = None, since: Mapping[str, str | None] | None = None
+    ) -> Iterator[tuple[str, list[Version]]]:
+        """The committed versions of each path that has any, oldest first, through renames.
+
+        A path's versions begin with its commit in `since`, if that is still among them.
+        """
         if not paths:
             return
         changes = changes_by_note(log or self.log(), [self.prefix + path for path in paths], self.boundaries)
@@ -72,8 +82,19 @@ class GitHistory:
             changes = self._without_absent_blobs(changes)
         with _git(self.root, "cat-file", "--batch") as process:
             for path in (path for path in paths if self.prefix + path in changes):
-                if versions := list(_read_versions(process, _thinned(changes[self.prefix + path]))):
+                listed, first = changes[self.prefix + path], (since or {}).get(path)
+                start = next((index + 1 for index, change in enumerate(listed) if change.commit == first), 0)
+                if versions := list(_read_versions(process, [*listed[:start][-1:], *_thinned(listed[start:])])):
                     yield path, versions
+
+    def text_in(self, path: str, commit: str) -> str | None:
+        """A note as one of its commits left it."""
+        changes = changes_by_note(self.log(), [self.prefix + path], self.boundaries).get(self.prefix + path, [])
+        blob = next((change.blob for change in changes if change.commit.startswith(commit)), None)
+        if not blob or (self.is_partial and blob not in self._present_blobs()):
+            return None
+        with _git(self.root, "cat-file", "--batch") as process:
+            return _read_text(process, blob)
 
     def committed_texts(self, wanted: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
         """The path and text of each wanted note in the last commit."""
@@ -91,7 +112,7 @@ class GitHistory:
 
     def log(self, earlier: bytes = b"") -> bytes:
         """Every commit's changes. Given an earlier result, git walks only the commits since: a long history takes seconds."""
-        shape = digest(repr((self.is_partial, sorted(self.boundaries), LOG_OPTIONS)))
+        shape = self.shape
         label, _, known = earlier.partition(b"\0")
         old_shape, _, old_head = label.decode().partition(" ")
         if old_shape != shape or not self._continues(old_head):
@@ -152,7 +173,7 @@ def _thinned(changes: list[Change]) -> list[Change]:
     """A day's last version stands for the day. Past the limit, the newest are kept, and the very first."""
     daily = [
         change
-        for change, following in zip(changes, [*changes[1:], None], strict=True)
+        for change, following in zip(changes, [*changes[1:], None], strict=False)
         if not following or (following.date, following.bulk) != (change.date, change.bulk)
     ]
     if len(daily) <= MOST_VERSIONS:
