@@ -65,6 +65,7 @@ def serve(tmp_path, monkeypatch):
     """Starts a server on a new home. Keyword arguments are settings."""
     # XDG_DATA_HOME would move the demo's home only on Linux.
     monkeypatch.setattr("platformdirs.user_data_path", lambda name, **_: tmp_path / "data" / name)
+    monkeypatch.setattr("memory_garden.web.folders.user_config_path", lambda name, **_: tmp_path / "config" / name)
     with ExitStack() as running:
 
         def start(**settings):
@@ -100,8 +101,8 @@ def visit(chromium, serve):
     trouble = []
     with ExitStack() as pages:
 
-        def open_page(site, route="", width=1280, link=None):
-            page = chromium.new_page(viewport={"width": width, "height": 900}, reduced_motion="reduce")
+        def open_page(site, route="", width=1280, link=None, locale="en-GB"):
+            page = chromium.new_page(viewport={"width": width, "height": 900}, reduced_motion="reduce", locale=locale)
             pages.callback(page.close)
             page.on("pageerror", trouble.append)
             page.on("console", lambda said: trouble.append(said.text) if "Policy" in said.text else None)

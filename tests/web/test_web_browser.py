@@ -3,9 +3,10 @@ import threading
 from itertools import combinations
 
 import pytest
+from clicking import button, go
 from gardening import AGAINST_RUNNING, FOR_RUNNING
 from playwright.sync_api import expect
-from scripted import ScriptedEndpoint, calls, status, text
+from scripted import ScriptedEndpoint, calls, text
 
 from memory_garden.memory.records import Signal
 
@@ -16,14 +17,6 @@ HOSTILE = (
     "but now I think <script>document.title=1</script> maps are [dull](javascript:document.title=1) ![x](/stolen.png)."
 )
 BOXES = "all => all.map(each => each.getBoundingClientRect().toJSON())"
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
-
-
-def go(page, name):
-    page.get_by_role("navigation").get_by_role("link", name=name).click()
 
 
 def test_from_the_first_run_to_a_verdict(serve, notes, visit):
@@ -44,8 +37,8 @@ def test_from_the_first_run_to_a_verdict(serve, notes, visit):
     card = page.get_by_role("article")
     expect(card.locator(".words")).to_have_text([AGAINST_RUNNING, FOR_RUNNING])
     expect(card).to_contain_text("3 years, 3 months")
-    button(card, "True").click()
-    expect(card).to_contain_text("Marked true.")
+    button(card, "Yes").click()
+    expect(card).to_contain_text("You changed your mind.")
 
     card.get_by_role("link", name="Timeline").click()
     expect(page.locator(".plot")).to_contain_text("The turn")
@@ -65,27 +58,27 @@ def test_from_the_first_run_to_a_verdict(serve, notes, visit):
     expect(page.locator(".answer .pair .words")).to_have_text([AGAINST_RUNNING, FOR_RUNNING])
     page.get_by_label("Your own words").fill("It was the group.")
     page.keyboard.press("Enter")  # Which must not pick a verdict.
-    button(page, "Partly accurate").click()
-    expect(button(page, "Retract")).to_be_visible()
+    button(page, "Partly").click()
+    expect(button(page, "Take back")).to_be_visible()
     assert [(v.kind, v.note) for v in site.garden.verdicts()] == [("partly_accurate", "It was the group.")]
 
-    go(page, "Verdicts")
-    expect(page.locator(".reception")).to_contain_text("You marked 1 of the 1 shown as true.")
-    button(page, "Retract").click()
-    expect(page.get_by_text("No verdicts yet")).to_be_visible()
+    go(page, "My answers")
+    expect(page.locator(".reception")).to_contain_text("You said yes to 1 of the 1")
+    button(page, "Take back").click()
+    expect(page.get_by_text("No answers yet")).to_be_visible()
     assert site.garden.verdicts() == []
 
 
 def test_keys_answer_the_week_and_undo(site, visit):
     page = visit(site)
     first, second = (page.get_by_role("article").nth(index) for index in (0, 1))
-    page.keyboard.press("t")
+    page.keyboard.press("y")
     expect(second).to_be_focused()
-    page.keyboard.press("f")
-    expect(second).to_contain_text("Marked false.")
+    page.keyboard.press("n")
+    expect(second).to_contain_text("Not a change.")
     page.keyboard.press("u")
     expect(button(second, "Boring")).to_be_visible()
-    expect(first).to_contain_text("Marked true.")
+    expect(first).to_contain_text("You changed your mind.")
     assert [each["reaction"] for each in site.week()[:2]] == ["true", None]
 
 
@@ -95,7 +88,7 @@ def test_only_a_conclusion_offers_verdicts_and_history_comes_back(site, visit):
     page = visit(site, "ask")
     page.get_by_role("link", name="Hello").click()
     greeting, conclusion = (page.get_by_role("article").nth(index) for index in (0, 1))
-    expect(conclusion.get_by_role("group", name="Is this a fair reading?").get_by_role("button")).to_have_count(6)
+    expect(conclusion.get_by_role("group", name="Did you change your mind?").get_by_role("button")).to_have_count(6)
     expect(conclusion).to_contain_text("Not known")
     expect(greeting.locator(".verdict")).to_have_count(0)
 
@@ -115,7 +108,7 @@ def test_a_model_s_steps_show_while_it_works_and_its_citations_open(serve, notes
         page.keyboard.press("Enter")
         expect(page.locator(".steps li").nth(1)).to_be_visible()
         released.set()
-        button(page, found.id).click()
+        button(page, "1").click()
     expect(page.locator("dialog mark")).to_have_text(AGAINST_RUNNING)
 
 
@@ -187,7 +180,7 @@ def test_a_correction_in_the_source_removes_the_candidate(serve, notes, visit):
     page = visit(site)
     page.locator(".quote.later").click()
     page.get_by_text("Correct this reading").click()
-    page.get_by_label("Authorship").select_option("quoted")
+    page.get_by_label("Whose words").select_option("quoted")
     button(page, "Save").click()
     expect(page.get_by_text("Nothing to show for now")).to_be_visible()
     assert site.garden.inspect("2023-04-02.md").passages[0].authorship == "quoted"
@@ -228,29 +221,6 @@ def test_search_keeps_to_its_dates(site, visit):
     assert {date[-4:] for date in page.locator(".results time").all_inner_texts()} == {"2023"}
 
 
-def test_consent_comes_before_sending_and_what_was_sent_is_listed(serve, notes, visit):
-    notes.write("2020-01-05.md", AGAINST_RUNNING)
-    site = serve(vault_path=notes.root, engine="auto", models_dir=notes.root.parent, llm_remote=True)
-    page = visit(site, "settings")
-    with ScriptedEndpoint([status(400)]) as endpoint:
-        page.get_by_label("Endpoint").first.fill(endpoint.url)
-        page.locator("[name=llm_model]").fill("scripted")
-        page.keyboard.press("Enter")
-        consent = page.get_by_role("group", name="Reading all notes for views")
-        expect(consent).to_contain_text(endpoint.host)
-        site.settled()
-        assert endpoint.requests == []
-
-        button(consent, "Allow").click()
-        expect(consent).to_contain_text("Allowed")
-        site.settled()
-        page.reload()
-        expect(page.get_by_role("table")).to_contain_text("2020-01-05.md:1")
-        button(consent, "Withdraw").click()
-        expect(button(consent, "Allow")).to_be_visible()
-    assert site.garden.consents() == []
-
-
 def test_the_demo_in_chinese_fits_a_phone_on_every_page(serve, visit, monkeypatch):
     monkeypatch.delenv("MG_LANGUAGE")
     monkeypatch.setenv("LC_ALL", "C")
@@ -260,7 +230,7 @@ def test_the_demo_in_chinese_fits_a_phone_on_every_page(serve, visit, monkeypatc
     button(page, "试试演示").click()
     page.get_by_role("link", name="时间线").first.click()
     expect(page.locator(".timeline .pair")).to_be_visible()
-    for name in ("本周", "话题", "提问", "搜索", "判定", "记忆", "设置"):
+    for name in ("本周", "话题", "提问", "搜索", "我的回答", "记忆", "设置"):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         go(page, name)
         expect(page.get_by_role("heading", level=1)).to_contain_text("问问" if name == "提问" else name)

@@ -75,18 +75,22 @@ class Gate:
         views_only = purpose == "extract" and not self._settings.llm_embedding_model
         passages, size = self._store.passages.shareable_size(views_only)
         tokens = round(size / _BYTES_PER_TOKEN)
+        private = (
+            tr("Private notes never go.", "私密笔记不会发送。")
+            if self.withholds_private
+            else tr("Private notes go too.", "私密笔记也会发送。")
+        )
         if purpose == "extract":
             return tr(
                 f"Extraction sends {passages:,} passages (about {tokens:,} tokens) to {self.host}, and later "
-                "each new one. Private notes never go.",
-                f"提取会把 {passages:,} 个段落（约 {tokens:,} 个 token）发送到 {self.host}，以后新写的也会发送。私密笔记不会发送。",
+                f"each new one. {private}",
+                f"提取会把 {passages:,} 个段落（约 {tokens:,} 个 token）发送到 {self.host}，以后新写的也会发送。{private}",
             )
         count = min(passages, _PASSAGES_PER_QUESTION)
         tokens = tokens * count // max(passages, 1)
         return tr(
-            f"Each question goes to {self.host} with about {count} passages (about {tokens:,} tokens). "
-            "Private notes never go.",
-            f"每个问题会连同约 {count} 个段落（约 {tokens:,} 个 token）发送到 {self.host}。私密笔记不会发送。",
+            f"Each question goes to {self.host} with about {count} passages (about {tokens:,} tokens). {private}",
+            f"每个问题会连同约 {count} 个段落（约 {tokens:,} 个 token）发送到 {self.host}。{private}",
         )
 
     def grant(self, purpose: Purpose) -> None:

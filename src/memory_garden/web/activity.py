@@ -38,18 +38,24 @@ class Activity(Reporter):
     def notices(self) -> list[Notice]:
         return list(self._notices)
 
+    def take_own_notice(self) -> str | None:
+        """The last notice that this thread gave since it last asked."""
+        notice: str | None = vars(self._thread).pop("notice", None)
+        return notice
+
     @contextmanager
     def heard_by(self, listener: Callable[[Progress], None]) -> Iterator[None]:
-        self._thread.listener = listener
+        before, self._thread.listener = getattr(self._thread, "listener", None), listener
         try:
             yield
         finally:
-            del self._thread.listener
+            self._thread.listener = before
 
     def progress(self, task: str, done: int, total: int) -> None:
         if listener := getattr(self._thread, "listener", None):
             listener(Progress(task, done, total))
 
     def notice(self, message: str) -> None:
+        self._thread.notice = message
         if message not in (notice.message for notice in self.notices):
             self._notices.append(Notice(new_id("N"), message))

@@ -6,6 +6,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from memory_garden.errors import GardenError
 from memory_garden.garden import Garden
@@ -20,16 +21,31 @@ class _Stopped(BaseException):
     """Unwinds work that is no longer wanted. Every stage is resumable, so nothing is lost."""
 
 
+class _Interrupted(BaseException):
+    """Unwinds the analysis, which can take minutes, for a job that the user is waiting on."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """How the last job of one name stands. Its error is kept apart, to be shown where the job was asked for."""
+
+    running: bool = True
+    error: str | None = None
+
+
 class Worker:
     def __init__(self, garden: Garden, activity: Activity) -> None:
         self.progress: Progress | None = None
         self.error: str | None = None
+        self.engine: str | None = None  # The one that really did the last reading.
+        self.model_problem: str | None = None  # Why the chat model failed when it was last tried.
+        self.jobs: dict[str, Job] = {}
         self.skipped: tuple[Skipped, ...] = ()
         self.indexed = False  # Whether a search by meaning would answer without first encoding passages.
         self.rounds = 0  # Grows whenever the pages may have something new to show.
         self.language = current()  # The page's, which shows this thread's progress and errors.
         self._garden, self._activity = garden, activity
-        self._jobs: list[Callable[[], object]] = []
+        self._queued: dict[str, Callable[[], object]] = {}
         self._jobs_lock = threading.Lock()
         self._wake, self._stopping, self._working = threading.Event(), False, True
         self._thread = threading.Thread(target=self._run, name="garden-worker", daemon=True)
@@ -39,11 +55,16 @@ class Worker:
     def busy(self) -> bool:
         return self._wake.is_set() or self._working
 
-    def catch_up(self, first: Callable[[], object] | None = None) -> None:
-        """Run a job, if one is given, then sync and analyse again."""
+    def catch_up(self) -> None:
+        """Sync and analyse again."""
         with self._jobs_lock:
-            if first:
-                self._jobs.append(first)
+            self._wake.set()
+
+    def start(self, name: str, job: Callable[[], object]) -> None:
+        """Run a job ahead of the analysis."""
+        with self._jobs_lock:
+            self._queued[name] = job
+            self.jobs = self.jobs | {name: Job()}
             self._wake.set()
 
     def stop(self) -> None:
@@ -62,29 +83,32 @@ class Worker:
     def _round(self) -> None:
         self._working, self.error, self.indexed = True, None, False
         with self._jobs_lock:
-            jobs, self._jobs = self._jobs, []
+            queued, self._queued = self._queued, {}
             self._wake.clear()
-        for job in jobs:
-            self._attempt(job)
-        if self._garden.vault and not self._stopping:
-            self._attempt(self._follow_vault)
+        for name, job in queued.items():
+            error = _failure_of(job)
+            with self._jobs_lock:
+                self.jobs = self.jobs | {name: Job(name in self._queued, error)}
+        if self._garden.vault and not (self._stopping or self._queued):
+            with suppress(_Interrupted), self._activity.heard_by(self._hear_unless_needed):
+                self.error = _failure_of(self._follow_vault)
         self._rest()
 
     def _follow_vault(self) -> None:
         for report in self._garden.watch(stop=self._wake):
             self._working, self.indexed, self.skipped = True, True, report.skipped
             with speaking(self.language):
-                self._garden.discover(everything=True)
+                self._analyse()
             self._rest()
 
-    def _attempt(self, work: Callable[[], object]) -> None:
-        try:
-            work()
-        except (GardenError, OSError) as error:
-            self.error = self.error or str(error)
-        except Exception:  # The page must hear of a bug too, or it would wait for ever.
-            logging.getLogger(__name__).exception("Background work failed")
-            self.error = unexpected()
+    def _analyse(self) -> None:
+        self._activity.take_own_notice()
+        sent_before = len(self._garden.sent())
+        self.engine = self._garden.discover(everything=True).engine
+        if self.engine != self._garden.status().engine:  # It fell back, and said why as it did.
+            self.model_problem = self._activity.take_own_notice() or self.model_problem
+        elif self.engine == "llm" and len(self._garden.sent()) > sent_before:  # Saved results prove nothing.
+            self.model_problem = None
 
     def _rest(self) -> None:
         self.rounds += 1
@@ -95,9 +119,25 @@ class Worker:
             raise _Stopped
         self.progress = progress if progress.done < progress.total else None
 
+    def _hear_unless_needed(self, progress: Progress) -> None:
+        self._hear(progress)
+        if self._queued:
+            raise _Interrupted
+
+
+def _failure_of(work: Callable[[], object]) -> str | None:
+    try:
+        work()
+    except (GardenError, OSError) as error:
+        return str(error)
+    except Exception:  # The page must hear of a bug too, or it would wait for ever.
+        logging.getLogger(__name__).exception("Background work failed")
+        return unexpected()
+    return None
+
 
 def unexpected() -> str:
     return tr(
-        "Something unexpected failed. The terminal that runs `serve` has the details.",
-        "出现了意外错误，详情见运行 `serve` 的终端。",
+        "Something unexpected failed. The window that the garden was started from has the details.",
+        "出现了意外错误，详情见启动花园的那个窗口。",
     )

@@ -53,7 +53,7 @@ def _pages(garden: Garden) -> dict[str, list[str]]:
         "ask": ["conversations", "verdicts"],
         "verdicts": ["verdicts"],
         "memory": ["memory"],
-        "settings": ["settings", "privacy"],
+        "settings": ["settings", "privacy", "sent"],
         "search": [f"search?{urlencode({'query': QUESTION, 'mode': 'blend'})}"],
         "search_reranked": [f"search?{urlencode({'query': QUESTION})}"],
     }

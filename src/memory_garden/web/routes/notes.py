@@ -18,7 +18,12 @@ class Corrected(Body):
     date: str | None = None
     authorship: Authorship | None = None
     private: bool | None = None
-    clear: bool = False
+
+
+class Uncorrected(Body):
+    path: str
+    quote: str
+    field: str
 
 
 @router.get("/search")
@@ -41,3 +46,10 @@ def correct(served: Served, body: Corrected) -> Response:
     note = served.garden.correct(**body.model_dump())
     served.worker.catch_up()
     return reply(note)
+
+
+@router.post("/corrections/remove")
+def remove_correction(served: Served, body: Uncorrected) -> Response:
+    served.garden.remove_correction(body.path, body.quote, body.field)
+    served.worker.catch_up()
+    return reply()

@@ -1,18 +1,20 @@
 """The garden's state, the first run, settings and consent."""
 
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, get_args
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Response
 
-from memory_garden.errors import BadInput, Refused
+from memory_garden.errors import Refused
 from memory_garden.records import Purpose
 from memory_garden.settings import KEY_FILE, SETTINGS_FILE, Settings
 from memory_garden.support import language
-from memory_garden.support.arguments import checked_text
 from memory_garden.support.language import tr
-from memory_garden.support.paths import typed_path
+from memory_garden.upkeep.connection import settings_for
+from memory_garden.web import folders
 from memory_garden.web.replies import reply
 from memory_garden.web.routes import Body, Served
 from memory_garden.web.served import demo_only
@@ -37,6 +39,7 @@ class Changes(Body):
     llm_base_url: str = ""
     llm_model: str = ""
     llm_api_key: str = ""
+    llm_remote: str = ""
 
 
 class VaultChoice(Body):
@@ -65,6 +68,8 @@ def state(served: Served) -> Response:
             "busy": busy,
             "progress": worker.progress,
             "error": worker.error,
+            "reader": {"engine": worker.engine, "problem": worker.model_problem},
+            "jobs": worker.jobs,
             "rounds": worker.rounds,
             "notices": served.activity.notices,
             "vault_name": vault and (vault.name or vault.anchor),
@@ -87,40 +92,61 @@ def settings(served: Served) -> Response:
             "status": garden.status() if garden.vault else None,
             "skipped": served.worker.skipped,
             "models": garden.models(),
+            "providers": garden.providers(),
+            "known_vaults": [] if garden.settings.public_demo_mode else folders.known_vaults(),
         }
     )
 
 
 @router.post("/settings")
 def configure(served: Served, body: Changes) -> Response:
-    changes = body.model_dump(exclude_unset=True)
-    _keep_outside_key_at_home(served.garden.settings, changes)
+    changes, current = body.model_dump(exclude_unset=True), served.garden.settings
+    _keep_outside_key_at_home(current, changes)
+    if address := changes.get("llm_base_url"):
+        changes |= settings_for(
+            current, address, changes.get("llm_model", current.llm_model), changes.get("llm_api_key")
+        )
     served.garden.configure(changes)
+    if any(name.startswith(("llm_", "engine")) for name in changes):
+        served.worker.model_problem = None
     served.worker.catch_up()
     return reply()
+
+
+@router.post("/endpoint/models")
+def endpoint_models(served: Served) -> Response:
+    return reply(served.garden.endpoint_models())
+
+
+@router.post("/endpoint/test")
+def try_endpoint(served: Served) -> Response:
+    check = served.garden.test_endpoint()
+    served.worker.model_problem = None if check.state == "ok" else check.detail
+    if check.state == "ok":
+        served.worker.catch_up()
+    return reply(check)
 
 
 @router.post("/vault")
 def read_vault(served: Served, body: VaultChoice) -> Response:
     if served.garden.settings.public_demo_mode:
         raise demo_only()
-    path = checked_text(body.path.strip().strip("\"'"))  # "Copy as path" adds quotes.
-    if not typed_path(path).is_dir():
-        raise BadInput(
-            tr(
-                f"There is no folder at {path}. Give the full path of the folder that holds your notes.",
-                f"{path} 不是文件夹。请填写笔记所在文件夹的完整路径。",
-            )
-        )
-    garden = served.garden
+    garden, path = served.garden, folders.typed_folder(body.path)
 
     def read() -> None:
         garden.init(path, vectors=False, accept_loss=body.accept_loss)
-        # Before any analysis, so that the rules engine does not fill this week's few places.
-        garden.models(download=body.download_models)
+        if body.download_models:  # Before any analysis, so that the rules engine does not fill this week's few places.
+            download_models(served)
 
-    served.worker.catch_up(read)
+    served.worker.start("vault", read)
     return reply(status=202)
+
+
+@router.get("/folders")
+def browse_folders(served: Served, path: str | None = None) -> Response:
+    if served.garden.settings.public_demo_mode:
+        raise demo_only()
+    return reply(folders.listing(folders.typed_folder(path) if path else Path.home()))
 
 
 @router.post("/sync")
@@ -131,7 +157,7 @@ def sync(served: Served) -> Response:
 
 @router.post("/models")
 def download_models(served: Served) -> Response:
-    served.worker.catch_up(partial(served.garden.models, download=True))
+    served.worker.start("models", partial(served.garden.models, download=True))
     return reply(status=202)
 
 
@@ -146,12 +172,23 @@ def privacy(served: Served) -> Response:
     garden = served.garden
     host = urlsplit(garden.settings.llm_base_url or "").netloc
     granted = {consent.purpose for consent in garden.consents() if consent.host == host}
+    described = {}
+    for purpose in get_args(Purpose) if host else ():
+        with suppress(Refused):  # Private notes cannot be allowed to a model that is off this machine.
+            described[purpose] = garden.describe_consent(purpose)
+    remote = "private" not in described
     purposes = [
-        {"purpose": purpose, "granted": purpose in granted, "description": garden.describe_consent(purpose)}
-        for purpose in (get_args(Purpose) if host else ())
+        {"purpose": name, "needed": remote or name == "private", "granted": name in granted, "description": text}
+        for name, text in described.items()
     ]
-    sent = sorted(garden.sent(), key=lambda entry: entry.at, reverse=True)
-    return reply({"purposes": purposes, "sent": sent[:_SENT_SHOWN], "sent_total": len(sent)})
+    return reply({"purposes": purposes})
+
+
+@router.get("/sent")
+def sent(served: Served, everything: bool = False) -> Response:
+    entries = served.garden.sent()[::-1]
+    newest_first = sorted(entries, key=lambda entry: entry.at, reverse=True)
+    return reply({"sent": newest_first[: None if everything else _SENT_SHOWN], "total": len(entries)})
 
 
 @router.post("/consent")

@@ -1,8 +1,9 @@
 // One answer: its reply with citations to click, its evidence, and under a conclusion the unknowns and verdicts.
 
 import { h } from "./dom.js";
-import { day, languageOf, t } from "./i18n.js";
+import { languageOf, t, written } from "./i18n.js";
 import { pair, quote } from "./quotes.js";
+import { readerName } from "./reader.js";
 import { openSource } from "./source.js";
 import { verdictBar } from "./verdict.js";
 import { button, disclosure, section } from "./widgets.js";
@@ -43,18 +44,21 @@ export function answerView(answer, verdicts) {
       verdictBar(
         answer.id,
         verdicts.find(({ subject_id }) => subject_id === answer.id),
+        answer.answer_type === "no_change" ? "no_change" : "change",
       ),
-    disclosure(t("ask.trace", { engine: answer.engine }), h("ol.trace", answer.trace.map(step))),
+    disclosure(t("ask.trace", { reader: readerName(answer.engine) }), h("ol.trace", answer.trace.map(step))),
   );
 }
 
 const step = ({ name, detail }) => h("li", h("code", name), " ", detail);
 
 function withCitations(reply, quoted) {
+  const numbered = [...new Set(reply.match(/[AR]\d+/g))].filter((id) => quoted.some((each) => each.id === id));
   function citation(id) {
     const evidence = quoted.find((each) => each.id === id);
     if (!evidence) return `[${id}]`;
-    return button(id, () => openSource(evidence), "citation", { title: `${day(evidence.date)} · ${evidence.path}` });
+    const title = `${written(evidence)} · ${evidence.path}`;
+    return button(String(numbered.indexOf(id) + 1), () => openSource(evidence), "citation", { title });
   }
   return reply.split(CITATIONS).map((part, index) => (index % 2 ? part.match(/[AR]\d+/g).map(citation) : part));
 }

@@ -11,6 +11,8 @@ export async function useLanguage(language) {
   locale = document.documentElement.lang = LOCALES[language];
 }
 
+export const hasString = (key) => key in table;
+
 /** Fills each `{name}`. When `n` is 1, an entry `key.one` is preferred. */
 export function t(key, values = {}) {
   const text = (values.n === 1 && table[`${key}.one`]) || table[key];
@@ -33,6 +35,23 @@ export const day = (date) => (date ? format(date.slice(0, 10), { dateStyle: "med
 export const month = (date) => format(date, { year: "numeric", month: "short" });
 export const shortDay = (date) => format(date, { month: "short", day: "numeric" });
 export const moment = (at) => `${day(at)} ${at.slice(11, 16)}`;
+
+/** When a quote was written. A weekly or monthly note gives its period, and never a day that it does not state. */
+export function written({ date, precision }) {
+  const year = date?.slice(0, 4);
+  switch (date && precision) {
+    case "week":
+      return t("period.week", { date: day(date) });
+    case "month":
+      return month(date);
+    case "quarter":
+      return t("period.quarter", { quarter: Math.ceil(date.slice(5, 7) / 3), year });
+    case "year":
+      return format(date, { year: "numeric" });
+    default:
+      return day(date);
+  }
+}
 
 export function timeBetween(earlier, later) {
   const days = Math.round((Date.parse(later) - Date.parse(earlier)) / DAY);

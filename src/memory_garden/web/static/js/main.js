@@ -12,11 +12,12 @@ import * as topics from "./pages/topics.js";
 import * as verdicts from "./pages/verdicts.js";
 import * as week from "./pages/week.js";
 import * as welcome from "./pages/welcome.js";
+import { markPlace, startAtTop } from "./place.js";
 import { currentRoute, redraw } from "./route.js";
 import { drawActivity, drawMasthead } from "./shell.js";
 import { onState, refreshState, state } from "./state.js";
 import { applyTheme } from "./theme.js";
-import { button, empty } from "./widgets.js";
+import { button, clearToasts, empty } from "./widgets.js";
 
 // A page exports `render(params, signal)`, and `live` if it should follow background work.
 const PAGES = { week, topics, timeline, ask, search, verdicts, memory, settings };
@@ -38,6 +39,7 @@ async function show({ arriving } = {}) {
   const { signal } = (showing = new AbortController());
   const [name, page] = chosenPage();
   drawMasthead(name);
+  if (arriving) leavePage();
   main.setAttribute("aria-busy", "true");
   const written = lastWrite;
   let content;
@@ -54,21 +56,10 @@ async function show({ arriving } = {}) {
   settle();
 }
 
-function startAtTop() {
-  main.style.minHeight = "";
-  (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
-  scrollTo(0, 0);
-  main.querySelector("[data-start]")?.scrollIntoView();
-}
-
-/** Holds the scroll position through a redraw, and returns what gives the focus back to the same control. */
-function markPlace() {
-  const focused = document.activeElement;
-  const name = (element) => element.ariaLabel ?? element.textContent;
-  const alike = () => [...main.querySelectorAll(focused.localName)].filter((each) => name(each) === name(focused));
-  const index = alike().indexOf(focused);
-  main.style.minHeight = `${scrollY + innerHeight - main.offsetTop}px`;
-  return () => alike()[index]?.focus({ preventScroll: true });
+/** What was said of one page, or opened over it, does not follow the user to the next. */
+function leavePage() {
+  clearToasts();
+  document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
 }
 
 async function followState() {
@@ -76,11 +67,11 @@ async function followState() {
   const garden = JSON.stringify([state.failure?.status === 401, state.vault_name, state.demo]);
   seen = { garden, language: state.language ?? before.language, rounds: state.rounds };
   if (seen.language !== before.language) await useLanguage(seen.language);
-  drawActivity();
   const typing = main.contains(document.activeElement) && document.activeElement.matches("input, select, textarea");
   if (garden !== before.garden) show({ arriving: true });
   else if (seen.language !== before.language) show();
   else if (seen.rounds !== before.rounds && chosenPage()[1].live && !typing) show();
+  drawActivity();
 }
 
 applyTheme();

@@ -1,7 +1,7 @@
 // The vault's words on the page. Every quote opens its source.
 
 import { h } from "./dom.js";
-import { day, languageOf, t, timeBetween } from "./i18n.js";
+import { languageOf, t, timeBetween, written } from "./i18n.js";
 import { openSource } from "./source.js";
 
 // Links' targets and emphasis marks are hidden, as in Obsidian's reading view. The source shows every character.
@@ -20,7 +20,7 @@ export function opener(look, evidence, ...children) {
   return h(`button.quote.${look}`, { type: "button", onclick }, children);
 }
 
-export function quote(evidence, { look = "", when = day(evidence.date), tag, decorate } = {}) {
+export function quote(evidence, { look = "", when = written(evidence), tag, decorate } = {}) {
   const tags = [
     tag,
     evidence.authorship !== "own" && t(`authorship.${evidence.authorship}`),
@@ -49,7 +49,7 @@ export function pair(ends) {
   if (recalled && earlier.quote === later.quote) return quote(later, { look: "later" });
   return h(
     "div.pair",
-    quote(earlier, { look: "earlier", when: recalled ? t("pair.recalled", { date: day(earlier.date) }) : undefined }),
+    quote(earlier, { look: "earlier", when: recalled ? t("pair.recalled", { date: written(earlier) }) : undefined }),
     h("div.gap", h("span", recalled ? t("pair.same") : timeBetween(earlier.date, later.date))),
     quote(later, { look: "later" }),
   );

@@ -1,6 +1,7 @@
 // What the server is doing, polled while the tab is visible.
 
 import { get } from "./api.js";
+import { fill, h } from "./dom.js";
 
 const BUSY_MS = 500;
 const IDLE_MS = 2500;
@@ -31,6 +32,28 @@ export function stateWhen(test) {
     onState(() => test() && (listening.abort(), resolve()), listening.signal);
     refreshState();
   });
+}
+
+/** Waits for a background job that was just asked for, and fails as it did. */
+export async function finished(job) {
+  await stateWhen(() => state.failure || !state.jobs[job]?.running);
+  const error = state.failure?.message ?? state.jobs[job]?.error;
+  if (error) throw new Error(error);
+}
+
+/** A part of a page that keeps itself current: it is drawn again whenever what `read` gives has changed. */
+export async function following(signal, read, draw) {
+  const box = h("div.following");
+  let drawn;
+  async function update() {
+    const data = await read();
+    if (drawn === JSON.stringify(data)) return;
+    drawn = JSON.stringify(data);
+    fill(box, await draw(data));
+  }
+  await update();
+  onState(() => update().catch(() => (drawn = undefined)), signal); // The top of the page tells of a lost server.
+  return box;
 }
 
 document.addEventListener("visibilitychange", () => document.hidden || refreshState());

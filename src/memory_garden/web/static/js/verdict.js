@@ -7,10 +7,11 @@ import { button, form, input } from "./widgets.js";
 
 const KINDS = ["accurate", "partly_accurate", "not_a_change", "not_my_view", "insufficient_evidence", "undecided"];
 
-export const verdictTag = (kind) => h(`span.tag.${kind}`, t(`verdict.${kind}`));
+/** A verdict answers "Did you change your mind?", or for a claim of no change, "Has your view really held?". */
+export const verdictTag = (kind, claim = "change") => h(`span.tag.${kind}`, t(`said.${claim}.${kind}`));
 
-export function verdictBar(subject, standing) {
-  const bar = h("div.verdict", { role: "group", "aria-label": t("verdict.prompt") });
+export function verdictBar(subject, standing, claim = "change") {
+  const bar = h("div.verdict", { role: "group", "aria-label": t(`question.${claim}`) });
 
   function settle(verdict) {
     fill(bar, verdict ? given(verdict) : choices());
@@ -21,7 +22,7 @@ export function verdictBar(subject, standing) {
     h(
       "div.row",
       h("span.label", t("verdict.yours")),
-      verdictTag(verdict.kind),
+      verdictTag(verdict.kind, claim),
       verdict.note && h("span.remark", verdict.note),
       button(t("verdict.retract"), () => remove(`verdicts/${verdict.id}`).then(() => settle()), "link"),
     );
@@ -32,7 +33,7 @@ export function verdictBar(subject, standing) {
       async ({ kind, note }) => settle(await post("verdicts", { subject, kind, note: note.trim() || null })),
       // Enter in the note would press the first button, and a verdict must be chosen, never defaulted.
       h("button", { disabled: true, hidden: true }),
-      h("span.label", t("verdict.prompt")),
+      h("span.label", t(`question.${claim}`)),
       input("note", { placeholder: t("verdict.note"), "aria-label": t("verdict.note") }),
       h(
         "div.row",

@@ -1,12 +1,14 @@
 // Small controls that every page uses. Each one that calls the server shows its own failure.
 
+import { message } from "./advice.js";
 import { fill, h } from "./dom.js";
 import { t } from "./i18n.js";
 
+export { message };
+
 const TOAST_MS = 12_000;
 
-/** A message from the server, whose `commands` are set as code. */
-export const message = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+export const clearToasts = () => fill(document.querySelector("#toasts"));
 
 export function toast(text) {
   const dismiss = h("button.close", { "aria-label": t("close"), onclick: () => note.remove() }, "×");
@@ -22,31 +24,42 @@ async function once(element, action, onFailure) {
   try {
     await action();
   } catch (error) {
-    onFailure(error.message);
+    onFailure(error);
   } finally {
     element.removeAttribute("aria-busy");
   }
 }
 
 export function button(label, action, look = "", attributes = {}) {
-  const onclick = () => once(element, action, toast);
+  const onclick = () => once(element, action, (error) => toast(error.message));
   const element = h(`button.${look}`, { type: "button", onclick, ...attributes }, label);
   return element;
 }
 
-/** `submit` gets the fields by name, with the name and value of the button that was pressed. */
+/**
+ * `submit` gets the fields by name, with the name and value of the button that was pressed.
+ * A failure stands under the field that it is about, which is the error's `field` or the setting that it names.
+ */
 export function form(look, submit, ...children) {
   const failure = h("p.failure", { role: "alert" });
   const onsubmit = (event) => {
     event.preventDefault();
     const values = Object.fromEntries(new FormData(element, event.submitter));
     fill(failure);
-    once(
-      element,
-      () => submit(values),
-      (text) => fill(failure, message(text)),
-    );
+    element.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+    once(element, () => send(values), explain);
   };
+  async function send(values) {
+    await submit(values);
+    for (const control of element.elements) delete control.dataset.typed;
+  }
+  function explain({ field: name, message: text }) {
+    const control = element.querySelector(`.field [name="${name ?? /MG_(\w+)/.exec(text)?.[1].toLowerCase()}"]`);
+    control?.setAttribute("aria-invalid", "true");
+    if (control) control.closest(".field").after(failure);
+    else element.append(failure);
+    fill(failure, message(text)).scrollIntoView({ block: "nearest" });
+  }
   const element = h(`form.${look}`, { onsubmit, autocomplete: "off" }, children, failure);
   return element;
 }
@@ -77,6 +90,19 @@ export const disclosure = (summary, ...children) => h("details", h("summary", su
 
 export const empty = (title, text, ...actions) =>
   h("div.empty", h("img", { src: "icon.svg", alt: "" }), h("h2", title), h("p", message(text)), h("div.row", actions));
+
+/** A modal dialog, which is gone once it is closed. */
+export function openDialog(look, title, actions, ...children) {
+  const dialog = h(`dialog.${look}`, {
+    "aria-label": title,
+    onclose: () => dialog.remove(),
+    onmousedown: (event) => event.target === dialog && dialog.close(),
+  });
+  const close = button("×", () => dialog.close(), "close", { "aria-label": t("close"), autofocus: true });
+  document.body.append(fill(dialog, h("div", h("header", h("h2", title), actions, close), children)));
+  dialog.showModal();
+  return dialog;
+}
 
 export const facts = (pairs) =>
   h(

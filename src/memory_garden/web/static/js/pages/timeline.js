@@ -2,7 +2,7 @@
 
 import { get, post } from "../api.js";
 import { h } from "../dom.js";
-import { day, languageOf, month, t, timeBetween } from "../i18n.js";
+import { day, languageOf, month, t, timeBetween, written } from "../i18n.js";
 import { isRecalled, opener, pair, quote, words } from "../quotes.js";
 import { go, href, redraw } from "../route.js";
 import { refreshState } from "../state.js";
@@ -68,7 +68,7 @@ function events(list) {
     h(
       "li",
       h("span.number", String(index + 1)),
-      opener("brief", event, h("span.when", day(event.date)), words(event.quote)),
+      opener("brief", event, h("span.when", written(event)), words(event.quote)),
     );
   return h("div.events", h("h2", t("between"), h("span.hint", t("between.hint"))), h("ol", list.map(item)));
 }

@@ -38,10 +38,10 @@ function reception(weeks) {
 }
 
 function card(verdict) {
-  const { id, topic, kind, note, earlier, later, created_at } = verdict;
+  const { id, topic, kind, note, earlier, later, created_at, claim } = verdict;
   return h(
     "article.card.candidate",
-    h("header", h("h2", { lang: languageOf(topic) }, topic), verdictTag(kind)),
+    h("header", h("h2", { lang: languageOf(topic) }, topic), verdictTag(kind, claim)),
     earlier && later && pair(verdict),
     note && h("p.remark", note),
     h(

@@ -4,6 +4,7 @@ import { get, post } from "../api.js";
 import { fill, h } from "../dom.js";
 import { languageOf, t } from "../i18n.js";
 import { pair } from "../quotes.js";
+import { readerLine } from "../reader.js";
 import { href } from "../route.js";
 import { syncNow } from "../shell.js";
 import { verdictTag } from "../verdict.js";
@@ -11,7 +12,7 @@ import { button, empty, heading } from "../widgets.js";
 
 export const live = true;
 
-const REACTIONS = { t: "true", f: "false", b: "boring" };
+const REACTIONS = { y: "true", n: "false", b: "boring" };
 
 export async function render({ all }, signal) {
   const { discovery, stalled } = await get("candidates", { everything: Boolean(all) });
@@ -34,7 +35,7 @@ export async function render({ all }, signal) {
   return [
     top,
     list,
-    h("footer.colophon", h("span.keys", t("week.keys")), !pending && h("span", t("week.engine", { engine }))),
+    h("footer.colophon", h("span.keys", t("week.keys")), await readerLine(signal)),
   ];
 }
 
@@ -71,7 +72,10 @@ class Deck {
       card.querySelector(".reactions"),
       reaction
         ? [h("span.said", { role: "status" }, t(`reacted.${reaction}`)), choice("u", t("undo"), null)]
-        : Object.entries(REACTIONS).map(([key, name]) => choice(key, t(`react.${name}`), name)),
+        : [
+            h("span.question", t("question.change")),
+            Object.entries(REACTIONS).map(([key, name]) => choice(key, t(`react.${name}`), name)),
+          ],
     );
   }
 

@@ -1,26 +1,26 @@
 // The first run: a vault's folder and a few optional settings, or the demo.
 
-import { get, post } from "../api.js";
+import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { endpointFields, saveSettings, settingField } from "../setting-fields.js";
+import { saveSettings, settingField } from "../settings/fields.js";
+import { endpointFields } from "../settings/model.js";
+import { readVault, vaultField } from "../settings/vault.js";
 import { progressLine, showDemo } from "../shell.js";
-import { onState, state, stateWhen } from "../state.js";
-import { button, checkbox, disclosure, field, form, input } from "../widgets.js";
+import { onState, state } from "../state.js";
+import { button, checkbox, disclosure, form } from "../widgets.js";
 
 export async function render(_, signal) {
   if (state.failure) throw state.failure;
   const settings = await get("settings");
-  const { ready, download_megabytes: size } = settings.models;
-  const offersDownload = !ready && settings.values.engine !== "rules";
+  const { ready, unavailable, download_megabytes: size } = settings.models;
+  const offersDownload = !ready && !unavailable && settings.values.engine !== "rules";
   const progress = h("div.working");
   onState(() => fill(progress, state.busy && progressLine()), signal);
 
   async function start({ path, download, ...changes }) {
     await saveSettings(settings, changes);
-    await post("vault", { path, download_models: Boolean(download) });
-    await stateWhen(() => state.vault_name || !state.busy);
-    if (!state.vault_name) throw new Error(state.error);
+    await readVault({ path, download_models: Boolean(download) });
   }
 
   const otherLanguage = () => saveSettings(settings, { language: state.language === "zh" ? "en" : "zh" });
@@ -43,7 +43,7 @@ export async function render(_, signal) {
       "card.stack",
       start,
       h("h2", t("welcome.start")),
-      field(t("vault.path"), input("path", { required: true, autofocus: true }), t("vault.path.hint")),
+      vaultField(settings, t("vault.path.hint"), { autofocus: true }),
       settingField(settings, "assistant_name"),
       offersDownload &&
         h("div", checkbox("download", t("models.download", { size }), true), h("p.hint", t("models.why"))),

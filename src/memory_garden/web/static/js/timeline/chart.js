@@ -1,7 +1,7 @@
 // The picture: the earlier view above a true time axis, the later view below, and the crossing between them.
 
 import { fill, h, svg } from "../dom.js";
-import { day, month, t } from "../i18n.js";
+import { month, t, written } from "../i18n.js";
 import { opener, words } from "../quotes.js";
 import { openSource } from "../source.js";
 import { choose, clamp, spread, swarm, timeScale } from "./layout.js";
@@ -188,4 +188,4 @@ const dot = ({ evidence, side, counter, end, x, y }) =>
     tooltip(evidence),
   );
 
-const tooltip = ({ date, quote }) => svg("title", `${day(date)}\n${quote}`);
+const tooltip = (evidence) => svg("title", `${written(evidence)}\n${evidence.quote}`);

@@ -1,6 +1,6 @@
 // A timeline from the server, as the views and events that the chart and the list both show.
 
-import { day, t } from "../i18n.js";
+import { t, written } from "../i18n.js";
 import { isRecalled } from "../quotes.js";
 
 const SIDES = { "-1": "earlier", 0: "neutral", 1: "later" };
@@ -28,4 +28,5 @@ export function marks({ entries, sides, turning_point, change, interval_events, 
   };
 }
 
-export const whenOf = (view) => (view.recalled ? t("pair.recalled", { date: day(view.date) }) : day(view.date));
+export const whenOf = ({ recalled, evidence }) =>
+  recalled ? t("pair.recalled", { date: written(evidence) }) : written(evidence);

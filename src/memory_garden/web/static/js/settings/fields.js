@@ -1,9 +1,10 @@
 // Settings as form fields, for the first run and the settings page.
 
-import { post } from "./api.js";
-import { t } from "./i18n.js";
-import { refreshState } from "./state.js";
-import { field, input, select } from "./widgets.js";
+import { post } from "../api.js";
+import { h } from "../dom.js";
+import { t } from "../i18n.js";
+import { refreshState } from "../state.js";
+import { checkbox, field, input, select } from "../widgets.js";
 
 const CHOICES = {
   language: ["auto", "en", "zh"],
@@ -26,15 +27,13 @@ export function settingField({ values, fixed }, name, attributes = {}) {
   return field(t(`setting.${name}`), control, hint);
 }
 
-export const endpointFields = (settings) => [
-  settingField(settings, "llm_base_url", { type: "url" }),
-  settingField(settings, "llm_model"),
-  settingField(settings, "llm_api_key", {
-    type: "password",
-    autocomplete: "new-password",
-    placeholder: settings.values.llm_api_key && t("settings.key.saved"),
-  }),
-];
+/** An unticked box sends nothing, so a hidden field ahead of it says "false". */
+export function switchField({ values, fixed }, name) {
+  const box = checkbox(name, t(`setting.${name}`), values[name]);
+  Object.assign(box.firstChild, { value: "true", disabled: name in fixed });
+  const unticked = input(name, { type: "hidden", value: "false", disabled: name in fixed });
+  return h("div", unticked, box, h("p.hint", t(`setting.${name}.hint`)));
+}
 
 /** Sends only what was changed, so an untouched key field keeps the saved key. */
 export async function saveSettings({ values }, entered) {
