@@ -64,6 +64,20 @@ def test_a_copy_can_be_shared_while_the_original_is_not(garden, notes, marked, g
     assert given(garden) == ["Copy.md"]
 
 
+def test_a_pasted_passage_stays_private_when_it_is_then_edited(garden, notes, marked, given):
+    notes.write("Pasted.md", SECRET)
+    garden.sync()
+    notes.write("Pasted.md", f"{SECRET.replace('only', 'sole')}\n\nWombats dig well.")
+    assert given(garden) == [] and given(garden, "wombats") == ["Pasted.md"]
+
+
+def test_a_short_sentence_is_private_by_itself_and_too_common_to_be_within_another(garden, notes, given):
+    notes.write("Diary.md", "#private\n\nI hate quokkas. The clinic rang about the results on Monday.")
+    notes.write("Moved.md", "- I hate quokkas")
+    notes.write("Other.md", "Nobody could say I hate quokkas.")
+    assert given(garden) == ["Other.md"]
+
+
 def test_taking_the_tag_off_shares_what_stands_there_and_not_what_was_cut(garden, notes, given):
     notes.write("Diary.md", f"#private\n\n{SECRET}\n\n{OTHER}")
     garden.sync()

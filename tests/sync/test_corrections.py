@@ -98,6 +98,8 @@ def test_taking_privacy_back_does_not_defeat_a_later_private_tag(garden, write):
     assert not garden.correct("day.md", private=False).private
     assert write(SECRET, "#private").private
     assert not garden.correct("day.md", private=False).private
+    write(SECRET)
+    assert write(SECRET, "#private").private
 
 
 def test_one_passage_of_a_private_note_cannot_be_shared(garden, write):

@@ -18,9 +18,11 @@ from memory_garden.store.notes import Correction
 from memory_garden.store.private_words import MARKED, OPEN, WITHHELD, Flagged
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
+from memory_garden.text.likeness import likeness
 from memory_garden.text.phrases import Wording, phrases, phrases_of_note
 
 _NAMED_AT_MOST = 3
+_STILL_THE_SAME_PASSAGE = 0.6
 
 
 class Marks:
@@ -29,12 +31,14 @@ class Marks:
     def __init__(self, store: Store, folders: PrivateFolders, reporter: Reporter) -> None:
         self._store, self._words, self._folders, self._reporter = store, store.private_words, folders, reporter
         self._before = self._words.notes()
-        self._withheld_before = {passage.id for passage in self._words.withheld_passages()}
+        unreadable, self._last_id_before = self._words.unreadable(), self._words.last_passage_id()
+        self._repeated_before = {p.id: p for p in self._words.withheld_passages() if p.note_id not in unreadable}
 
     def settle(self, rewritten: Collection[str], unreadable: set[str]) -> None:
         """`rewritten` are the ids of the notes whose passages the sync wrote anew."""
         self._notes, self._corrections = self._words.notes(), self._store.notes.corrections()
         self._keep_moved_notes_private(rewritten)
+        self._keep_edited_repeats_private(rewritten)
         added, dropped = self._record_marked_words(rewritten)
         changed_state = unreadable ^ self._words.unreadable()
         self._words.set_unreadable(unreadable)
@@ -70,6 +74,19 @@ class Marks:
         if opened:
             self._reporter.notice(tr("No longer marked private: ", "不再带有私密标记：") + _named(opened))
 
+    def _keep_edited_repeats_private(self, rewritten: Collection[str]) -> None:
+        """An edit may leave no whole phrase of the private words that a passage repeated."""
+        before = [passage for passage in self._repeated_before.values() if passage.note_id in rewritten]
+        now = self._words.passages_of({passage.note_id for passage in before})
+        ids = {passage.id for passage in now}
+        if not (gone := [passage for passage in before if passage.id not in ids]):
+            return
+        new = [passage for passage in now if passage.id > self._last_id_before and passage.private != MARKED]
+        for passage, repeats in zip(new, self._words.repeated_in([passage.text for passage in new]), strict=True):
+            sources = (old.text for old in gone if old.note_id == passage.note_id)
+            if not repeats and any(likeness(old, passage.text) >= _STILL_THE_SAME_PASSAGE for old in sources):
+                keep_private(self._store, passage.note_id, passage.text)
+
     def _record_marked_words(self, rewritten: Collection[str]) -> tuple[list[list[str]], bool]:
         """Returns the words of each new phrase, and whether any phrase was dropped."""
         marked: dict[str, list[str]] = defaultdict(list)
@@ -99,7 +116,7 @@ class Marks:
             repeats = repeats and passage.text not in self._corrected(passage.note_id, "false")
             flag = WITHHELD if repeats or passage.note_id in unreadable else OPEN
             flags += [(flag, passage.id)] * (flag != passage.private)
-            if repeats and passage.id not in self._withheld_before:
+            if repeats and passage.id not in self._repeated_before:
                 repeating.add(self._notes[passage.note_id].path)
         self._words.flag_passages(flags)
         self._words.flag_copies({passage.note_id for passage in passages} - unreadable)
@@ -112,9 +129,10 @@ class Marks:
         return [quote for quote, *said in self._corrections.get(note_id, ()) if said == ["private", value]]
 
 
-def keep_private(store: Store, note_id: str) -> None:
-    store.notes.correct(note_id, Correction("", "private", "true"))
-    store.notes.hide(note_id, "")
+def keep_private(store: Store, note_id: str, quote: str = "") -> None:
+    """As if the user had corrected the note, or the passage `quote`."""
+    store.notes.correct(note_id, Correction(quote, "private", "true"))
+    store.notes.hide(note_id, quote)
 
 
 def share_repeated_words(store: Store, note_id: str) -> None:

@@ -82,6 +82,10 @@ class PrivateWords:
     def notes(self) -> dict[str, FlaggedNote]:
         return {row[0]: FlaggedNote(*row[1:]) for row in self._db.rows("SELECT id, path, live, private FROM notes")}
 
+    def last_passage_id(self) -> int:
+        """Any later passage gets a higher one."""
+        return int(self._db.value("SELECT coalesce(max(id), 0) FROM passages"))
+
     def passages_of(self, note_ids: Iterable[str]) -> list[Flagged]:
         return self._passages(f"note_id IN {EACH}", listed(note_ids))
 

@@ -15,6 +15,7 @@ from memory_garden.text.likeness import likeness
 
 _STILL_THE_SAME_PASSAGE = 0.6
 _SHORTEST_TELLING_QUOTE = 12
+_SHARED = Correction("", "private", "false")
 
 
 class Corrections:
@@ -31,6 +32,10 @@ class Corrections:
         """Call this before the note's stored passages are replaced: they show what an edit did."""
         if note_id not in self:
             return reading
+        if not reading.facts.private and _SHARED in self._by_note[note_id]:
+            # With no mark left to overrule, it would only defeat a `#private` that is added later.
+            self._store.notes.drop_correction(note_id, "", "private")
+            self._by_note[note_id].remove(_SHARED)
         self._follow_edit(note_id, [passage.text for passage in reading.passages])
         return corrected(reading, self._by_note[note_id])
 

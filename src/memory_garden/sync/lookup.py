@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.privacy.marks import share_repeated_words
-from memory_garden.records import Authorship, Note, Passage, SavedCorrection, Skipped, Source
+from memory_garden.records import Authorship, Evidence, Note, Passage, SavedCorrection, Skipped, Source
 from memory_garden.store import Store
 from memory_garden.store.notes import Correction
+from memory_garden.store.user_data import record_from, stored_quote
 from memory_garden.support.arguments import check_choice, checked_writing_date
 from memory_garden.support.language import tr
 from memory_garden.support.paths import obsidian_link, relative_path
+from memory_garden.sync.citations import passage_of
 from memory_garden.sync.corrections import corrected, positions_of
 from memory_garden.sync.plan import by_path, lies_in, purged_note
 from memory_garden.sync.reading import first_reading
@@ -96,9 +98,6 @@ class Lookup:
                     f"{note.path} 整篇都是私密的，不能只公开一个段落，请更正整篇笔记。",
                 )
             )
-        # With no mark to overrule, keeping the correction would only defeat a `#private` that is added later.
-        if not quote and not self._vault.parse(note.path, notes.latest_text(note_id) or "").private:
-            notes.drop_correction(note_id, "", "private")
 
     def _corrected_quotes(self, note_id: str, passage: Passage | None) -> list[str]:
         quotes = [correction.quote for correction in self._store.notes.corrections().get(note_id, [])]
@@ -109,6 +108,9 @@ class Lookup:
 
     def _passage(self, evidence_id: str) -> Passage:
         if passage := self._store.passages.find(evidence_id):
+            return passage
+        cited = stored_quote(self._store.db, evidence_id.upper())
+        if cited and (passage := passage_of(self._store, record_from(Evidence, cited))):
             return passage
         raise NotFound(
             tr(

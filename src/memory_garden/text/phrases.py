@@ -50,8 +50,8 @@ def phrases(texts: Iterable[str]) -> dict[Phrase, list[str]]:
     found = {}
     for text in texts:
         sentences = [units(text[start:end]) for start, end in sentence_spans(text)]
-        telling = [words for words in sentences if _size(words) >= _OPENING]
-        for sentence in telling or [units(text)]:
+        only_short = all(_size(words) < _OPENING for words in sentences)
+        for sentence in sentences + [units(text)] * only_short:
             for words in _stretches(sentence):
                 if len(letters := "".join(words).encode()) >= _SHORTEST:
                     found[Phrase(crc32(letters[:_OPENING]), len(letters), crc32(letters))] = words
