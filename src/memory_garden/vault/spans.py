@@ -19,6 +19,8 @@ class Spans:
     def gaps(self, start: int, end: int) -> list[Span]:
         """The parts of `start:end` that no span covers."""
         index = bisect_right(self._ends, start)
+        if index == len(self._ends) or end <= self.spans[index][0]:
+            return [(start, end)] if start < end else []
         gaps = []
         while index < len(self._ends) and self.spans[index][0] < end:
             if start < self.spans[index][0]:

@@ -15,8 +15,8 @@ _SAID = re.compile(
     rf"(?:as )?(?P<name>[^\n:：“\"]{{1,40}}?) ?(?:once )?(?:said|says|wrote|writes|put it|曾?说过?|写道)[:：,，] ?{_QUOTATION}",
     re.IGNORECASE,
 )
-_CLOSING_MARKS = tuple('”"」』»’')
-_OPENING_MARKS = tuple('“"「『«„‘*_=')
+_CLOSING_MARKS = '”"」』»’'
+_OPENING_MARKS = '“"「『«„‘*_='
 _ADDRESS = re.compile(r"\]\([^()]*\)|https?://\S+")
 # A name opens with a capital, a link or a Chinese character, and is no remark on the quotation.
 _REMARK = re.compile(
@@ -28,7 +28,7 @@ _LONGEST_NAME = 100
 def mark_attributed(drafts: list[Draft], owner_names: tuple[str, ...]) -> None:
     for draft, following in zip(drafts, [*drafts[1:], None], strict=False):
         text = draft.text
-        if draft.voice or not (text.startswith(_OPENING_MARKS) or text.endswith(_CLOSING_MARKS)):
+        if draft.voice or not (text[0] in _OPENING_MARKS or text[-1] in _CLOSING_MARKS):
             continue
         if not (found := _QUOTED.fullmatch(text) or _SAID.fullmatch(text)):
             continue

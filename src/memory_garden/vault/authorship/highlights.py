@@ -24,6 +24,7 @@ _LOCATOR = re.compile(
     r"|(?:[(（]|[—–] ?)\[?(?:location|loc\.|位置)[:：]? ?#?\d[\d,-]*\]?[)）]?$",
     re.IGNORECASE,
 )
+_LOCATION_SIGNS = (re.compile(r"ocation:? #?\d"), re.compile(r"位置[:：]? ?#?\d"), re.compile("zotero://"))
 _LOCATOR_REACH = 300
 _SIGNS_IN_TEXT = (*_READERS_LINKS, "^ref-", "⏱", "微信读书")
 _SIGNS_IN_PROPERTIES = re.compile(
@@ -63,7 +64,7 @@ def mark_highlights(drafts: list[Draft], body: str, exported: bool, names_author
     """A "Highlights" heading or a pin is the book's only in a note that is about one: a daily note has both too."""
     if any(sign in body for sign in _ANNOUNCING):
         _follow_announcements(drafts, body)
-    if not (exported or names_author or "ocation" in body or "位置" in body):
+    if not (exported or names_author or any(sign.search(body) for sign in _LOCATION_SIGNS)):
         return
     for _, part in groupby(drafts, key=lambda draft: draft.part):
         passages = list(part)

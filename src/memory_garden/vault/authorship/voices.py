@@ -1,6 +1,7 @@
 """Whose words a block holds, by the callout, label or lead-in that introduces it."""
 
 import re
+from functools import lru_cache
 
 from memory_garden.text.normal import fold
 from memory_garden.vault.parsed import Voice
@@ -51,6 +52,7 @@ _OWN_UPDATE = re.compile(
 )
 _QUOTING_CALLOUTS = ("quote", "cite", "quotation", "citation", "excerpt", "引用", "摘录", "摘抄")
 _DECORATION = re.compile(r"^[^\w(]+|[*_\[\]]+|[\s:*_]+$")
+_NAMES_KEPT = 1024  # The same few headings and labels come in note after note.
 _LEAD_IN_REACH = 400
 
 
@@ -76,19 +78,23 @@ def label_at(text: str, start: int, end: int) -> tuple[str, int] | None:
     return (bare_name(label[1] or label[2] or label[3]), label.end()) if label else None
 
 
+@lru_cache(_NAMES_KEPT)
 def bare_name(written: str) -> str:
     return " ".join(_DECORATION.sub("", fold(written[:200])).split())
 
 
+@lru_cache(_NAMES_KEPT)
 def names_ai(name: str) -> bool:
     return bool(_AI_NAME.fullmatch(name)) or names_ai_answer(name)
 
 
+@lru_cache(_NAMES_KEPT)
 def names_ai_answer(name: str) -> bool:
     """Such as "Claude's reply". An assistant's name alone may just as well be the subject of a section."""
     return bool(_AI_TITLE.fullmatch(name))
 
 
+@lru_cache(_NAMES_KEPT)
 def names_asker(name: str, owner_names: tuple[str, ...]) -> bool:
     return name in owner_names or bool(_ASKER_NAME.fullmatch(name)) or names_own_section(name)
 

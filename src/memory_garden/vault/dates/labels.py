@@ -29,13 +29,14 @@ _LEAD = (
     rf"(?:{_MARKS})*+(?:(?:(?P<created>{_CREATED_WORD})|(?P<key>{_DATE_WORD})|(?P<update>{_UPDATE_WORD})(?: #?\d\b)?)"
     rf"(?:{_MARKS}|(?:on|in|from|as of)\b|于)*+)?(?:{WEEKDAY}(?:{_MARKS})*+)?"
 )
-_LEAD_OF_DATE = re.compile(rf"{_LEAD}(?=\d|{MONTH_NAME}|[一二三四五六七八九十][〇零○一二九月])", re.IGNORECASE)
+_FIGURES = r"\d\d?(?!\d)|(?:19|20|１９|２０)\d\d|1\d{9}"
+_LEAD_OF_DATE = re.compile(rf"{_LEAD}(?={_FIGURES}|{MONTH_NAME}|[一二三四五六七八九十][〇零○一二九月])", re.IGNORECASE)
 _VAGUELY_LATER = (
     rf"(?:{_MARKS})*+(?:(?:{_UPDATE_WORD})\W++(?:\w++ ){{0,3}}(?:years?|months) later[*_]*[):]"
     r"|[\d一两二三四五六七八九十几多半]{1,3} ?(?:年|个月)后的?(?:补记|补充|更新|追记|后记)\W)"
 )
-_UNDATED_UPDATE = re.compile(_VAGUELY_LATER, re.IGNORECASE)
-MAY_BE_LABEL = re.compile(rf"{_LEAD_OF_DATE.pattern}|{_VAGUELY_LATER}|\W*[\w/]{{1,40}}/\d{{4}}", re.IGNORECASE)
+_EARLY_FIGURE = re.compile(r"[^\d年月:)\n]{0,40}+[\d年月:)]")
+_LABEL_REACH = 60
 
 _TIME = r"T?\d\d?[:点时](?:\d\d[:.分]?){0,2}\d*+Z?|(?:at|[ap]\.?m|gmt|utc|(?-i:[A-Z]{1,3}T))(?![a-z])(?:[+-]\d+)?"
 _WEATHER = r"天气|[晴阴雾]天?|多云|[小中大暴阵雷]*[雨雪]|转|sunny|cloudy|rainy?|\d+ ?°[cf]"
@@ -43,7 +44,8 @@ _PART_OF_DAY = r"morning|afternoon|evening|night|[上中下]午|[早晚]上?|深
 _BESIDE = rf"(?:#[\w/-]+|[\W_]|{WEEKDAY}|{_TIME}|{_WEATHER}|{_PART_OF_DAY})*+"
 _NOTHING_MORE = re.compile(rf"{_BESIDE}(?:[写记]?于 ?\w{{1,8}}\W*|发表想法)?", re.IGNORECASE)
 _CLOSES_LABEL = re.compile(rf"(?:[ ,]|{WEEKDAY}|{_TIME})*+(?:$|[^\w\s'’]|_|(?<=, ))", re.IGNORECASE)
-_UPDATE_AFTER = re.compile(rf"{_BESIDE}的?(?:{_UPDATE_WORD})(?= ?(?:$|[^\w\s]|_))", re.IGNORECASE)
+_UPDATE_AFTER = rf"{_BESIDE}的?(?:{_UPDATE_WORD})(?= ?(?:$|[^\w\s]|_))"
+_UPDATE_NEARBY = re.compile(rf"(?<![a-z])(?:{_UPDATE_WORD})", re.IGNORECASE)
 _BOOKKEEPING = re.compile(r"\W*(?:updated|edited|added|更新于)", re.IGNORECASE)
 _SETS_OFF = re.compile(rf"(?:,? ?{WEEKDAY})?(?:{_WEATHER})?(?:[ :|*_)\]】]|[-–—]+(?![\da-z]))", re.IGNORECASE)
 _GOES_ON = re.compile(
@@ -56,13 +58,25 @@ _FIELD = re.compile(rf"[\[(](?:{_CREATED_WORD}|{_DATE_WORD}) ?:: ?([^()\n]{{6,40
 _ENTRY_WORD = r"date|entry|log|journal|diary|notes?|meeting|memo|day \d+|\w+ ?@|日记|日期|写于|于"
 _BEFORE_HEADING_DATE = re.compile(rf"(?:[\W_]|{WEEKDAY}|{_ENTRY_WORD}|{_UPDATE_WORD})*+", re.IGNORECASE)
 _SET_OFF_IN_HEADING = re.compile(r"(?:--|[—–|·(]| -) ?\[*$")
-_MAY_NAME_A_TIME = re.compile(rf"[\d月年]|{MONTH_NAME}|{WEEKDAY}", re.IGNORECASE)
+_FIGURE = re.compile(r"[\d年]")
 
 
 class Label(NamedTuple):
     when: When
     kind: Kind
     is_named: bool = False  # As in "Date: …", so it is no wrapped sentence or link.
+
+
+def may_be_label(text: str, start: int, end: int) -> bool:
+    """Every line is asked this, so the cheapest test comes first."""
+    if not _EARLY_FIGURE.match(text, start, end):
+        return False
+    head = text[start : min(end, start + _LABEL_REACH)]
+    return bool(_LEAD_OF_DATE.match(text, start, end)) or "[[" in head or _may_be_vague(head)
+
+
+def _may_be_vague(line: str) -> bool:
+    return " later" in line or "后" in line
 
 
 class Labels:
@@ -74,11 +88,13 @@ class Labels:
     def of_line(self, line: str, within: When | None) -> Label | None:
         """`within` is the year, month or week that the note or its section is for."""
         line = _LINK_TARGET.sub("", ordinary(line))
-        if vague := _UNDATED_UPDATE.match(line):
+        if _may_be_vague(line) and (vague := re.match(_VAGUELY_LATER, line, re.IGNORECASE)):
             return _update(When(""), line[vague.end() :])
         if not (lead := _LEAD_OF_DATE.match(line)):
             return None
-        if update := self._update(line, lead, within):
+        if (lead["update"] or _UPDATE_NEARBY.search(line, 0, _LABEL_REACH)) and (
+            update := self._update(line, lead, within)
+        ):
             return update
         if lead["update"] or not (found := self._day_at(line, lead, within)):
             return None
@@ -98,7 +114,7 @@ class Labels:
 
     def of_heading(self, heading: str, within: When | None) -> tuple[When | None, When | None]:
         """The date that a heading opens with or sets off at its end, and else the period that it names."""
-        if not _MAY_NAME_A_TIME.search(heading):
+        if not (within or _FIGURE.search(heading)):
             return None, None
         heading = _LINK_TARGET.sub("", ordinary(heading))
         if found := self._dates.search(heading):
@@ -127,7 +143,7 @@ class Labels:
         if not found:
             return None
         rest = line[found[1] :]
-        if after := _UPDATE_AFTER.match(rest):
+        if after := re.match(_UPDATE_AFTER, rest, re.IGNORECASE):
             return _update(self._dates.settled(found[0]), rest[after.end() :])
         is_day = isinstance(found[0], re.Match)
         if not lead["update"] or not (_CLOSES_LABEL.match(rest) or (is_day and not _GOES_ON.match(rest))):

@@ -36,12 +36,12 @@ WEEK_OF = re.compile(r"\W*week (?:of|starting|beginning|commencing)\b\W*", re.IG
 _MONTH_ALONE = re.compile(rf"(?:\d\d[-_. ]{{1,3}})?({_MONTH}|{HAN_NUMBER}(?= ?月))(?: ?月份?)?\W*", re.IGNORECASE)
 
 _ENDS = rf"(?=[\W_]*+(?:$|{WEEKDAY}|更新|补充)|[*_]*[:：)])"
-_YEARLESS = re.compile(
-    rf"(?P<m1>{_MONTH})\.? (?P<d1>{ORDINAL})(?!\w)|(?P<d2>{ORDINAL})(?: of)? (?P<m2>{_MONTH})"
+# Compiled when it is first needed, which in most vaults is never.
+_YEARLESS = (
+    rf"(?i)(?P<m1>{_MONTH})\.? (?P<d1>{ORDINAL})(?!\w)|(?P<d2>{ORDINAL})(?: of)? (?P<m2>{_MONTH})"
     rf"|(?P<m3>{HAN_NUMBER}) ?月 ?(?P<d3>{HAN_NUMBER})(?: ?[日号]|(?!\w))"
     rf"|(?:(?P<a4>\d\d)[-.]?(?P<b4>\d\d)|(?P<a6>\d\d?)/(?P<b6>\d\d?)){_ENDS}"
-    rf"|(?P<d5>\d\d?)(?:(?:st|nd|rd|th| ?[日号]){_ENDS}|(?=[\W_]*+(?:$|{WEEKDAY})))",
-    re.IGNORECASE,
+    rf"|(?P<d5>\d\d?)(?:(?:st|nd|rd|th| ?[日号]){_ENDS}|(?=[\W_]*+(?:$|{WEEKDAY})))"
 )
 _WEEKDAY_ALONE = re.compile(rf"\W*({WEEKDAY})\W*", re.IGNORECASE)
 _MONDAY_TO_SATURDAY = ("mo|一", "tu|二", "we|三", "th|四", "fr|五", "sa|六")  # A Sunday may open or close its week.
@@ -83,7 +83,7 @@ def named_period(name: str, within: When | None = None) -> When | None:
 
 def day_within(label: str, start: int, period: When, order: str) -> tuple[When, int] | None:
     """A day written without its year, such as `March 4`, or in a month without that too; and where it ends."""
-    if not (found := _YEARLESS.match(label, start)):
+    if not (found := re.compile(_YEARLESS).match(label, start)):
         return None
     parts, year, month = parts_of(found), int(period.date[:4]), int(period.date[5:7])
     if "a" in parts:

@@ -20,21 +20,22 @@ _OPENERS = (
     re.compile(r"\^(?<=\s\^)[a-zA-Z0-9-]++$", re.MULTILINE),  # A block's id.
     re.compile(r"#\+(?i:BEGIN|END)_\w++.*+"),
     re.compile(r":LOGBOOK:"),
+    re.compile(r"\(\([\da-f-]{36}\)\)"),  # Logseq's reference to a block.
     re.compile(r";base64,[\w+/=]{16,}+[^\s<>()]{0,3}(?:\)|[^<>\n]{0,200}>)?"),
 )
 # Logseq's notes to itself. Other `name:: value` lines may be the writer's words.
 _BOOKKEEPING = re.compile(
     r"(?<![^\s])(?:(?:id|collapsed|heading|background-color|(?:card|query|hl|ls)-[\w-]++|logseq\.[\w.-]++|updated-at"
     r"|template(?:-including-parent)?|public|filters|icon):: .*+"
-    r"|(?:SCHEDULED|DEADLINE): <.*+|\(\([\da-f-]{36}\)\))"
+    r"|(?:SCHEDULED|DEADLINE): <.*+)"
 )
 # An update that was put into the middle of a paragraph is a passage of its own, since it has a date of its own.
 _INSERTED_UPDATE = re.compile(
-    r"(?<=[.!?。！？])[ ]?(?=[*_(\[（【]{0,4}(?:(?:Update|UPDATE|Edit|EDIT|Addendum|补记|更新)\W{1,4}(?:[A-Z][a-z]+ )?\d"
+    r"[.!?。！？](?= ?[*_(\[（【]{0,4}(?:(?:Update|UPDATE|Edit|EDIT|Addendum|补记|更新)\W{1,4}(?:[A-Z][a-z]+ )?\d"
     r"|\d{4}[-\d./年月日 ]{0,9}(?:补记|更新|补充)[:：*]))"
 )
 _RARE_OPENERS = (
-    (_BOOKKEEPING, (":: ", "SCHEDULED: <", "DEADLINE: <", "((")),
+    (_BOOKKEEPING, (":: ", "SCHEDULED: <", "DEADLINE: <")),
     (_INSERTED_UPDATE, ("Update", "UPDATE", "Edit", "EDIT", "Addendum", "补记", "更新", "补充")),
 )
 _CLOSERS = {
@@ -85,7 +86,7 @@ class _Finder:
         return Hidden(Spans(self._spans), Spans(self._quotations), self._unclosed_comment)
 
     def _start_of(self, opener: re.Match[str], reached: int) -> int:
-        start = opener.start()
+        start = opener.end() if opener.re is _INSERTED_UPDATE else opener.start()
         is_data = opener[0].startswith(";")
         data = is_data and _DATA_START.search(self._text, max(reached, start - _LONGEST_DATA_START), start)
         return data.start() if data else start

@@ -7,7 +7,7 @@ from memory_garden.vault.authorship import chat
 from memory_garden.vault.authorship.turns import Turns
 from memory_garden.vault.authorship.voices import BLOCKQUOTE, label_at, names_ai
 from memory_garden.vault.dates.entries import Divider, Mark, date_entries
-from memory_garden.vault.dates.labels import MAY_BE_LABEL, Label, Labels
+from memory_garden.vault.dates.labels import Label, Labels, may_be_label
 from memory_garden.vault.dates.note_date import NoteDate
 from memory_garden.vault.dates.spellings import DateReader
 from memory_garden.vault.markdown.blocks import Block
@@ -117,7 +117,7 @@ class _Cutter:
         if (
             end - start <= LONGEST_PASSAGE
             and _PLAIN_PROSE.match(text, start, end)
-            and not MAY_BE_LABEL.match(text, start)
+            and not may_be_label(text, start, end)
         ):
             self._add(start, end)
             return
@@ -139,7 +139,7 @@ class _Cutter:
             start = opening.end()
         # The date that opens a task says when it is due.
         is_task = opening is not None and opening[0][2] == "]"
-        start = self._read_labels(start, end, may_be_dated=not is_task and bool(MAY_BE_LABEL.match(text, start, end)))
+        start = self._read_labels(start, end, may_be_dated=not is_task and may_be_label(text, start, end))
         if has_words(text, start, end):
             self._start, self._end = start if self._start == self._end else self._start, end
         else:
