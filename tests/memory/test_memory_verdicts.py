@@ -5,7 +5,7 @@ import pytest
 from gardening import AGAINST_RUNNING, FOR_RUNNING
 
 from memory_garden import Garden, Reporter
-from memory_garden.errors import NotFound, Refused
+from memory_garden.errors import NotFound, Refused, VaultError
 from memory_garden.memory.records import STATUSES, Signal
 from memory_garden.store import Store
 
@@ -75,11 +75,29 @@ def test_a_note_made_private_later_hides_its_card_and_all_derived_from_it(
     assert len(memory.recall("running").cards) == 2
 
 
-def test_quotes_stay_home_while_the_vault_cannot_be_read(garden, memory, notes, agent, candidate):
-    garden.add_verdict(candidate.id, "accurate")
+def test_no_card_leaves_while_the_vault_cannot_be_read(memory, notes, agent, candidate):
     memory.remember("The running club meets at the pier.")
     shutil.rmtree(notes.root)
-    assert [card.text for card in agent().recall("running").cards] == ["The running club meets at the pier."]
+    for ask in (agent().recall, agent().gate):
+        with pytest.raises(VaultError):
+            ask("running")
+    assert memory.recall("running").cards
+
+
+def test_a_verdicts_card_gives_the_subject_both_views_and_their_dates(garden, memory, candidate):
+    garden.add_verdict(candidate.id, "accurate")
+    (card,) = memory.cards()
+    assert card.text.startswith("On running")
+    assert card.text.endswith(
+        f"since 2023-06-01 is: “{FOR_RUNNING}” Before that (2020-01-05) it was: “{AGAINST_RUNNING}”"
+    )
+
+
+def test_a_verdicts_card_that_the_user_replaced_stays_replaced(garden, memory, candidate):
+    garden.add_verdict(candidate.id, "accurate")
+    new = memory.remember(Signal("I gave up running.", supersedes=memory.cards()[0].id)).cards[0]
+    memory.follow_verdicts()
+    assert memory.cards() == [new]
 
 
 def test_an_agent_cannot_learn_of_a_private_card_by_writing_near_it(memory, agent):

@@ -141,7 +141,8 @@ def test_approving_a_conflict_supersedes_the_old_card_unless_it_is_protected(mem
     old, new = memory.remember(Signal(ARCHIVE, importance=0.7)).cards[0], memory.remember(MOVED).cards[0]
     with pytest.raises(Refused, match="protected"):
         memory.approve(new.id)
-    assert [card.text for card in memory.recall("archive").cards] == [ARCHIVE]
+    assert [card.text for card in memory.recall("archive").cards] == [MOVED, ARCHIVE]
+    assert "not reviewed yet" in memory.recall("archive").context
     memory.approve(new.id, override=True)
     assert [card.text for card in memory.recall("archive").cards] == [MOVED]
     assert memory.trace(old.id).cards[0].superseded_by == new.id

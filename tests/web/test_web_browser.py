@@ -251,7 +251,7 @@ def test_the_onion_traces_a_derivation_and_a_conflict_is_reviewed(site, visit):
     (new,) = memory.remember("I do not like green tea.").cards
     for layer in ("evidence", "knowledge", "skill"):
         memory.remember(Signal(f"The {layer} of ferries {layer[::-1]}.", layer))
-    page = visit(site, "memory")
+    page = visit(site, "memory?tab=rings")
 
     page.get_by_label("A fact, a rule or a procedure").fill(
         "Never deploy on Friday, because the team is away at weekends."
@@ -286,7 +286,7 @@ def test_the_onion_traces_a_derivation_and_a_conflict_is_reviewed(site, visit):
 def test_governance_changes_nothing_until_it_is_applied(site, visit):
     memory = site.garden.memory
     (card,) = memory.remember(Signal("The ferry pass is in the blue coat.", valid_until="2020-01-01")).cards
-    page = visit(site, "memory")
+    page = visit(site, "memory?tab=rings")
     button(page, "Look for suggestions").click()
     expect(page.get_by_text("It expired on 2020-01-01.")).to_be_visible()
     assert memory.cards() == [card]

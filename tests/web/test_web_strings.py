@@ -7,7 +7,14 @@ from memory_garden.records import Authorship, DateSource, Purpose, Reaction, Sig
 from memory_garden.web.app import STATIC
 from memory_garden.web.routes.setup import Changes
 
-EN, ZH = (json.loads((STATIC / f"strings/{name}.json").read_text(encoding="utf-8")) for name in ("en", "zh"))
+EN, ZH = (
+    {
+        key: text
+        for file in STATIC.glob(f"strings/**/{name}.json")
+        for key, text in json.loads(file.read_bytes()).items()
+    }
+    for name in ("en", "zh")
+)
 SCRIPTS = "\n".join(path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js"))
 
 
@@ -34,6 +41,7 @@ def test_every_value_that_the_server_can_send_has_a_name():
         "setting": Changes.model_fields,
         "layer": memory.LAYERS,
         "link": memory.LINK_TYPES,
+        "skill": memory.SKILL_KINDS,
         "card": set(memory.STATUSES) - {"active"},
     }
     assert {f"{family}.{value}" for family, values in families.items() for value in values} <= EN.keys()

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memory_garden.memory.records import (
     DEFAULT_BUDGET,
     LIVE,
     PERSON,
+    SKILL_KINDS,
     STATUSES,
+    Actor,
     AuditEntry,
     Batch,
     Card,
@@ -19,8 +22,12 @@ from memory_garden.memory.records import (
     Health,
     Layer,
     Recall,
+    Relation,
+    Role,
     Ruling,
     Signal,
+    SkillKind,
+    Speaker,
     Status,
     Written,
 )
@@ -30,8 +37,10 @@ from memory_garden.support.paths import typed_path
 if TYPE_CHECKING:
     from memory_garden.engines.protocol import Engine
     from memory_garden.memory.hosts.agents import AgentMemory
+    from memory_garden.memory.hosts.proposals import Proposer
     from memory_garden.memory.hosts.tokens import Tokens
     from memory_garden.memory.operations import Operations
+    from memory_garden.models.chat import ChatClient
     from memory_garden.models.protocol import TextEncoder
     from memory_garden.privacy import Gate
     from memory_garden.settings import Settings
@@ -51,22 +60,52 @@ class Memory:
         engine: Callable[[], Engine],
         encoder: Callable[[], TextEncoder],
         reporter: Reporter,
+        chat: Callable[[], ChatClient | None] = lambda: None,
+        read_marks: Callable[[], object] = lambda: None,
     ) -> None:
         self.language = settings.language
         self._store, self._settings, self._gate = store, settings, gate
-        self._engine, self._encoder, self._reporter = engine, encoder, reporter
+        self._encoder, self._chat, self._reporter = encoder, chat, reporter
+        self._read_marks = read_marks
+        self._proposed: dict[str, list[Any]] = {}
 
     # Writing
 
-    def remember(self, signal: Signal | str, *, dry_run: bool = False) -> Written:
+    def remember(self, signal: Signal | str, *, dry_run: bool = False, override: bool = False) -> Written:
         """Derive cards and pass them through the gates. A refusal is a result, with its `reasons`."""
-        return self._operations.remember(Signal(signal) if isinstance(signal, str) else signal, dry_run)
+        operations = replace(self._operations, dry_run=dry_run)
+        return operations.remember(Signal(signal) if isinstance(signal, str) else signal, override)
 
-    def capture(self, transcript: Path | str, *, apply: bool = False) -> Written:
-        """The cards that a conversation log yields. They are only a preview, unless `apply`."""
+    def edit(self, card_id: str, text: str, *, skill_kind: SkillKind | None = None, override: bool = False) -> Written:
+        """Give a card new words, through the same gates. It keeps its id, layer and links."""
+        from memory_garden.memory.review.edits import edit
+
+        with self._operations.decisions() as decisions:
+            written = edit(decisions, card_id, text, skill_kind, override)
+        return self._operations.with_related(written)
+
+    def link(
+        self, source: str, relation: Relation, target: str, *, remove: bool = False, override: bool = False
+    ) -> Written:
+        """One of the four links; or `supersedes`, which retires the target; or `beside`, which says that both hold."""
+        from memory_garden.memory.review.edits import link
+
+        with self._operations.decisions() as decisions:
+            return link(decisions, source, relation, target, remove, override)
+
+    def add_turn(self, conversation: str, speaker: Speaker, text: str) -> Written:
+        """Keep a turn in the recent-turn window, if that is on. It makes no card."""
+        return self._operations.turns.add(conversation, speaker, text, dry_run=False)
+
+    def capture(self, transcript: Path | str, *, apply: bool = False, offline: bool = False) -> Written:
+        """The cards that a conversation log yields. They are only a preview, unless `apply`.
+
+        The chat model proposes them, if there is one and the user has consented. Else, or if `offline`, cue phrases do.
+        """
         from memory_garden.memory.hosts.capture import capture
 
-        return capture(self._operations, typed_path(transcript), "capture", apply)
+        operations = replace(self._operations, dry_run=not apply)
+        return capture(operations, typed_path(transcript), "capture", None if offline else self._proposer())
 
     def approve(self, card_id: str, *, keep_both: bool = False, override: bool = False) -> Written:
         """The card supersedes those that it conflicts with, unless `keep_both`. Protected ones need `override`."""
@@ -100,6 +139,19 @@ class Memory:
     def cards(self, layer: Layer | None = None, statuses: Sequence[Status] = LIVE) -> list[Card]:
         """Newest first."""
         return self._operations.cards(layer, statuses)
+
+    def skills(self) -> dict[SkillKind, list[Card]]:
+        """The active skills by kind, newest first."""
+        from memory_garden.memory.cards.skills import kind_of
+
+        kinds: dict[SkillKind, list[Card]] = {kind: [] for kind in SKILL_KINDS}
+        for card in self.cards("skill", ("active",)):
+            kinds[kind_of(card)].append(card)
+        return kinds
+
+    def related(self, card_id: str) -> tuple[Card, ...]:
+        """The older cards that this one may replace."""
+        return self._operations.with_related(Written(False, self.trace(card_id).cards[:1])).related
 
     def review_queue(self) -> list[Card]:
         """Oldest first."""
@@ -138,18 +190,28 @@ class Memory:
         return Tokens(MemoryHosts(self._store.db), self._operations.audit_log, self.language)
 
     def for_agent(self, client: str, token: str | None = None, *, sync: Callable[[], object]) -> AgentMemory:
-        """`sync` brings the garden level with the vault. It is called before any quote could leave."""
+        """`sync` brings the garden level with the vault. It is called before any card could leave."""
         from memory_garden.memory.hosts.agents import AgentMemory
 
-        return AgentMemory(self._operations, self.tokens, client, token, sync)
+        def actor() -> Actor:
+            """Looked up at every call, so that revoking a token acts at once."""
+            found = self.tokens.find(token) if token else None
+            return Actor(found.name, found.role) if found else Actor(client, "read")
+
+        return AgentMemory(self._operations, client, actor, sync)
+
+    def rehearsal(self, client: str, role: Role, *, sync: Callable[[], object]) -> AgentMemory:
+        """As a program with this role would find the memory, but every write is a dry run."""
+        from memory_garden.memory.hosts.agents import AgentMemory
+
+        return AgentMemory(replace(self._operations, dry_run=True), client, lambda: Actor(client, role), sync)
 
     def answer_hook(self, host: str, payload: str, *, sync: Callable[[], object]) -> str:
         """What to print for a host's hook event."""
         from memory_garden.memory.hosts.hooks import Hook
-        from memory_garden.store.memory_hosts import MemoryHosts
 
         agent = self.for_agent(f"{host} hook", sync=sync)
-        return Hook(host, self._operations, agent, MemoryHosts(self._store.db)).answer(payload)
+        return Hook(host, self._operations, agent).answer(payload)
 
     def install_starters(self) -> Written:
         from memory_garden.memory.hosts.starters import install
@@ -177,6 +239,7 @@ class Memory:
         with self._operations.folder.writing():
             cards = self.cards_from_note(note_id)
             self._operations.folder.erase(cards, note_id)
+            self._operations.turns.hosts.expire_turns(hours=0)  # Any of them may repeat the note.
             if cards:
                 self._operations.audit_log.log(PERSON, "erased", [card.id for card in cards])
 
@@ -185,14 +248,27 @@ class Memory:
         self._operations.folder.rebuild()
         return self.health()
 
+    def _proposer(self) -> Proposer | None:
+        from memory_garden.memory.hosts.proposals import Proposer
+
+        chat = self._chat()
+        return Proposer(chat, self._proposed, self._read_marks, self._reporter) if chat else None
+
     @cached_property
     def _operations(self) -> Operations:
         from memory_garden.memory.cards.audit_log import AuditLog
         from memory_garden.memory.cards.folder import FOLDER, CardFolder
         from memory_garden.memory.operations import Operations
-        from memory_garden.memory.recall.card_search import CardSearch
 
         home = self._settings.home
         folder, audit_log = CardFolder(home, self._store, self._reporter), AuditLog(home / FOLDER, self._reporter)
-        search = CardSearch(folder, self._encoder)
-        return Operations(PERSON, folder, search, audit_log, self._settings, self._gate, self._engine, self._reporter)
+        return Operations(
+            PERSON,
+            folder,
+            audit_log,
+            self._store,
+            self._settings,
+            self._gate,
+            self._encoder,
+            self._reporter,
+        )

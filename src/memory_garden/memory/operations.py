@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from memory_garden.errors import BadInput
 from memory_garden.memory.cards.audit_log import AuditLog
 from memory_garden.memory.cards.folder import CardFolder, no_such_card
-from memory_garden.memory.cards.sharing import Visible, visible_to
+from memory_garden.memory.cards.sharing import Shareable, Visible
 from memory_garden.memory.recall.card_search import CardSearch
 from memory_garden.memory.recall.reader import Reader
+from memory_garden.memory.recall.turns import RecentTurns
 from memory_garden.memory.records import (
     LAYERS,
+    LIVE,
     STATUSES,
     Actor,
     Batch,
@@ -29,41 +32,65 @@ from memory_garden.memory.records import (
     Status,
     Written,
 )
+from memory_garden.records import Skipped
+from memory_garden.store.memory_hosts import MemoryHosts
 from memory_garden.support.arguments import check_choice, checked_text
 from memory_garden.support.language import tr
 
 if TYPE_CHECKING:
-    from memory_garden.engines.protocol import Engine
     from memory_garden.memory.review.decisions import Decisions
     from memory_garden.memory.writing.writer import Writer
+    from memory_garden.models.protocol import TextEncoder
     from memory_garden.privacy import Gate
     from memory_garden.settings import Settings
+    from memory_garden.store import Store
     from memory_garden.support.reporting import Reporter
+
+_MAY_BE_MARKED = re.compile("private|私密", re.IGNORECASE)  # In a broken file, a mark cannot be told from a word.
 
 
 @dataclass(frozen=True)
 class Operations:
     actor: Actor
     folder: CardFolder
-    search: CardSearch
     audit_log: AuditLog
+    store: Store
     settings: Settings
-    gate: Gate
-    engine: Callable[[], Engine]
+    gate: Gate  # For anyone but the person, it must know today's marks.
+    encoder: Callable[[], TextEncoder]
     reporter: Reporter
-    marks_known: bool = True  # False while the vault cannot be read for its privacy marks.
+    dry_run: bool = False
 
-    def remember(self, signal: Signal, dry_run: bool) -> Written:
-        if dry_run:
-            self.folder.refresh()
-            return self.writer().write(signal, dry_run)
-        with self.folder.writing():
-            return self.writer().write(signal, dry_run)
+    def remember(self, signal: Signal, override: bool = False) -> Written:
+        with self.decisions() as decisions:
+            written = decisions.remember(signal, override)
+        return self.with_related(written, signal.supersedes)
+
+    def with_related(self, written: Written, replaced: str | None = None) -> Written:
+        """Call it after the write lock is given back, since it may wait for the encoder."""
+        settled = {card.id.casefold() for card in written.cards} | {(replaced or "").strip().casefold()}
+        reader = self.reader(written.cards[0].conversation) if written.cards else None
+        older = {
+            card.id: [old for old in reader.replaceable_by(card) if old.id.casefold() not in settled]
+            for card in written.cards
+            if reader and card.status in LIVE
+        }
+        return replace(
+            written,
+            related=tuple({old.id: old for olds in older.values() for old in olds}.values()),
+            may_replace={id_: tuple(old.id for old in olds) for id_, olds in older.items() if olds},
+        )
 
     def recall(self, query: str, budget: int, conversation: str | None) -> Recall:
         if budget < 1:
             raise BadInput(tr("The budget must be at least 1 character.", "预算至少为 1 个字符。"))
-        return self.reader(conversation).recall(checked_text(query), budget, self.settings.memory_identity)
+        reader = self.reader(conversation)
+        turns = self.turns.of(conversation, lambda text: self.actor.is_person or self.shareable().words(text))
+        return reader.recall(checked_text(query), budget, self.settings.memory_identity, turns)
+
+    @property
+    def turns(self) -> RecentTurns:
+        return RecentTurns(MemoryHosts(self.store.db), self.settings.memory_recent_turns)
 
     def ruling(self, action: str, conversation: str | None) -> Ruling:
         return self.reader(conversation).ruling(checked_text(action), self.settings.memory_gate)
@@ -89,41 +116,65 @@ class Operations:
         return graph_of(list(found.values()))
 
     def health(self) -> Health:
+        """For a program, private cards are in no count, and broken files have no names."""
         self.folder.refresh()
+        counts, broken = self.folder.index.counts(), self.folder.broken()
+        if not self.actor.is_person:
+            counts = [(card.status, card.layer, 1) for card in filter(self._visible(), self.folder.cards())]
+            texts = map(self.folder.broken_text, broken)
+            broken = [Skipped("", "") for text in texts if text is not None and not _MAY_BE_MARKED.search(text)]
         layers, statuses = Counter[str](), Counter[str]()
-        for status, layer, count in self.folder.index.counts():
+        for status, layer, count in counts:
             statuses[status] += count
             layers[layer] += count if status == "active" else 0
         return Health(
-            {name: layers[name] for name in LAYERS},
-            {name: statuses[name] for name in STATUSES},
-            tuple(self.folder.broken()),
+            {name: layers[name] for name in LAYERS}, {name: statuses[name] for name in STATUSES}, tuple(broken)
         )
 
     def govern(self, apply: bool) -> Batch:
         from memory_garden.memory.review.governance import Governor
 
         self.folder.refresh()
-        return Governor(self.writer(), self.reporter).run(apply)
+        return Governor(self._writer(), self.reporter).run(apply)
 
     @contextmanager
     def decisions(self) -> Iterator[Decisions]:
         from memory_garden.memory.review.decisions import Decisions
 
-        with self.folder.writing():
-            yield Decisions(self.writer())
+        with self.writing() as writer:
+            yield Decisions(writer)
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        if self.dry_run:
+            self.folder.refresh()
+        with nullcontext() if self.dry_run else self.folder.writing():
+            yield self._writer()
 
     def reader(self, conversation: str | None = None) -> Reader:
         self.folder.refresh()
-        return Reader(self.folder, self.search, self._visible(), conversation)
+        return Reader(self.folder, CardSearch(self.folder, self.encoder), self._visible(), conversation)
 
-    def writer(self) -> Writer:
+    def shareable(self) -> Shareable:
+        return Shareable(self.folder, self.gate)
+
+    def _writer(self) -> Writer:
+        from memory_garden.memory.writing.citations import Citations
         from memory_garden.memory.writing.writer import Writer
 
-        return Writer(self.folder, self.search, self.audit_log, self.engine, self.actor, self._visible())
+        return Writer(
+            self.folder,
+            CardSearch(self.folder, self.encoder),
+            self.audit_log,
+            self.actor,
+            self._visible(),
+            Citations(self.store, self.gate),
+            self.settings.memory_dual_review,
+            self.dry_run,
+        )
 
     def _visible(self) -> Visible:
-        return visible_to(self.actor, self.folder, self.gate if self.marks_known else None)
+        return (lambda _: True) if self.actor.is_person else self.shareable()
 
 
 def graph_of(cards: Sequence[Card]) -> Graph:

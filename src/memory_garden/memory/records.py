@@ -11,6 +11,9 @@ from memory_garden.records import Evidence, Skipped
 Layer = Literal["evidence", "knowledge", "memory", "rule", "skill"]  # From the onion's skin to its core.
 Status = Literal["active", "pending", "rejected", "forgotten", "withdrawn", "superseded", "quarantined", "archived"]
 LinkType = Literal["derived_from", "explains", "constrains", "provenance"]
+Relation = Literal[LinkType, "supersedes", "beside"]  # What `link` takes. The last two are kept as properties.
+SkillKind = Literal["integration", "generative", "procedural", "knowledge", "publishing"]
+Speaker = Literal["user", "assistant"]
 Grant = Literal["write", "review"]
 Role = Literal["read", "write", "review", "person"]
 Decision = Literal["allow", "warn", "block"]
@@ -18,6 +21,7 @@ Decision = Literal["allow", "warn", "block"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 STATUSES: tuple[Status, ...] = get_args(Status)
 LINK_TYPES: tuple[LinkType, ...] = get_args(LinkType)
+SKILL_KINDS: tuple[SkillKind, ...] = get_args(SkillKind)
 LIVE: tuple[Status, ...] = ("active", "pending")
 DEFAULT_IMPORTANCE, PROTECTED_FROM = 0.5, 0.7
 DEFAULT_BUDGET = 4000
@@ -72,6 +76,9 @@ class Card:
     verdict: str | None = None
     evidence: tuple[Evidence, ...] = ()
     links: tuple[Link, ...] = ()
+    said: str | None = None  # The exact words of a conversation from which a model wrote it.
+    approved_by: tuple[str, ...] = ()  # Under dual review, the reviewer who waits for a second.
+    skill_kind: SkillKind | None = None  # Only where the user chose one; `skills.kind_of` says otherwise.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "protected", self.importance >= PROTECTED_FROM)
@@ -96,17 +103,30 @@ class Signal:
     conversation: str | None = None
     identity: bool = False
     private: bool = False
+    supersedes: str | None = None  # The card that it replaces. From an agent, that is a proposal.
 
 
 @dataclass(frozen=True)
 class Written:
-    """`committed`: the cards are on disk. `refused`: a gate stood in the way, and `reasons` say which."""
+    """`committed`: the cards are on disk. `refused`: a gate stood in the way, and `reasons` say which.
+
+    `related` are older cards that the new ones may replace.
+    """
 
     committed: bool
     cards: tuple[Card, ...] = ()
     links: tuple[Link, ...] = ()
     reasons: tuple[str, ...] = ()
     refused: bool = False
+    related: tuple[Card, ...] = ()
+    may_replace: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # For each new card, its `related`.
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    speaker: Speaker
+    text: str
+    at: str
 
 
 @dataclass(frozen=True)
@@ -119,6 +139,8 @@ class Recall:
     identity: tuple[Card, ...] = ()
     not_yet_valid: tuple[str, ...] = ()
     left_out: int = 0
+    newer: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # For a card, those that may replace it.
+    turns: tuple[Turn, ...] = ()  # The conversation's last turns, oldest first. They are not cards.
 
 
 @dataclass(frozen=True)

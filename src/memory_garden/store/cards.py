@@ -19,7 +19,6 @@ class CardRow(NamedTuple):
     wording: str
     identity: bool
     verdict: str | None
-    quotes: bool
     card: str
 
 
@@ -45,13 +44,18 @@ class CardIndex:
             return dict(self._db.rows("SELECT file, stamp FROM card_files"))
         return dict(self._db.rows(f"SELECT file, stamp FROM card_files WHERE file IN {EACH}", listed(files)))
 
-    def put(self, file: str, stamp: str, row: CardRow, folded: str, links: Iterable[LinkRow]) -> None:
+    def put(
+        self, file: str, stamp: str, row: CardRow, folded: str, links: Iterable[LinkRow], keys: Iterable[str], at: str
+    ) -> None:
         with self._db.transaction() as connection:
             self.drop(file)
             insert = f"INSERT {into('card_files', 'file', 'stamp', *CardRow._fields)}"
             number = connection.execute(insert, (file, stamp, *row)).lastrowid
             connection.execute("INSERT INTO card_words (rowid, words) VALUES (?, ?)", (number, spaced(folded)))
             connection.executemany("INSERT OR IGNORE INTO card_links (source, target, type) VALUES (?, ?, ?)", links)
+            connection.executemany(
+                "INSERT INTO card_keys (key, recorded_at, number) VALUES (?, ?, ?)", ((key, at, number) for key in keys)
+            )
 
     def put_problem(self, file: str, stamp: str, problem: str) -> None:
         self.drop(file)
@@ -61,11 +65,12 @@ class CardIndex:
         for number, id_ in self._db.rows("SELECT number, id FROM card_files WHERE file = ?", file):
             self._db.write("DELETE FROM card_words WHERE rowid = ?", number)
             self._db.write("DELETE FROM card_vectors WHERE number = ?", number)
+            self._db.write("DELETE FROM card_keys WHERE number = ?", number)
             self._db.write("DELETE FROM card_links WHERE source = ?", id_)
             self._db.write("DELETE FROM card_files WHERE number = ?", number)
 
     def clear(self) -> None:
-        for table in ("card_words", "card_vectors", "card_links", "card_files"):
+        for table in ("card_words", "card_vectors", "card_keys", "card_links", "card_files"):
             self._db.write(f"DELETE FROM {table}")
 
     def scrub(self) -> None:
@@ -88,6 +93,21 @@ class CardIndex:
     def by_wording(self, wording: str) -> list[str]:
         return self._cards("wording = ?", wording)
 
+    def by_key(self, key: str, limit: int) -> list[str]:
+        """Newest first."""
+        return self._db.column(
+            "SELECT card FROM card_keys CROSS JOIN card_files USING (number) WHERE key = ?"
+            " ORDER BY recorded_at DESC, number DESC LIMIT ?",
+            *(key, limit),
+        )
+
+    def known_keys(self, keys: Iterable[str]) -> list[str]:
+        return self._db.column(f"SELECT DISTINCT key FROM card_keys WHERE key IN {EACH}", listed(keys))
+
+    def number(self, card_id: str) -> int | None:
+        number: int | None = self._db.value("SELECT number FROM card_files WHERE id = ?", card_id)
+        return number
+
     def among(self, among: Among) -> list[str]:
         return self._cards(_AMONG, *among.parameters())
 
@@ -96,9 +116,6 @@ class CardIndex:
 
     def of_verdicts(self) -> list[str]:
         return self._cards("verdict IS NOT NULL")
-
-    def any_quote(self) -> bool:
-        return bool(self._db.value("SELECT 1 FROM card_files WHERE quotes LIMIT 1"))
 
     def links(self, card_id: str) -> list[LinkRow]:
         """From both ends."""
@@ -123,9 +140,11 @@ class CardIndex:
             ((space, vector, number, card) for number, card, vector in vectors),
         )
 
-    def vectors(self, space: str, among: Among) -> list[tuple[int, bytes]]:
+    def vectors(self, space: str, among: Among) -> list[tuple[int, str, bytes]]:
+        """(number, layer, vector)."""
         return self._db.rows(
-            f"SELECT number, vector FROM card_files JOIN card_vectors USING (number) WHERE {_AMONG} AND space = ?",
+            "SELECT number, layer, vector FROM card_files CROSS JOIN card_vectors USING (number)"
+            f" WHERE {_AMONG} AND space = ?",
             *(*among.parameters(), space),
         )
 

@@ -1,4 +1,4 @@
-"""What the memory keeps about the programs that use it: their tokens, and how far each conversation has got."""
+"""What the memory keeps about the programs that use it: their tokens, and their conversations' logs and last turns."""
 
 from memory_garden.store.database import Database
 from memory_garden.support import clock
@@ -46,3 +46,38 @@ class MemoryHosts:
 
     def end_conversation(self, conversation: str) -> None:
         self._db.write("DELETE FROM hook_turns WHERE conversation = ?", conversation)
+        self._db.write("DELETE FROM recent_turns WHERE conversation = ?", conversation)
+
+    def add_turn(self, conversation: str, speaker: str, text: str | None, keep: int) -> None:
+        with self._db.transaction():
+            self._db.write(
+                "INSERT INTO recent_turns (conversation, speaker, text, at) VALUES (?, ?, ?, ?)",
+                *(conversation, speaker, text, clock.now()),
+            )
+            self._db.write(
+                "DELETE FROM recent_turns WHERE conversation = ?1 AND number NOT IN"
+                " (SELECT number FROM recent_turns WHERE conversation = ?1 ORDER BY number DESC LIMIT ?2)",
+                *(conversation, keep),
+            )
+
+    def turns(self, conversation: str) -> list[tuple[str, str | None, str]]:
+        """(speaker, text, when), oldest first."""
+        return self._db.rows(
+            "SELECT speaker, text, at FROM recent_turns WHERE conversation = ? ORDER BY number", conversation
+        )
+
+    def expire_turns(self, hours: int) -> None:
+        """It looks first, so that a recall with nothing to expire never waits for a writer."""
+        old = "FROM recent_turns WHERE (julianday(?) - julianday(at)) * 24 >= ?"
+        if self._db.value(f"SELECT 1 {old}", clock.now(), hours):
+            self._db.write(f"DELETE {old}", clock.now(), hours)
+
+    def name_log(self, path: str, keep: int) -> None:
+        self._db.write("INSERT OR REPLACE INTO host_logs (path) VALUES (?)", path)
+        self._db.write(
+            "DELETE FROM host_logs WHERE rowid NOT IN (SELECT rowid FROM host_logs ORDER BY rowid DESC LIMIT ?)", keep
+        )
+
+    def logs(self) -> list[str]:
+        """The last one named comes first."""
+        return self._db.column("SELECT path FROM host_logs ORDER BY rowid DESC")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich.text import Text
 
 from memory_garden.cli import render
 from memory_garden.cli.session import safe
-from memory_garden.memory.records import Batch, Card, Health, Link, Written
+from memory_garden.memory.records import Batch, Card, Health, Link, Turn, Written
 from memory_garden.support import clock
 from memory_garden.support.language import tr
 
@@ -19,6 +19,7 @@ _IN_CHINESE = {
     "superseded": "已被取代", "quarantined": "已隔离", "archived": "已归档",
     "derived_from": "派生自", "explains": "解释", "constrains": "约束", "provenance": "来源是",
     "review": "送审", "quarantine": "隔离", "archive": "归档", "reweigh": "调整重要度", "synthesise": "汇总",
+    "integration": "集成", "generative": "生成", "procedural": "流程", "publishing": "发布", "user": "用户", "assistant": "助手",
 }  # fmt: skip
 _SHORT = 70
 
@@ -27,10 +28,13 @@ def named(word: str) -> str:
     return tr(word.replace("_", " "), _IN_CHINESE.get(word, word))
 
 
-def card(shown: Card, indent: int = 0) -> None:
+def card(shown: Card, indent: int = 0, newer: Sequence[str] = ()) -> None:
     today = clock.today()
+    since = shown.valid_from and not shown.upcoming(today) and tr(f"since {shown.valid_from}", f"{shown.valid_from} 起")
     remarks = (
+        since or shown.recorded_at[:10],
         shown.status != "active" and named(shown.status),
+        "".join(tr(f"approved by {name}", f"{name} 已批准") for name in shown.approved_by),
         shown.protected and tr("protected", "受保护"),
         shown.identity and tr("identity", "身份"),
         shown.private and tr("private", "私密"),
@@ -45,6 +49,10 @@ def card(shown: Card, indent: int = 0) -> None:
     layer = (named(shown.layer), f"bold {_COLOURS[shown.layer]}")
     render.console().print(Text.assemble(" " * indent, layer, (f"  {safe(facts)}", "dim")))
     render.line(shown.text, indent=indent + 2)
+    if shown.said:
+        render.line(tr(f"from “{shown.said}”", f"出自“{shown.said}”"), "dim", indent + 2)
+    if later := ", ".join(newer):
+        render.line(tr(f"May be out of date: {later} is newer.", f"可能已过时：{later} 更新。"), "yellow", indent + 2)
     for place in dict.fromkeys(f"{quote.path}:{quote.line}" for quote in shown.evidence):
         render.line(place, "blue", indent + 2)
 
@@ -52,6 +60,12 @@ def card(shown: Card, indent: int = 0) -> None:
 def cards(shown: Iterable[Card], indent: int = 0) -> None:
     for each in shown:
         card(each, indent)
+
+
+def turns(shown: Iterable[Turn]) -> None:
+    for turn in shown:
+        render.line(f"{turn.at[11:16]} {named(turn.speaker)}", "dim")
+        render.line(turn.text, indent=2)
 
 
 def links(shown: Iterable[Link]) -> None:

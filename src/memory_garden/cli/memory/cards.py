@@ -1,18 +1,18 @@
 """Writing and reading cards."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from memory_garden.cli.memory.review import report
+from memory_garden.cli.memory.review import CardId, Override, report
 from memory_garden.cli.session import Json, say, session
-from memory_garden.memory.records import DEFAULT_BUDGET, LIVE, STATUSES, Layer, Signal
+from memory_garden.memory import Memory
+from memory_garden.memory.records import DEFAULT_BUDGET, LIVE, STATUSES, Layer, Relation, Signal, SkillKind, Written
 from memory_garden.support.language import tr
 
 commands = typer.Typer()
 
-Conversation = Annotated[str | None, typer.Option(metavar="ID", help="Include the cards of this conversation.")]
+Conversation = Annotated[str | None, typer.Option(metavar="ID", help="Include this conversation's own cards.")]
 
 
 @commands.command()
@@ -26,6 +26,8 @@ def remember(
     conversation: Annotated[str | None, typer.Option(metavar="ID", help="Keep it to one conversation.")] = None,
     identity: Annotated[bool, typer.Option("--identity", help="Put it in the block about who you are.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Never show it to an agent.")] = False,
+    supersedes: Annotated[str | None, typer.Option(metavar="ID", help="The card that it replaces.")] = None,
+    override: Override = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the cards, and save nothing.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -33,9 +35,9 @@ def remember(
 
     Example: memory-garden memory remember "Staging is shared. Never migrate it without a backup."
     """
-    signal = Signal(text, layer, importance, valid_from, valid_until, when, conversation, identity, private)
+    signal = Signal(text, layer, importance, valid_from, valid_until, when, conversation, identity, private, supersedes)
     garden = session.open(as_json)
-    result = garden.memory.remember(signal, dry_run=dry_run)
+    result = garden.memory.remember(signal, dry_run=dry_run, override=override)
     if result.refused:
         session.fail(" ".join(result.reasons), result)
     closing = (
@@ -46,7 +48,72 @@ def remember(
             " `config memory_identity true` adds it to every recall.",
             "运行 `config memory_identity true` 后，每次召回都会带上它。",
         )
+    if any(card.private and card.layer == "rule" for card in result.cards):
+        closing += tr(
+            " A private rule gates only you: no agent is told of it.", "私密规则只约束你自己，智能体不会得知。"
+        )
     report(result, closing)
+    _offer_to_replace(garden.memory, result)
+
+
+@commands.command()
+def edit(
+    card_id: CardId,
+    text: str,
+    kind: Annotated[SkillKind | None, typer.Option(help="For a skill: its kind, if its words mislead.")] = None,
+    override: Override = False,
+    as_json: Json = False,
+) -> None:
+    """Correct a card's words. It keeps its id and links.
+
+    Example: memory-garden memory edit M1a2b3c4d "I live in Denver."
+    """
+    memory = session.open(as_json).memory
+    result = memory.edit(card_id, text, skill_kind=kind, override=override)
+    if result.refused:
+        session.fail(" ".join(result.reasons), result)
+    report(result, tr("Saved.", "已保存。"))
+    _offer_to_replace(memory, result)
+
+
+@commands.command()
+def link(
+    source: str,
+    relation: Annotated[Relation, typer.Argument(metavar="TYPE")],
+    target: str,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the link away.")] = False,
+    override: Override = False,
+    as_json: Json = False,
+) -> None:
+    """Link two cards, or say that one replaces the other.
+
+    TYPE is derived_from, explains, constrains or provenance; `supersedes`, which retires TARGET; or `beside`, if both hold.
+
+    Example: memory-garden memory link M1a2b3c4d derived_from M5e6f7a8b
+    """
+    result = session.open(as_json).memory.link(source, relation, target, remove=remove, override=override)
+    report(result, tr("Saved.", "已保存。"))
+
+
+def _offer_to_replace(memory: Memory, result: Written) -> None:
+    """On a terminal it asks. Elsewhere it gives the command."""
+    if session.as_json:
+        return
+    from memory_garden.cli.memory import card_render
+
+    for old in result.related:
+        new = next(id_ for id_, olds in result.may_replace.items() if old.id in olds)
+        say(tr("\nIt may replace:", "\n它可能取代："))
+        card_render.card(old, indent=2)
+        if not result.committed:
+            continue
+        if session.confirm(tr("Is that one out of date?", "那张卡片已经过时了吗？")):
+            replaced = memory.link(new, "supersedes", old.id, override=True)
+            undo = f"`memory restore {old.id}`"
+            say(" ".join(replaced.reasons) or tr(f"Replaced. {undo} undoes it.", f"已取代，可用 {undo} 恢复。"))
+        elif not session.can_ask:
+            command = f"`memory link {new} supersedes {old.id}`"
+            say(tr(f"If so, run {command}.", f"如果是，请运行 {command}。"))
 
 
 @commands.command()
@@ -65,7 +132,9 @@ def recall(
     def show() -> None:
         from memory_garden.cli.memory import card_render
 
-        card_render.cards(dict.fromkeys((*found.identity, *found.cards)))
+        for card in dict.fromkeys((*found.identity, *found.cards)):
+            card_render.card(card, newer=found.newer.get(card.id, ()))
+        card_render.turns(found.turns)
         if found.blindspot:
             say(tr("Blindspot: no card fits that.", "盲区：没有相关的卡片。"))
         if found.left_out:
@@ -81,7 +150,7 @@ def recall(
 
 @commands.command()
 def gate(action: str, conversation: Conversation = None, as_json: Json = False) -> None:
-    """Check an action against the rules.
+    """Check an action against the rules. It exits 1 on a block.
 
     Example: memory-garden memory gate "run the migration on staging"
     """
@@ -104,6 +173,15 @@ def gate(action: str, conversation: Conversation = None, as_json: Json = False) 
             card_render.cards(ruling.facts, indent=2)
 
     session.emit(ruling, show)
+    if ruling.decision == "block":
+        ids = ", ".join(rule.id for rule in ruling.rules)
+        session.notice(
+            tr(
+                f"Blocked by {ids}. Go ahead only if the action obeys.",
+                f"已被 {ids} 拦截。请确认该操作符合规则后再继续。",
+            )
+        )
+        raise typer.Exit(1)
 
 
 @commands.command("list")
@@ -161,6 +239,24 @@ def links(card_id: Annotated[str, typer.Argument(metavar="ID")], as_json: Json =
 
 
 @commands.command()
+def skills(as_json: Json = False) -> None:
+    """List the skills by kind.
+
+    Example: memory-garden memory skills
+    """
+    kinds = session.open(as_json).memory.skills()
+
+    def show() -> None:
+        from memory_garden.cli.memory import card_render
+
+        for kind, cards in kinds.items():
+            say(f"{card_render.named(kind)}  {len(cards)}")
+            card_render.cards(cards, indent=2)
+
+    session.emit({"skills": kinds}, show)
+
+
+@commands.command()
 def timeline(
     limit: Annotated[int, typer.Option(min=1, help="How many of the latest cards.")] = 50, as_json: Json = False
 ) -> None:
@@ -187,25 +283,3 @@ def timeline(
         render.table(tr("Recorded,Holds,Card,Status,Text", "记录于,有效期,卡片,状态,内容").split(","), rows)
 
     session.emit({"cards": cards}, show)
-
-
-@commands.command()
-def capture(
-    file: Path,
-    apply: Annotated[bool, typer.Option("--apply", help="Save the cards, instead of previewing them.")] = False,
-    as_json: Json = False,
-) -> None:
-    """Find what is worth keeping in a conversation log.
-
-    Example: memory-garden memory capture conversation.jsonl
-    """
-    result = session.open(as_json).memory.capture(file, apply=apply)
-    if not result.cards:
-        report(result, tr("It holds nothing new to keep.", "里面没有值得记下的新内容。"))
-    else:
-        report(
-            result,
-            tr("Saved.", "已保存。")
-            if apply
-            else tr("This is a preview. --apply saves it.", "这只是预览，加上 --apply 才会保存。"),
-        )

@@ -1,8 +1,9 @@
-"""Letting other programs use the memory: tokens, hooks and starter cards."""
+"""Letting other programs use the memory: tokens, transcripts, hooks and starter cards."""
 
 import os
 import sys
 import threading
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,7 +11,8 @@ import typer
 from memory_garden.cli.memory.review import report
 from memory_garden.cli.session import Json, group, say, session
 from memory_garden.errors import GardenError
-from memory_garden.memory.records import Grant
+from memory_garden.memory.hosts.instructions import token_advice
+from memory_garden.memory.records import Grant, Speaker
 from memory_garden.support.decoding import decode
 from memory_garden.support.language import speaking, tr
 
@@ -32,12 +34,7 @@ def create(
     Example: memory-garden memory token create claude-code --role write
     """
     made = session.open(as_json).memory.tokens.create(name, role)
-    session.notice(
-        tr(
-            "Set this as MG_MEMORY_TOKEN in the `env` of the host's server entry. It cannot be shown again.",
-            "请在宿主的服务器配置的 `env` 里把它设为 MG_MEMORY_TOKEN。它不会再次显示。",
-        )
-    )
+    session.notice(tr("This token is shown only once. ", "此令牌只显示一次。") + token_advice(made.name))
     session.emit({"name": made.name, "role": made.role, "token": made.secret}, lambda: say(made.secret))
 
 
@@ -76,6 +73,42 @@ def starters(as_json: Json = False) -> None:
     """
     result = session.open(as_json).memory.install_starters()
     report(result, tr("Saved.", "已保存。") * result.committed)
+
+
+@commands.command()
+def capture(
+    file: Path,
+    apply: Annotated[bool, typer.Option("--apply", help="Save the cards, instead of previewing them.")] = False,
+    offline: Annotated[bool, typer.Option("--offline", help="Use cue phrases, even if there is a chat model.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Find what is worth keeping in a conversation log.
+
+    Example: memory-garden memory capture conversation.jsonl
+    """
+    memory = session.open(as_json).memory
+    result, saved = memory.capture(file, apply=apply, offline=offline), tr("Saved.", "已保存。")
+    if not result.cards:
+        report(result, tr("It holds nothing new to keep.", "里面没有值得记下的新内容。"))
+        return
+    report(
+        result, saved if apply else tr("This is a preview. --apply saves it.", "这只是预览，加上 --apply 才会保存。")
+    )
+    if not apply and session.confirm(tr("Save these now?", "现在保存吗？")):
+        memory.capture(file, apply=True, offline=offline)
+        say(saved)
+
+
+@commands.command()
+def turn(conversation: str, speaker: Speaker, text: str, as_json: Json = False) -> None:
+    """Keep a turn of a conversation, for `memory_recent_turns`. Hooks do this by themselves.
+
+    Example: memory-garden memory turn chat-7 user "Let us do the invoices first."
+    """
+    result = session.open(as_json).memory.add_turn(conversation, speaker, text)
+    if result.refused:
+        session.fail(" ".join(result.reasons), result)
+    report(result, tr("Kept for a day.", "将保留一天。"))
 
 
 @commands.command()

@@ -8,6 +8,7 @@ import typer
 from memory_garden.cli.session import Json, say, session
 from memory_garden.memory import Memory
 from memory_garden.memory.records import STATUSES, Batch, Written
+from memory_garden.settings import Settings
 from memory_garden.support.language import tr
 
 commands = typer.Typer(rich_markup_mode=None)
@@ -93,7 +94,7 @@ def approve(
     Example: memory-garden memory review approve M1a2b3c4d
     """
     result = session.open(as_json).memory.approve(card_id, keep_both=keep_both, override=override)
-    report(result, tr("Approved.", "已批准。"))
+    report(result, tr("Approved.", "已批准。") * (result.cards[0].status == "active"))
 
 
 @review.command()
@@ -174,6 +175,9 @@ def reindex(as_json: Json = False) -> None:
 @commands.command("eval")
 def evaluate(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the figures are written.")] = Path("artifacts/evals"),
+    capture: Annotated[
+        bool, typer.Option("--capture", help="Measure capture instead, by the chat model if set.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Measure derivation on the labelled signals.
@@ -183,7 +187,10 @@ def evaluate(
     from memory_garden.evaluation import derivation
     from memory_garden.evaluation.sets import save
 
-    session.open(as_json)
+    garden = session.open(as_json)
+    if capture:
+        _evaluate_capture(garden.settings, out)
+        return
     figures = derivation.evaluate()
     file = save(figures, out, "derivation")
 
@@ -195,6 +202,28 @@ def evaluate(
             render.line(tr(f"{name}: {right} exactly right", f"{name}：{right} 完全正确"), "bold")
             rows = ((layer, row["signals"], row["precision"], row["recall"]) for layer, row in part["layers"].items())
             render.table(tr("Layer,Signals,Precision,Recall", "层,信号数,精确率,召回率").split(","), rows)
+        say(tr(f"Written to {file}", f"已写入 {file}"))
+
+    session.emit(figures, show)
+
+
+def _evaluate_capture(settings: Settings, out: Path) -> None:
+    from memory_garden.evaluation import capture
+    from memory_garden.evaluation.sets import save
+
+    figures = capture.evaluate(settings, session)
+    file = save(figures, out, "capture")
+
+    def show() -> None:
+        from memory_garden.cli import render
+
+        rows = ((name, *row.values()) for name, row in figures["readers"].items())
+        render.table(
+            tr("Reader,Labels,Cards,Recall,Precision,Right layer", "读取者,标注数,卡片数,召回率,精确率,层正确").split(
+                ","
+            ),
+            rows,
+        )
         say(tr(f"Written to {file}", f"已写入 {file}"))
 
     session.emit(figures, show)

@@ -20,6 +20,7 @@ _SYLLABLES = ("ba", "de", "fi", "go", "ku", "la", "me", "no", "pi", "ro", "su", 
 _FRAMES = (
     ("memory", "The {} {} is kept with the {} {} in the {}."),
     ("memory", "Our {} for {} comes from {} and goes to the {} {}."),
+    ("memory", "The {} {} has now moved to the {} {}."),
     ("knowledge", "It turns out that our {} {} drops the {} because of {} {}."),
     ("rule", "Never move the {} {} to {} without the {} {}."),
     ("skill", "To mend the {}, open the {}, clear the {}, and restart the {} {}."),
@@ -47,21 +48,25 @@ class _Sentences:
         return layer, frame.format(*self.words(frame.count("{}")))
 
 
-def measure(cards: int = 10_000) -> dict[str, Any]:
-    """Medians in milliseconds, on the rules engine. Before each recall, one card's file is edited in place."""
+def measure(cards: int = 10_000, engine: str = "rules") -> dict[str, Any]:
+    """Medians in milliseconds. Before each recall, one card's file is edited in place."""
     sentences = _Sentences()
-    with tempfile.TemporaryDirectory() as home, Garden(home, engine="rules", language=language.current()) as garden:
+    with tempfile.TemporaryDirectory() as home, Garden(home, engine=engine, language=language.current()) as garden:
         files = [_write_by_hand(Path(home), number, *sentences.card()) for number in range(cards)]
         indexing = _milliseconds(garden.memory.reindex)
+        garden.memory.recall("vectors")  # The first recall gives the cards their vectors.
         rounds = [_round(garden.memory, sentences, files[n % cards], n) for n in range(_ROUNDS)]
+        governing = _milliseconds(garden.memory.govern)
     writes, recalls, noticed = zip(*rounds, strict=True)
     return {
         "cards": cards,
+        "engine": engine,
         "write_ms": round(statistics.median(spent.wall for spent in writes), 1),
         "recall_ms": round(statistics.median(spent.wall for spent in recalls), 1),
         "write_cpu_ms": round(statistics.median(spent.cpu for spent in writes), 1),
         "recall_cpu_ms": round(statistics.median(spent.cpu for spent in recalls), 1),
         "reindex_s": round(indexing.wall / 1000, 1),
+        "govern_s": round(governing.wall / 1000, 1),
         "hand_edits": _ROUNDS,
         "hand_edits_recalled": sum(noticed),
     }

@@ -15,7 +15,17 @@ from frontmatter.default_handlers import YAMLHandler
 
 from memory_garden.errors import BadInput
 from memory_garden.memory.cards.secrets import find_secret
-from memory_garden.memory.records import DEFAULT_IMPORTANCE, LAYERS, LINK_TYPES, PERSON, Card, Layer, Link, Status
+from memory_garden.memory.records import (
+    DEFAULT_IMPORTANCE,
+    LAYERS,
+    LINK_TYPES,
+    PERSON,
+    Card,
+    Layer,
+    Link,
+    SkillKind,
+    Status,
+)
 from memory_garden.records import Evidence, to_json
 from memory_garden.support.arguments import check_choice, checked_period, checked_text
 from memory_garden.support.decoding import decode
@@ -68,6 +78,9 @@ def render(card: Card, former: bytes | None = None) -> str:
         **{kind: [f"[[{link.target}]]" for link in card.links if link.type == kind] for kind in LINK_TYPES},
         "conflicts_with": [f"[[{other}]]" for other in card.conflicts_with],
         "superseded_by": card.superseded_by and f"[[{card.superseded_by}]]",
+        "approved_by": list(card.approved_by),
+        "skill_kind": card.skill_kind,
+        "said": card.said,
         "verdict": card.verdict,
         "evidence": [json.dumps(to_json(quote), ensure_ascii=False) for quote in card.evidence],
     }
@@ -139,6 +152,8 @@ def _card(front: Frontmatter, text: str, file: str, modified: str) -> Card:
     status: Any = (one("status") or "active").lower()
     check_choice(layer, Layer)
     check_choice(status, Status)
+    skill_kind: Any = (one("skill_kind") or "").lower() or None
+    check_choice(skill_kind or "procedural", SkillKind)
     valid_from, valid_until = checked_period(one("valid_from"), one("valid_until"))
     return Card(
         id_,
@@ -162,6 +177,9 @@ def _card(front: Frontmatter, text: str, file: str, modified: str) -> Card:
         verdict=one("verdict"),
         evidence=tuple(_parsed("evidence", _quote, saved) for saved in front.values("evidence")),
         links=tuple(Link(id_, target, kind) for kind in LINK_TYPES for target in targets(kind)),
+        said=one("said"),
+        approved_by=tuple(front.values("approved by")),
+        skill_kind=skill_kind,
     )
 
 

@@ -150,6 +150,10 @@ LASTING = _any(
     "以后|今后|每次|每当|一律|永远|必须|务必|禁止|严禁|凡是|千万",
 )
 STANDING_FACT = _any(
+    # A decision, a move, and a strong taste.
+    r"\b(?:we|I|the team)(?:['’]ve| have| has)? (?:went with|gone with|decided|settled on|chose|agreed|switched to|moved to|ditched)\b",
+    r"\bI(?: really)?(?: (?:can['’]t|cannot) (?:stand|bear)| hate| dislike|['’]m allergic)\b(?! (?:it|this|that|to)\W*$)",
+    "(?:最后|最终)(?:还是)?(?:决定|选|定|用)|(?:我们?|团队).{0,6}(?:决定|换成了?|改用|搬到)|受不了|最烦|讨厌|过敏",
     r"^(?:(?:by the way|btw|fyi),? )?(?:I (?:prefer|live|work (?:at|for|as|in)|use|am allergic)|we (?:use|keep|deploy|host)"
     r"|(?:our|my)(?: [\w'-]+){1,4} (?:is|are|lives?|runs?|uses?) (?!not\b|still\b|\w+ing\b|broken|down|slow))",
     "^(?:对了，|顺便说一下，)?(?:我(?:更|比较|一直)?(?:喜欢|习惯|偏好|住在|对.+过敏)|(?:我们|我的).{0,14}(?:用的是|使用|放在|部署在|是))",

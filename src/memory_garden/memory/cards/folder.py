@@ -11,11 +11,13 @@ from pathlib import Path
 
 from memory_garden.errors import BadInput, NotFound, Refused
 from memory_garden.memory.cards.hand_edits import HandEdits, stamp
+from memory_garden.memory.cards.keys import keys_of
 from memory_garden.memory.cards.wording import fingerprint
 from memory_garden.memory.records import LAYERS, STATUSES, Card, Layer, Link, Status
 from memory_garden.records import Evidence, Skipped, to_json
 from memory_garden.store import GENERATION, Store
 from memory_garden.store.cards import Among, CardIndex, CardRow
+from memory_garden.support.decoding import decode
 from memory_garden.support.files import write_atomically
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
@@ -100,6 +102,18 @@ class CardFolder:
     def worded_like(self, text: str) -> list[Card]:
         return self._oldest_first(self.index.by_wording(fingerprint(text)))
 
+    def with_key(self, key: str, limit: int) -> list[Card]:
+        """Newest first."""
+        return list(map(self.decode, self.index.by_key(key, limit)))
+
+    def is_as_indexed(self, card: Card) -> bool:
+        """Whether its file is unedited. If a file system dropped the event, the next request reads the file."""
+        if self._stamp(card.file) == self.index.stamps([card.file]).get(card.file):
+            return True
+        with self._looking:
+            self._stale.add(card.file)
+        return False
+
     def of_identity(self) -> list[Card]:
         return self._oldest_first(self.index.of_identity())
 
@@ -109,6 +123,12 @@ class CardFolder:
     def links(self, card_id: str) -> list[Link]:
         return [Link(*row) for row in self.index.links(card_id)]  # type: ignore[arg-type]
 
+    def broken_text(self, problem: Skipped) -> str | None:
+        try:
+            return decode((self._home / problem.path).read_bytes())
+        except OSError:
+            return None
+
     def broken(self) -> list[Skipped]:
         return [Skipped(*row) for row in self.index.problems()]
 
@@ -116,7 +136,7 @@ class CardFolder:
         """A card of the index. Its quotes are as they were judged, under the paths that their notes have today."""
         fields = json.loads(saved)
         del fields["protected"]
-        fields["conflicts_with"] = tuple(fields["conflicts_with"])
+        fields["conflicts_with"], fields["approved_by"] = tuple(fields["conflicts_with"]), tuple(fields["approved_by"])
         fields["evidence"] = tuple(self._moved(Evidence(**quote)) for quote in fields["evidence"])
         fields["links"] = tuple(Link(**link) for link in fields["links"])
         return Card(**fields)
@@ -177,10 +197,9 @@ class CardFolder:
 
     def _put(self, card: Card, stamped: str) -> None:
         saved = json.dumps(to_json(card), ensure_ascii=False)
-        marks = card.identity, card.verdict, bool(card.evidence)
-        row = CardRow(card.id, card.layer, card.status, fingerprint(card.text), *marks, saved)
+        row = CardRow(card.id, card.layer, card.status, fingerprint(card.text), card.identity, card.verdict, saved)
         links = [(link.source, link.target, link.type) for link in card.links]
-        self.index.put(card.file, stamped, row, fold(searchable(card)), links)
+        self.index.put(card.file, stamped, row, fold(searchable(card)), links, keys_of(card), card.recorded_at)
 
     def _stamp(self, file: str) -> str | None:
         try:

@@ -34,5 +34,5 @@ def send_to_review(cards: Iterable[Card], fallen: Card, folder: CardFolder, audi
     reason = tr(f"It rests on {fallen.id}, which no longer stands.", f"它所依据的 {fallen.id} 已不再成立。")
     for card in cards:
         if card.status in LIVE:
-            folder.save(replace(card, status="pending", reason=reason))
+            folder.save(replace(card, status="pending", reason=reason, approved_by=()))
             audit_log.log(actor, "pending", [card.id], reason)

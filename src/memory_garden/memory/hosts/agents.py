@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from memory_garden.errors import Refused, VaultError
-from memory_garden.memory.hosts.tokens import Tokens
+from memory_garden.errors import Refused
 from memory_garden.memory.operations import Operations
 from memory_garden.memory.records import (
     DEFAULT_BUDGET,
@@ -24,6 +23,7 @@ from memory_garden.memory.records import (
     Role,
     Ruling,
     Signal,
+    Speaker,
     Written,
 )
 from memory_garden.records import to_json
@@ -35,23 +35,20 @@ T = TypeVar("T")
 
 @speaks_its_language
 class AgentMemory:
-    """It only reads, unless its token grants more. The token is looked up at every call, so revoking acts at once."""
+    """It only reads, unless its actor's role grants more."""
 
     def __init__(
-        self, operations: Operations, tokens: Tokens, client: str, secret: str | None, sync: Callable[[], object]
+        self, operations: Operations, client: str, actor: Callable[[], Actor], sync: Callable[[], object]
     ) -> None:
         self.language = operations.settings.language
-        self._base, self._tokens, self._client, self._secret, self._sync = operations, tokens, client, secret, sync
+        self._base, self._client, self._actor, self._sync = operations, client, actor, sync
 
     @property
     def role(self) -> Role:
         return self._actor().role
 
     def health(self) -> Health:
-        """Without the names of broken files, which may be private."""
-        health = self._operations().health()
-        unnamed = tuple(replace(problem, path="", reason="") for problem in health.broken)
-        return self._sent("health", replace(health, broken=unnamed), ())
+        return self._sent("health", self._operations().health(), ())
 
     def recall(self, query: str, *, budget: int = DEFAULT_BUDGET, conversation: str | None = None) -> Recall:
         found = self._operations().recall(query, budget, conversation)
@@ -90,7 +87,17 @@ class AgentMemory:
         return self._sent("trace", graph, graph.cards)
 
     def remember(self, signal: Signal, *, dry_run: bool = False) -> Written:
-        return self._written((self._operations() if dry_run else self._granted("write")).remember(signal, dry_run))
+        return self._written(self._writing(dry_run).remember(signal))
+
+    def remember_said(self, signal: Signal, quote: str, transcript: str | None, *, dry_run: bool = False) -> Written:
+        """A card that a host's model wrote from its conversation. It must `quote` that exactly."""
+        from memory_garden.memory.hosts.capture import capture_said
+
+        return self._written(capture_said(self._writing(dry_run), signal, quote, transcript))
+
+    def add_turn(self, conversation: str, speaker: Speaker, text: str, *, dry_run: bool = False) -> Written:
+        operations = self._writing(dry_run)
+        return operations.turns.add(conversation, speaker, text, operations.dry_run)
 
     def govern(self, *, apply: bool = False) -> Batch:
         operations = self._granted("review") if apply else self._operations()
@@ -102,57 +109,50 @@ class AgentMemory:
 
     def approve(self, card_id: str, *, keep_both: bool = False) -> Written:
         with self._granted("review").decisions() as decisions:
-            return self._written(decisions.approve(card_id, keep_both, override=False))
+            written = decisions.approve(card_id, keep_both, override=False)
+        return self._written(written)
 
     def reject(self, card_id: str) -> Written:
         with self._granted("review").decisions() as decisions:
-            return self._written(decisions.reject(card_id))
+            written = decisions.reject(card_id)
+        return self._written(written)
 
     def forget(self, card_id: str, *, override: bool = False) -> Written:
         with self._granted("review").decisions() as decisions:
-            return self._written(decisions.forget(card_id, override))
+            written = decisions.forget(card_id, override)
+        return self._written(written)
 
     def restore(self, card_id: str) -> Written:
         with self._granted("review").decisions() as decisions:
-            return self._written(decisions.restore(card_id))
-
-    def _actor(self) -> Actor:
-        token = self._tokens.find(self._secret) if self._secret else None
-        return Actor(token.name, token.role) if token else Actor(self._client, "read")
+            written = decisions.restore(card_id)
+        return self._written(written)
 
     def _operations(self) -> Operations:
-        return replace(self._base, actor=self._actor(), marks_known=self._read_marks())
-
-    def _read_marks(self) -> bool:
-        """A quoted note may just have been marked private. A memory that quotes no note never waits for the vault."""
-        if not self._base.folder.index.any_quote():
-            return False
-        try:
+        """Any card may repeat a note that was marked private a moment ago. If the vault cannot be read, nothing leaves."""
+        if self._base.settings.vault_path or self._base.settings.public_demo_mode:
             self._sync()
-        except VaultError:
-            return False
-        return True
+        return replace(self._base, actor=self._actor())
 
     def _granted(self, needed: Grant) -> Operations:
         operations = self._operations()
         if operations.actor.role in (needed, "review"):
             return operations
-        operations.audit_log.log(operations.actor, "refused", detail=f"no token to {needed}")
-        unknown = (
-            tr("The token is unknown or revoked. ", "令牌无效或已撤销。")
-            if self._secret and operations.actor.role == "read"
-            else ""
-        )
+        if not operations.dry_run:
+            operations.audit_log.log(operations.actor, "refused", detail=f"no token to {needed}")
         raise Refused(
-            unknown
-            + tr(
-                f"This needs a token to {needed}: the user runs `memory token create NAME --role {needed}` and sets MG_MEMORY_TOKEN.",
-                f"此操作需要 {needed} 令牌：请用户运行 `memory token create NAME --role {needed}` 并设置 MG_MEMORY_TOKEN。",
+            tr(
+                f"This needs a token to {needed}, and this host has none, or one that was revoked. The user runs "
+                f"`memory token create NAME --role {needed}`, which says where it goes.",
+                f"此操作需要 {needed} 令牌，而此宿主没有，或令牌已撤销。"
+                f"请用户运行 `memory token create NAME --role {needed}`，它会说明令牌放在哪里。",
             )
         )
 
+    def _writing(self, dry_run: bool) -> Operations:
+        return replace(self._operations(), dry_run=True) if dry_run else self._granted("write")
+
     def _written(self, written: Written) -> Written:
-        return self._sent("write", written, written.cards)
+        return self._sent("write", written, (*written.cards, *written.related))
 
     def _sent(self, purpose: str, result: T, cards: Iterable[Card]) -> T:
         cards = list(cards)

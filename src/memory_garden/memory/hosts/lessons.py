@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from memory_garden.memory.cards import cues
-from memory_garden.memory.cards.cardfile import is_tagged_private
 from memory_garden.memory.hosts.transcripts import Event
 from memory_garden.memory.writing import derivation
 from memory_garden.memory.writing.derivation import Piece
@@ -33,21 +32,21 @@ class Lesson(NamedTuple):
     private: bool  # The mark may stand in a part of the message that is not kept.
 
 
-def lessons(events: Sequence[Event]) -> list[Lesson]:
-    found: list[Lesson] = []
-    private = False  # What the agent finds out in reply to a private message is private too.
+def lessons(events: Iterable[Event]) -> Iterator[Lesson]:
     for from_user, run in groupby(events, lambda event: event.kind == "user"):
         turn = list(run)
-        if from_user:
-            private = any(is_tagged_private(event.text) for event in turn)
         kept = [_laid_down(event.text) for event in turn] if from_user else [_found_out(turn)]
-        found += [Lesson(pieces, private) for pieces in kept if pieces]
-    return list(dict.fromkeys(found))
+        yield from (Lesson(pieces, turn[-1].private) for pieces in kept if pieces)
+
+
+def without_pasted(message: str) -> str:
+    """Code and block quotations are nobody's own words."""
+    return _CODE.sub("", message).strip()
 
 
 def _laid_down(message: str) -> tuple[Piece, ...]:
     """Most of what a user types is a task, which ends with the conversation."""
-    text = _CODE.sub("", message).strip()
+    text = without_pasted(message)
     if not text or len(text) > _LONGEST_MESSAGE:
         return ()
     sentences = [text[slice(*span)] for span in sentence_spans(text)]

@@ -4,28 +4,34 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memory_garden.memory.cards.folder import CardFolder
-from memory_garden.memory.records import Card, Layer
+from memory_garden.memory.records import LAYERS, Card, Layer
 from memory_garden.models.protocol import TextEncoder
 from memory_garden.search import keywords
 from memory_garden.store.cards import Among
 from memory_garden.store.passages import Scope
 
+if TYPE_CHECKING:
+    from memory_garden.memory.recall.meaning import Meanings
+
 Wanted = Callable[[Card], bool]
 
-_NEAREST_IN_MEANING = 20
+_NEAREST_IN_MEANING, _MOST_ALIKE = 20, 8
 
 
 class Near(NamedTuple):
     card: Card
     words: float  # BM25, with the best card at 1.
-    meaning: float  # See `meaning.cosines`; 0 without a dense encoder.
+    meaning: float  # See `Meanings`; 0 without a dense encoder.
 
 
 class CardSearch:
+    """For one request, during which it keeps the cards' vectors."""
+
     def __init__(self, folder: CardFolder, encoder: Callable[[], TextEncoder]) -> None:
         self._folder, self._index, self._encoder = folder, folder.index, encoder
 
@@ -37,15 +43,26 @@ class CardSearch:
     def near(self, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Near]:
         """Active cards, by words and by meaning."""
         among = Among(("active",), layers)
-        words, meaning = self._keywords(text, among), self._cosines(text, among)
+        words, meaning = self._keywords(text, among), self._meanings.of_query(text, layers) if self._meanings else {}
         by_meaning = heapq.nlargest(keywords.POOL, meaning, key=meaning.__getitem__)
         chosen = self._first(words, limit, wanted) | self._first(by_meaning, _NEAREST_IN_MEANING, wanted)
         best = max(words.values(), default=0) or 1
         return [Near(card, words.get(number, 0) / best, meaning.get(number, 0)) for number, card in chosen.items()]
 
+    def by_words(self, text: str, limit: int, wanted: Wanted) -> list[Card]:
+        return list(self._first(self._keywords(text, Among(("active",), LAYERS)), limit, wanted).values())
+
+    def alike(self, cards: Sequence[Card], least: float) -> list[list[tuple[Card, float]]]:
+        """For each card, the few active ones whose cosine is at least this. There are none without a dense encoder."""
+        found = []
+        for cosines in self._meanings.nearest(cards, _MOST_ALIKE) if cards and self._meanings else [{}] * len(cards):
+            close = [number for number, cosine in cosines.items() if cosine >= least]
+            found.append([(card, cosines[n]) for n, card in self._first(close, _MOST_ALIKE, lambda _: True).items()])
+        return found
+
     def _first(self, numbers: Collection[int], limit: int, wanted: Wanted) -> dict[int, Card]:
         """Cards that are not wanted, such as the expired, take none of the places."""
-        saved = self._index.by_numbers(numbers)
+        saved = self._index.by_numbers(numbers) if numbers else {}
         cards = ((number, self._folder.decode(saved[number])) for number in numbers if number in saved)
         return dict(islice(((number, card) for number, card in cards if wanted(card)), limit))
 
@@ -54,10 +71,11 @@ class CardSearch:
         index = self._index.words(among)
         return keywords.by_words(index, text, Scope()) or keywords.by_characters(index, text, Scope())
 
-    def _cosines(self, text: str, among: Among) -> dict[int, float]:
+    @cached_property
+    def _meanings(self) -> Meanings | None:
         encoder = self._encoder()
         if encoder.space.startswith("hashed"):  # Likeness of spelling finds nothing that the words do not.
-            return {}
-        from memory_garden.memory.recall import meaning
+            return None
+        from memory_garden.memory.recall.meaning import Meanings
 
-        return meaning.cosines(self._folder, encoder, text, among)
+        return Meanings(self._folder, encoder)

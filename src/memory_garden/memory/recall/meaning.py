@@ -1,9 +1,12 @@
 """Likeness of meaning between a text and the cards, on a scale that can also say that none is alike."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from memory_garden.memory.cards.folder import CardFolder, searchable
+from memory_garden.memory.records import LAYERS, Card, Layer
 from memory_garden.models.protocol import TextEncoder
 from memory_garden.store.cards import Among
 
@@ -18,19 +21,46 @@ _BLANKS = (
 _blank_means: dict[str, NDArray[np.float32]] = {}
 
 
-def cosines(folder: CardFolder, encoder: TextEncoder, text: str, among: Among) -> dict[int, float]:
-    """By card number. Cards get their vectors here, so that writing never waits for the encoder."""
-    index = folder.index
-    pending = index.without_vectors(encoder.space, among)
-    for start in range(0, len(pending), _BATCH):
-        saved = index.by_numbers(pending[start : start + _BATCH])
-        vectors = _centred(encoder.encode([searchable(folder.decode(card)) for card in saved.values()]), encoder)
-        index.add_vectors(encoder.space, zip(saved, saved.values(), map(bytes, vectors), strict=True))
-    if not (rows := index.vectors(encoder.space, among)):
-        return {}
-    matrix = np.frombuffer(b"".join(vector for _, vector in rows), np.float32).reshape(len(rows), -1)
-    scores = matrix @ _centred(encoder.encode_query(text).reshape(-1), encoder)
-    return dict(zip((number for number, _ in rows), scores.tolist(), strict=True))
+class Meanings:
+    """The active cards' vectors, for one request. Cards get them here, so that no write lock waits for the encoder."""
+
+    def __init__(self, folder: CardFolder, encoder: TextEncoder) -> None:
+        self._encoder, self._index, active = encoder, folder.index, Among(("active",), LAYERS)
+        pending = self._index.without_vectors(encoder.space, active)
+        for start in range(0, len(pending), _BATCH):
+            saved = self._index.by_numbers(pending[start : start + _BATCH])
+            vectors = self._encoded([folder.decode(card) for card in saved.values()])
+            self._index.add_vectors(encoder.space, zip(saved, saved.values(), map(bytes, vectors), strict=True))
+        rows = self._index.vectors(encoder.space, active)
+        self._numbers, self._layers = np.array([row[0] for row in rows]), np.array([row[1] for row in rows])
+        self._matrix = np.frombuffer(b"".join(row[2] for row in rows), np.float32).reshape(len(rows), -1 if rows else 0)
+        self._asked: dict[str, NDArray[np.float32]] = {}
+
+    def of_query(self, query: str, layers: Sequence[Layer]) -> dict[int, float]:
+        """Cosines by card number."""
+        if not len(self._numbers):
+            return {}
+        if query not in self._asked:
+            self._asked[query] = self._matrix @ _centred(self._encoder.encode_query(query).reshape(-1), self._encoder)
+        among = np.isin(self._layers, layers)
+        return dict(zip(self._numbers[among].tolist(), self._asked[query][among].tolist(), strict=True))
+
+    def nearest(self, cards: Sequence[Card], limit: int) -> list[dict[int, float]]:
+        """For each card, saved or not, the cosines of the cards most like it, by number."""
+        if not (len(self._numbers) and cards):
+            return [{} for _ in cards]
+        found = []
+        for scores in np.stack([self._vector(card) for card in cards]) @ self._matrix.T:
+            best = np.argpartition(-scores, min(limit, len(scores) - 1))[:limit]
+            found.append(dict(zip(self._numbers[best].tolist(), scores[best].tolist(), strict=True)))
+        return found
+
+    def _vector(self, card: Card) -> NDArray[np.float32]:
+        rows = self._matrix[self._numbers == self._index.number(card.id)]
+        return np.asarray((rows if len(rows) else self._encoded([card]))[0])
+
+    def _encoded(self, cards: Sequence[Card]) -> NDArray[np.float32]:
+        return _centred(self._encoder.encode([searchable(card) for card in cards]), self._encoder)
 
 
 def _centred(vectors: NDArray[np.float32], encoder: TextEncoder) -> NDArray[np.float32]:

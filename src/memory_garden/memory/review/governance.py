@@ -43,23 +43,23 @@ class Governor:
         disputed = {id_ for step in conflicts for id_ in step.cards}
         facts = [card for card in staying if card.id not in disputed]
         steps = [*conflicts, *(step for step in evolution if step.cards[0] not in disputed), *_synthesis(facts, cards)]
-        if apply:
+        if apply := apply and not self.writer.dry_run:
             with folder.writing():
                 unchanged = [step for step in steps if all(folder.find(id_) == cards[id_] for id_ in step.cards)]
                 steps = [self._apply(step) for step in unchanged]
         batch = Batch(new_id("B"), clock.now(), actor.name, apply, tuple(steps))
-        self.writer.audit_log.save_batch(batch)
-        self.writer.audit_log.log(actor, "governed", detail=f"{batch.id}, {'applied' if apply else 'suggested'}")
+        if not self.writer.dry_run:
+            self.writer.audit_log.save_batch(batch)
+        self.writer.log("governed", detail=f"{batch.id}, {'applied' if apply else 'suggested'}")
         return batch
 
     def _conflicts(self, cards: Sequence[Card]) -> Iterator[Suggestion]:
         """Of two cards that disagree, the newer goes to review, unless it is the protected one."""
-        order = {card.id: position for position, card in enumerate(cards)}
         task, sent = tr("Looking for conflicts", "正在查找冲突"), set[str]()
-        for done, card in enumerate(cards, 1):
-            for rival in self.writer.rivals(card):
+        for done, (card, earlier) in enumerate(novelty.earlier_neighbours(cards), 1):
+            for rival in novelty.conflicts(card, earlier):
                 settled = rival.id in card.conflicts_with or card.id in rival.conflicts_with
-                if settled or order.get(rival.id, done) >= done or {card.id, rival.id} & sent:
+                if settled or {card.id, rival.id} & sent:
                     continue
                 doubted, kept = (rival, card) if _exempt(card) and not _exempt(rival) else (card, rival)
                 if self.writer.actor.is_person or not _exempt(doubted):
@@ -98,7 +98,7 @@ class Governor:
             rivals = (*card.conflicts_with, *(other.id for other in others))
             card = replace(card, status=_STATUS_AFTER[step.action], reason=step.reason, conflicts_with=rivals)
         folder.save(card)
-        self.writer.audit_log.log(actor, step.action, [card.id], step.reason)
+        self.writer.log(step.action, [card.id], step.reason)
         return step
 
 

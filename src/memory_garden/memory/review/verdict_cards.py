@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from functools import cache
 
@@ -14,9 +14,13 @@ from memory_garden.memory.records import PERSON, Card
 from memory_garden.records import Evidence, Verdict
 from memory_garden.store import Store
 from memory_garden.store.user_data import read_user_data
-from memory_garden.support.language import Language, tr
+from memory_garden.support import periods
+from memory_garden.support.language import speaking, tr
 from memory_garden.support.reporting import Reporter
-from memory_garden.text.normal import is_chinese
+from memory_garden.text.normal import fold, is_chinese
+from memory_garden.text.terms import content_words, stem, terms
+
+_MOST_SUBJECT_WORDS = 3
 
 
 def follow(store: Store, folder: CardFolder, audit_log: AuditLog, reporter: Reporter) -> None:
@@ -36,7 +40,13 @@ def follow(store: Store, folder: CardFolder, audit_log: AuditLog, reporter: Repo
     for card in cards.values():
         if own := standing.get(card.id):
             successor = next((id_ for id_, verdict in standing.items() if _continues(verdict, own)), None)
-            level = _levelled(replace(card, verdict=own.id), successor)
+            # Judged again with what the user thinks now, it takes those words in.
+            text = (
+                worded
+                if own.now and own.id != card.verdict and not find_secret(worded := _card(own).text)
+                else card.text
+            )
+            level = _levelled(replace(card, verdict=own.id, text=text), successor, cards)
         elif card.status != "withdrawn" and card.verdict in given():  # A card copied from another home stays.
             level = replace(card, status="withdrawn")
         else:
@@ -74,15 +84,9 @@ def _first_written(verdict: Verdict, folder: CardFolder, audit_log: AuditLog, re
 
 
 def _card(verdict: Verdict) -> Card:
-    """The topic's name stays out of it: other notes, private ones too, had a part in that name."""
     earlier, later = quotes = tuple(end for end in (verdict.earlier, verdict.later) if end)
-    language: Language = "zh" if is_chinese(later.quote) else "en"
-    recalled = earlier.date == later.date and not earlier.revision
-    when = tr("as I recalled it then", "当天的回忆", language) if recalled else earlier.date
-    text = tr(f"My view as of {later.date}:", f"我在 {later.date} 的看法：", language) + f"\n> {later.quote}"
-    if earlier.quote != later.quote:  # One sentence may tell of the whole change.
-        replaced = tr(f"It replaces my earlier view ({when}):", f"它取代了我先前的看法（{when}）：", language)
-        text += f"\n\n{replaced}\n> {earlier.quote}"
+    with speaking("zh" if is_chinese(later.quote) else "en"):
+        text = _sentence(verdict, earlier, later)
     return Card(
         f"M{verdict.id[1:]}",
         "memory",
@@ -94,6 +98,35 @@ def _card(verdict: Verdict) -> Card:
     )
 
 
+def _sentence(verdict: Verdict, earlier: Evidence, later: Evidence) -> str:
+    """The subject, the view now, since when, and the view before."""
+    subject = _subject(verdict.topic, earlier.quote, later.quote)
+    opening = tr(f"On {subject}, my", f"关于{subject}，我") if subject else tr("My", "我")
+    text = opening + tr(
+        f" view since {periods.when(later)} is: “{later.quote}”",
+        f"从 {periods.when(later)} 起的看法是：“{later.quote}”",
+    )
+    if earlier.quote != later.quote:  # One sentence may tell of the whole change.
+        recalled = earlier.date == later.date and not earlier.revision
+        when = tr("as I recalled it then", "当天的回忆") if recalled else periods.when(earlier)
+        text += tr(f" Before that ({when}) it was: “{earlier.quote}”", f"在那之前（{when}）是：“{earlier.quote}”")
+    if verdict.now:
+        day = verdict.created_at[:10]
+        text += tr(f" On {day} I added: {verdict.now}", f"{day} 我补充：{verdict.now}")
+    return text
+
+
+def _subject(topic: str, earlier: str, later: str) -> str:
+    """Only in the quotes' own words: other notes, private ones too, had a part in the topic's name."""
+    quoted = fold(f"{earlier} {later}")
+    named = content_words(topic)
+    held = [word for word in named if word in quoted or stem(word) in terms(quoted)]
+    if held and held == named:
+        return topic
+    shared = [word for word in content_words(later) if len(word) > 1 and stem(word) in terms(earlier)]
+    return tr(", ", "、").join(list(dict.fromkeys(held or shared))[:_MOST_SUBJECT_WORDS])
+
+
 def _continues(new: Verdict, old: Verdict) -> bool:
     """Whether `new` is a later change of the view at which `old` arrived."""
     if not (new.earlier and new.later and old.later) or (new.later.date or "") <= (old.later.date or ""):
@@ -102,8 +135,9 @@ def _continues(new: Verdict, old: Verdict) -> bool:
     return same_quote or (bool(new.topic) and new.topic == old.topic)
 
 
-def _levelled(card: Card, successor: str | None) -> Card:
-    decided_by_the_user = card.status not in ("active", "withdrawn") and not card.superseded_by
+def _levelled(card: Card, successor: str | None, of_verdicts: Container[str | None]) -> Card:
+    replaced_by_a_verdict = card.superseded_by in of_verdicts
+    decided_by_the_user = card.status not in ("active", "withdrawn") and not replaced_by_a_verdict
     if (
         decided_by_the_user
         or card.status == "forgotten"

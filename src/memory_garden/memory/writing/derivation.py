@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from memory_garden.memory.cards import cues
-from memory_garden.memory.records import Layer, LinkType
+from memory_garden.memory.records import Layer, LinkType, Signal
 from memory_garden.text.sentences import Span, sentence_spans, trimmed
 from memory_garden.text.terms import terms
+
+REVIEWED_LAYERS = ("rule", "knowledge")  # From an agent, these wait for review.
 
 _LINKS: dict[tuple[Layer, Layer], LinkType] = {
     ("rule", "memory"): "derived_from",
@@ -33,6 +35,7 @@ class Piece:
     layer: Layer
     text: str
     applies_when: str | None = None
+    said: str | None = None
 
 
 def derive(signal: str) -> list[Piece]:
@@ -51,6 +54,15 @@ def derive(signal: str) -> list[Piece]:
         leans_back = layer == "rule" and pieces and cues.POINTS_BACK.search(words)
         pieces.append(Piece(layer, words, pieces[-1].text if leans_back else None))
     return pieces
+
+
+def proposed_pieces(signal: Signal, said: str | None = None) -> list[Piece]:
+    """An agent's layer is a proposal, and cannot get a rule past review."""
+    pieces = derive(signal.text)
+    hides_a_rule = signal.layer not in REVIEWED_LAYERS and any(piece.layer == "rule" for piece in pieces)
+    if signal.layer and not hides_a_rule and (signal.layer != "knowledge" or is_knowledge(signal.text)):
+        pieces = [Piece(signal.layer, signal.text)]
+    return [replace(piece, said=said) for piece in pieces]
 
 
 def links_between(pieces: Sequence[Piece]) -> Iterator[tuple[int, int, LinkType]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memory_garden.errors import BadInput, Refused
 from memory_garden.memory.cards import cardfile
@@ -34,8 +35,14 @@ def checked(signal: Signal, actor: Actor) -> Signal:
         _check_identity(text, actor)
     since, until = checked_period(signal.valid_from, signal.valid_until)
     private = signal.private or cardfile.is_tagged_private(whole)
-    return Signal(
-        text, signal.layer, signal.importance, since, until, applies_when, conversation, signal.identity, private
+    return replace(
+        signal,
+        text=text,
+        valid_from=since,
+        valid_until=until,
+        applies_when=applies_when,
+        conversation=conversation,
+        private=private,
     )
 
 
@@ -51,6 +58,7 @@ def checked_pieces(pieces: Sequence[Piece]) -> list[Piece]:
         )
     for piece in unique:
         _check_safe(piece.text)
+        _check_safe(piece.said or "")
     return unique
 
 

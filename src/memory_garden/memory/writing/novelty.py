@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import filterfalse
 
-from memory_garden.engines.protocol import Engine
 from memory_garden.engines.rules import RulesEngine
-from memory_garden.engines.rules.stances import subject_words
+from memory_garden.engines.rules.cues import NEGATION
+from memory_garden.engines.rules.stances import polarity, subject_words
 from memory_garden.memory.cards import cues, wording
 from memory_garden.memory.records import Card, Layer
 from memory_garden.support import clock
+from memory_garden.text.normal import plain
 from memory_garden.text.stopwords import STOPWORDS
 from memory_garden.text.terms import content_words
 
 _FACTS: tuple[Layer, ...] = ("memory", "knowledge")
 _SAME_SUBJECT = 0.5  # Of each card's terms, the share that the other must hold.
 _OPPOSED = -0.7
-_MOST_JUDGED = 4
+_MOST_JUDGED, _LATEST_WITH_A_WORD = 4, 40
 _ROUGH_STEM = 4
 _NUMBER = re.compile(r"\d+")
 _VALUE = re.compile(
@@ -57,16 +61,63 @@ def repeats(new: Card, old: Card) -> bool:
     return new.layer == old.layer and same_time and same_setting
 
 
-def conflicts(card: Card, others: Sequence[Card], engine: Callable[[], Engine]) -> list[Card]:
+def conflicts(card: Card, others: Sequence[Card]) -> list[Card]:
+    """Only what is certain from the words, since a conflict holds a card back. `Succession` finds the looser kind."""
     close = [other for other in others if _hold_together(card, other)]
     found = [other for other in close if _gives_another_value(card.text, other.text) and not _adds_a_day(card, other)]
     judged = [other for other in close if other not in found and _comparable(card.text, other.text)][:_MOST_JUDGED]
-    # A bare "not" settles it. The model, which was trained on views, is asked only about the rest.
-    for judge in (RulesEngine, engine):
-        if judged := [other for other in judged if other not in found]:
-            scores = judge().agreement(card.text, [other.text for other in judged])
-            found += [other for other, score in zip(judged, scores, strict=True) if score <= _OPPOSED]
-    return found
+    judged = [other for other in judged if _leaning(other.text) != _leaning(card.text)]  # A quick look first.
+    scores = RulesEngine().agreement(card.text, [other.text for other in judged])
+    return found + [other for other, score in zip(judged, scores, strict=True) if score <= _OPPOSED]
+
+
+@lru_cache(maxsize=20_000)
+def _leaning(text: str) -> tuple[int, bool]:
+    return polarity(plain(text)), bool(NEGATION.search(text))
+
+
+def earlier_neighbours(cards: Sequence[Card]) -> Iterator[tuple[Card, list[Card]]]:
+    """Each card with the few before it that it could contradict, in one pass and without a search for each."""
+    subjects = {card.id: _subject_stems(card.text) for card in cards if rivals_of(card.layer)}
+    counts = Counter(word for words in subjects.values() for word in words)
+    seen: dict[tuple[Layer, str], list[Card]] = defaultdict(list)
+    for card in cards:
+        if not (words := subjects.get(card.id)):
+            yield card, []
+            continue
+        kind, own = rivals_of(card.layer)[0], set(words)
+        # A card that holds half of these words holds one of the rarer half.
+        rarer, blanks = sorted(words, key=counts.__getitem__)[: len(words) // 2 + 1], _with_a_blank(card.text)
+        sharing = {other.id: other for word in rarer for other in seen[kind, word][-_LATEST_WITH_A_WORD:]}
+        close = [other for id_, other in sharing.items() if _same_subject(words, subjects[id_])]
+        close.sort(key=lambda other: -len(own.intersection(subjects[other.id])))
+        alike = [other for blank in blanks for other in seen[kind, blank][-_MOST_JUDGED:]]
+        yield card, list({other.id: other for other in (*alike, *close[:_MOST_JUDGED])}.values())
+        for key in (*words, *blanks):
+            seen[kind, key].append(card)
+
+
+def _with_a_blank(text: str) -> list[str]:
+    """The text without what may be its value. Two texts that give a thing different values have one in common."""
+    tokens = _value_tokens(text)
+    openings = (" ".join(tokens[:end]) for end in range(max(1, len(tokens) - _LONGEST_VALUE), len(tokens)))
+    named = [opening for opening in openings if _NAMES_ONE_THING.search(opening) or _SINGLE_VALUED.search(opening)]
+    return [f"{each} _" for each in (*named, " ".join(filterfalse(_VALUE.fullmatch, tokens)))]
+
+
+def _value_tokens(text: str) -> list[str]:
+    return [token for token in wording.tokens(text) if token != "now"]
+
+
+@lru_cache(maxsize=20_000)
+def _subject_stems(text: str) -> tuple[str, ...]:
+    return tuple(subject_words(text))
+
+
+def _same_subject(first: Sequence[str], second: Sequence[str]) -> bool:
+    shared = set(first).intersection(second)
+    # A sentence opens with what it is about: "the kitchen printer" says nothing of "the lobby printer".
+    return len(shared) >= max(_SAME_SUBJECT * max(len(first), len(second)), 1) and {first[0], second[0]} <= shared
 
 
 def _hold_together(one: Card, other: Card) -> bool:
@@ -89,12 +140,7 @@ def _comparable(one: str, other: str) -> bool:
     rough = [{word[:_ROUGH_STEM] for word in content_words(text)} for text in (one, other)]
     if len(rough[0] & rough[1]) < _SAME_SUBJECT * min(map(len, rough)):
         return False
-    first, second = list(subject_words(one)), list(subject_words(other))
-    shared = set(first) & set(second)
-    # A sentence opens with what it is about: "the kitchen printer" says nothing of "the lobby printer".
-    return (
-        bool(shared) and {first[0], second[0]} <= shared and len(shared) >= _SAME_SUBJECT * max(len(first), len(second))
-    )
+    return _same_subject(_subject_stems(one), _subject_stems(other))
 
 
 def _adds_a_day(card: Card, other: Card) -> bool:
@@ -104,7 +150,7 @@ def _adds_a_day(card: Card, other: Card) -> bool:
 
 def _gives_another_value(one: str, other: str) -> bool:
     """The same sentence but for what it says of its subject: "room 214" and "room 908"."""
-    first, second = ([token for token in wording.tokens(text) if token != "now"] for text in (one, other))
+    first, second = _value_tokens(one), _value_tokens(other)
     if first[:1] != second[:1] or max(len(first), len(second)) > _LONGEST_COMPARED:
         return False
     edits = [edit for edit in SequenceMatcher(None, first, second, False).get_opcodes() if edit[0] != "equal"]

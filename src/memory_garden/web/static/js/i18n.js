@@ -1,4 +1,4 @@
-// The page's words, from one table for each language, and its dates.
+// The page's words, from each language's tables, and its dates.
 
 const LOCALES = { en: "en-GB", zh: "zh-CN" };
 const DAY = 86_400_000;
@@ -7,7 +7,8 @@ let table = {};
 let locale = LOCALES.en;
 
 export async function useLanguage(language) {
-  table = await (await fetch(`strings/${language}.json`)).json();
+  const read = async (folder) => (await fetch(`${folder}/${language}.json`)).json();
+  table = Object.assign(...(await Promise.all(["strings", "strings/memory"].map(read))));
   locale = document.documentElement.lang = LOCALES[language];
 }
 

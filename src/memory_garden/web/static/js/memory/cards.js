@@ -1,11 +1,11 @@
-// A memory card on the page: in a list, in full with its derivation, and with the decisions that it takes.
+// A memory card on the page: how it is shown, found and changed, and the decisions that it takes.
 
 import { post } from "../api.js";
 import { h } from "../dom.js";
-import { day, t } from "../i18n.js";
-import { quote, words } from "../quotes.js";
-import { redraw } from "../route.js";
-import { button, checkbox, form, toast } from "../widgets.js";
+import { t } from "../i18n.js";
+import { words } from "../quotes.js";
+import { currentRoute, href, redraw } from "../route.js";
+import { button, checkbox, form, input, toast } from "../widgets.js";
 
 export const tags = ({ layer, status, protected: kept, private: secret }) =>
   h(
@@ -18,57 +18,46 @@ export const tags = ({ layer, status, protected: kept, private: secret }) =>
 
 export const cardLink = (card, open) => button([tags(card), words(card.text)], () => open(card.id), "quote.brief");
 
-/** `trace` holds the card first, then everything that its links reach. */
-export function cardTrace({ cards: [card, ...others], links }, open) {
-  const byId = new Map(others.map((other) => [other.id, other]));
-  const relation = ({ id }) => {
-    if (card.conflicts_with.includes(id) || byId.get(id).conflicts_with.includes(card.id)) return t("link.conflict");
-    if (card.superseded_by === id) return t("link.superseded");
-    const out = links.find(({ source, target }) => source === card.id && target === id);
-    const back = links.find(({ source, target }) => source === id && target === card.id);
-    return t(out ? `link.${out.type}` : back ? `link.${back.type}.back` : "link.further");
-  };
-  const related = Object.entries(Object.groupBy(others, relation));
-  const details = [
-    t("card.recorded", { author: card.author, date: day(card.recorded_at) }),
-    card.valid_from && t("card.from", { date: day(card.valid_from) }),
-    card.valid_until && t("card.until", { date: day(card.valid_until) }),
-    card.applies_when && t("card.applies", { when: card.applies_when }),
-    t("card.importance", { importance: card.importance }),
-  ];
-  return [
-    h("p.remark", words(card.text)),
-    h("p.hint", details.filter(Boolean).join(" · "), h("br"), card.file),
-    card.reason && h("p.hint", card.reason),
-    card.evidence.map((evidence) => quote(evidence, { look: "brief.cited" })),
-    related.map(([name, group]) =>
-      h(
-        "div.related",
-        h("span.label", name),
-        group.map((other) => cardLink(other, open)),
-      ),
-    ),
-    decisions(card, card.conflicts_with.map((id) => byId.get(id)).filter(Boolean)),
-  ];
+/** The cards that hold every typed word, or have it as their id. */
+export function matching(cards, typed) {
+  const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const wanted = fold(typed).split(/\s+/).filter(Boolean);
+  return wanted.length ? cards.filter(({ id, text }) => wanted.every((word) => fold(`${text} ${id}`).includes(word))) : cards;
 }
+
+export const searchBox = (label, value, oninput) =>
+  input("query", { type: "search", value, placeholder: label, "aria-label": label, oninput });
+
+/** Keeps these in the address, so that they survive a redraw. */
+export const setParams = (changes) => history.replaceState(null, "", href("memory", { ...currentRoute().params, ...changes }));
+
+/** Posts a change. A gate's refusal is thrown, and otherwise the page is drawn again with `card(result)` open. */
+export async function change(path, body, card) {
+  const result = await post(`memory/${path}`, body);
+  if (result.refused) throw new Error(result.reasons.join(" "));
+  result.reasons.forEach(toast);
+  if (card) setParams({ card: card(result) });
+  redraw();
+}
+
+export const cardPath = ({ id }) => `cards/${encodeURIComponent(id)}`;
+
+/** Of the cards just written, the one to open: that which may replace another, since the user is asked about it. */
+export const worthOpening = ({ cards, may_replace }) => Object.keys(may_replace)[0] ?? cards[0].id;
+
+export const overriding = (cards) => cards.some((card) => card.protected) && checkbox("override", t("decide.override"));
 
 export function decisions(card, rivals) {
   const waiting = rivals.length ? ["approve", "keep_both", "reject"] : ["approve", "reject"];
   const actions = { pending: waiting, active: ["forget"], withdrawn: [] }[card.status] ?? ["restore"];
   const retires = { pending: rivals, active: [card] }[card.status] ?? [];
-  async function decide({ action, override }) {
-    const { reasons } = await post(`memory/cards/${encodeURIComponent(card.id)}`, {
-      action,
-      override: Boolean(override),
-    });
-    reasons.forEach(toast);
-    redraw();
-  }
+  const decide = ({ action, override }) => change(cardPath(card), { action, override: Boolean(override) });
   const label = (action) => t(action === "approve" && rivals.length ? "decide.replace" : `decide.${action}`);
   return form(
     "stack",
     decide,
-    retires.some((each) => each.protected) && checkbox("override", t("decide.override")),
+    card.approved_by.map((name) => h("p.hint", t("review.second", { name }))),
+    overriding(retires),
     h(
       "div.row",
       actions.map((action) => h("button", { name: "action", value: action }, label(action))),

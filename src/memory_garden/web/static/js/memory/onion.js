@@ -2,14 +2,27 @@
 
 import { h, svg } from "../dom.js";
 import { t } from "../i18n.js";
+import { matching, searchBox } from "./cards.js";
 import { LAYERS, dotRadius, middleRadius, outerRadius, place } from "./rings.js";
 import { zoomable } from "./zoom.js";
 
 const MARGIN = 6;
 const CLEAR_LINKS = 200; // Past this many they fade, or they would hide the cards.
 
+export function ringsView(graph, open) {
+  const picture = onion(graph, open);
+  const idsOf = (cards) => new Set(cards.map(({ id }) => id));
+  const query = searchBox(t("memory.find"), "", () => light());
+  const light = (trace) =>
+    trace
+      ? picture.light(idsOf(trace.cards), trace.cards[0].id)
+      : picture.light(query.value.trim() ? idsOf(matching(graph.cards, query.value)) : null);
+  const keys = ["waiting", "conflict"].map((key) => h(`span.key.${key}`, t(`memory.key.${key}`)));
+  return { element: h("figure", query, picture.element, h("figcaption", keys, h("span", t("memory.key.click")))), light };
+}
+
 /** `light(ids)` dims every other card; without ids it lights all again. */
-export function onion(graph, open) {
+function onion(graph, open) {
   const [places, r] = [place(graph), dotRadius(graph.cards)];
   const disputed = new Set(graph.conflicts.flat());
   const parts = new Map(); // Each element, and the cards that must be lit for it to be.

@@ -1,12 +1,12 @@
-// What stands beside the onion: counts, the review queue, a derivation preview and governance.
+// What stands beside the cards: counts, the form that adds one, the review queue and governance.
 
 import { post } from "../api.js";
 import { fill, h } from "../dom.js";
 import { moment, t } from "../i18n.js";
 import { words } from "../quotes.js";
 import { redraw } from "../route.js";
-import { button, disclosure, form, message, section, toast } from "../widgets.js";
-import { cardLink, decisions, tags } from "./cards.js";
+import { button, checkbox, disclosure, form, message, section, select } from "../widgets.js";
+import { cardLink, change, decisions, tags, worthOpening } from "./cards.js";
 import { LAYERS } from "./rings.js";
 
 export function counts({ layers, broken }) {
@@ -39,7 +39,7 @@ export function reviewQueue({ queue, health, graph }, open) {
   return section(t("review.title"), summary, h("ol.stack.queue", queue.map(entry)));
 }
 
-export function preview() {
+export function adding() {
   const outcome = h("div.stack", { role: "status" });
   const label = t("preview.placeholder");
   const text = h("textarea", {
@@ -52,22 +52,30 @@ export function preview() {
   });
   text.addEventListener("input", () => fill(outcome));
 
-  async function write(dry_run) {
-    const { committed, refused, cards, reasons } = await post("memory/cards", { text: text.value, dry_run });
-    if (committed) return (reasons.forEach(toast), redraw());
+  async function write({ way, layer, private: secret }) {
+    const body = { text: text.value, layer: layer || null, private: Boolean(secret), dry_run: way === "preview" };
+    if (!body.dry_run) return change("cards", body, worthOpening);
+    const { refused, cards, reasons } = await post("memory/cards", body);
     fill(
       outcome,
       cards.map((card) => h("div.card.derived", tags(card), words(card.text))),
       reasons.map((reason) => h(refused ? "p.failure" : "p.hint", message(reason))),
-      !refused &&
-        h(
-          "div.row",
-          button(t("preview.remember"), () => write(false), "primary"),
-        ),
     );
   }
 
-  const asking = form("stack", () => write(true), text, h("div.row", h("button", t("preview.show"))), outcome);
+  const layers = [["", t("preview.derive")], ...LAYERS.map((layer) => [layer, t(`layer.${layer}`)])];
+  const asking = form(
+    "stack",
+    write,
+    text,
+    h("div.bar", select("layer", layers, "", { "aria-label": t("preview.layer") }), checkbox("private", t("preview.private"))),
+    h(
+      "div.row",
+      h("button.primary", { name: "way", value: "save" }, t("preview.remember")),
+      h("button", { name: "way", value: "preview" }, t("preview.show")),
+    ),
+    outcome,
+  );
   return section(t("preview.title"), t("preview.hint"), asking);
 }
 

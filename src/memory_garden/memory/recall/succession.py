@@ -1,0 +1,112 @@
+"""Which newer card may replace which older one.
+
+It is worked out at each request and never stored, so it holds for cards that were edited, imported or written by hand.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from memory_garden.memory.cards import keys, matters
+from memory_garden.memory.cards.folder import CardFolder
+from memory_garden.memory.cards.wording import weighed
+from memory_garden.memory.recall.card_search import CardSearch, Wanted
+from memory_garden.memory.records import STARTER, Card
+
+_MOST_RELATED, _NEWEST_BY_KEY, _BEST_BY_WORDS = 3, 12, 12
+_SHARE_OF_TERMS = 0.3  # Of the two cards' terms on average, those that a told change must share with the older card.
+_ALIKE, _ALIKE_AFTER_A_CHANGE = 0.7, 0.35
+
+
+class Succession:
+    """For one request. `wanted` says which cards its asker may be shown."""
+
+    def __init__(self, folder: CardFolder, search: CardSearch, wanted: Wanted) -> None:
+        self._folder, self._search, self._wanted = folder, search, wanted
+        self._with_key = cache(lambda key: folder.with_key(key, _NEWEST_BY_KEY))
+
+    def older(self, new: Card) -> list[Card]:
+        """The cards that this one may replace, likeliest first."""
+        found = self._by_keys(keys.matter_keys(new.text))
+        found += [(card, 0.0) for card in map(self._folder.find, new.conflicts_with) if card]
+        if matters.tells_a_change(new.text):
+            subject = " ".join(matters.subject_terms(new.text))
+            found += [(card, 0.0) for card in self._search.by_words(subject, _BEST_BY_WORDS, lambda _: True)]
+        found += self._search.alike([new], _ALIKE_AFTER_A_CHANGE)[0]
+        return self._likeliest((self._likelihood(new, old, cosine), old) for old, cosine in found)
+
+    def newer(self, cards: Sequence[Card]) -> dict[str, list[Card]]:
+        """For each card that has any, those that may replace it; and so on for those."""
+        successors: dict[str, list[Card]] = {}
+        while cards:
+            for old, alike in zip(cards, self._search.alike(cards, _ALIKE_AFTER_A_CHANGE), strict=True):
+                by_key = self._by_keys(
+                    {keys.dispute_key(old.id), *keys.matter_keys(old.text), *keys.change_keys(old.text)}
+                )
+                successors[old.id] = self._likeliest(
+                    (self._likelihood(new, old, cosine), new) for new, cosine in (*by_key, *alike)
+                )
+            cards = list(
+                {new.id: new for old in cards for new in successors[old.id] if new.id not in successors}.values()
+            )
+        return {id_: found for id_, found in successors.items() if found}
+
+    def _by_keys(self, wanted: set[str]) -> list[tuple[Card, float]]:
+        return [(card, 0.0) for key in self._folder.index.known_keys(wanted) for card in self._with_key(key)]
+
+    def _likeliest(self, scored: Iterable[tuple[float, Card]]) -> list[Card]:
+        """The latest is always among them, however many others are likelier."""
+        likely = sorted((pair for pair in scored if pair[0] and self._wanted(pair[1])), key=lambda pair: -pair[0])
+        cards = list({card.id: card for _, card in likely}.values())
+        first, rest = cards[: _MOST_RELATED - 1], cards[_MOST_RELATED - 1 :]
+        return first + sorted(rest, key=lambda card: card.recorded_at, reverse=True)[:1]
+
+    def _likelihood(self, new: Card, old: Card, cosine: float) -> float:
+        """0 where `new` is no replacement for `old`."""
+        if old.status != "active" or not _comparable(new, old):
+            return 0
+        if old.id in new.conflicts_with or new.id in old.conflicts_with:
+            return 9 * (new.status == "pending" and old.id in new.conflicts_with)  # Else the user kept both.
+        return score if (score := _signs(new, old, cosine)) and self._is_later(new, old) else 0
+
+    def _is_later(self, new: Card, old: Card) -> bool:
+        """A day of validity counts against another, or where it comes from a note. Most cards simply have none."""
+        both = bool(new.valid_from and old.valid_from)
+        mine, theirs = (
+            (card.valid_from if card.valid_from and (both or card.verdict) else card.recorded_at[:10], card.recorded_at)
+            for card in (new, old)
+        )
+        if mine != theirs:
+            return mine > theirs
+        number = self._folder.index.number(new.id)  # Within one second, the order of writing decides.
+        return number is None or number > (self._folder.index.number(old.id) or 0)
+
+
+def _comparable(new: Card, old: Card) -> bool:
+    linked = any({link.source, link.target} == {new.id, old.id} for link in (*new.links, *old.links))
+    apart = "evidence" in (new.layer, old.layer) or STARTER in (new.author, old.author)
+    return new.id != old.id and not (linked or apart or (new.verdict and old.verdict))
+
+
+def _signs(new: Card, old: Card, cosine: float) -> float:
+    changed = matters.tells_a_change(new.text)
+    facts = {new.layer, old.layer} <= {"memory", "knowledge"}
+    mine, theirs = matters.of_life(new.text), matters.of_life(old.text)
+    if not mine & theirs and {m.partition("/")[0] for m in mine} & {m.partition("/")[0] for m in theirs}:
+        return 0  # The same matter, but someone else's.
+    taken, had = matters.tools(new.text), matters.tools(old.text)
+    same_kind = {kind for kind, _ in taken} & {kind for kind, _ in had}
+    signs = (
+        (changed or facts) and bool(mine & theirs),
+        bool(same_kind) and (changed or (facts and not taken & had)),
+        changed and _share_of_terms(new.text, old.text) >= _SHARE_OF_TERMS,
+        cosine >= (_ALIKE_AFTER_A_CHANGE if changed else _ALIKE) and (changed or facts),
+    )
+    return sum(signs) + max(cosine, 0) if any(signs) else 0
+
+
+def _share_of_terms(one: str, other: str) -> float:
+    first, second = matters.subject_terms(one), matters.subject_terms(other)
+    shared = first & second
+    return 2 * sum(weighed(one).get(term, 0) for term in shared) / len([*first, *second]) if shared else 0
