@@ -1,191 +1,197 @@
-"""Fit the engine's calibration on invented vaults of held-out subjects, read by the assembled 8-bit models."""
+"""Fit the logistic models that turn signals into chances, on writers and subjects that were not trained on.
+
+The real writers give the told changes. Pairs come from them and from small invented vaults, since real reversals are few.
+"""
 
 import json
 import random
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
-from sklearn.metrics import roc_auc_score
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score, roc_auc_score
 
-from memory_garden.engines.local import verdicts
-from memory_garden.engines.local.calibration import CALIBRATION_FILE
-from memory_garden.engines.local.reader import Reader
-from memory_garden.engines.local.views import View
-from memory_garden.engines.protocol import Snapshot
+from memory_garden.discovery.sections import sections_of
+from memory_garden.engines.local import judging, marking, matching, points, told
+from memory_garden.engines.local.calibration import Calibration, Logistic
+from memory_garden.engines.local.points import Point, Surroundings
+from memory_garden.engines.local.tagging import TaggedStatement, tagged
+from memory_garden.engines.protocol import Mark, Section, View
 from memory_garden.models.local import LocalModels
+from memory_garden.models.local.catalogue import CALIBRATION_FILE
 from memory_garden.records import Passage
-from memory_garden.support.reporting import Reporter
-from memory_garden.text.normal import digest
-from training import corpus
-from training.corpus import Marked, Subject
-from training.encoder import MODELS
+from training import invented
+from training.marks import Line, marked_lines
+from training.writers import Writer
 
-VAULTS_PER_LANGUAGE = 2
-PAIRS_PER_VAULT = 450
-QUESTIONS_PER_VAULT = 12
-UNLIMITED = 1_000_000
-# How often to draw it, and the kinds of text that a subject gets, in order of time.
-STORIES = (
-    (2, ("a", "b")),
-    (2, ("a", "a", "b")),
-    (2, ("b", "b", "a", "a")),
-    (1, ("a", "changed")),
-    (1, ("changed",)),
-    (3, ("a", "a")),
-    (2, ("b", "b", "b")),
-    (2, ("a", "deeper")),
-    (1, ("contextual", "contextual")),
-    (2, ("a", "lookalike", "reported")),
-    (3, ("b",)),
-    (2, ()),
+_SUBJECTS_A_VAULT = 50
+_QUESTIONS = (
+    ("What do I think of {}?", "{}", "Has my view of {} changed?"),
+    ("我怎么看{}？", "{}", "我对{}的看法变过吗？"),
 )
-SIDES = {"a": -1, "deeper": -1, "b": 1, "changed": 1, "contextual": 0}
-NEARNESS = ("subject", "setting", "crowding", "shared_words")
-SIGNALS = {
-    "promising": NEARNESS,
-    "same_subject": (*NEARNESS, "related"),
-    "reversed": ("opposed", "timeline"),
-    "declared": ("declared", "is_view", "parts_opposed"),
-    "asked_about": (*NEARNESS, "related"),
-}
-# The data avoids shared words on purpose, so it would count them against a pair. People do repeat their words.
-BOUNDS = {"crowding": (None, 0), "shared_words": (0.8, None)}
-# These vaults are not like notes in every way. Their subjects come in fields of five near misses, and told changes are
-# many times commoner. And a view that a question misses is lost, while a wrong one still has to pass the judge.
-WORTH_OF_A_HIT = {"promising": 2.0, "same_subject": 3.5, "asked_about": 7.0, "declared": 0.25}
-# Before the first fit, only the order of pairs matters.
-FIRST_GUESS = {"bias": -4.0, "weights": {"subject": 6.0, "setting": 6.0, "crowding": -10.0, "shared_words": 1.0}}
+_QUESTIONS_A_VAULT, _SHORTLIST = 40, 30
+_SAME_SIDE = {"reversed": False, "same": True, "deepened": True}
 
-Example = tuple[str, Mapping[str, float], bool]
+Sample = tuple[Mapping[str, float], bool]
+Read = list[tuple[Section, list[TaggedStatement]]]
 
 
-@dataclass(frozen=True)
-class Truth:
-    subject: Subject | None
-    kind: str
-    start: int
-    end: int
-
-
-class Memo:
-    def __init__(self) -> None:
-        self._saved: dict[str, bytes] = {}
-
-    def get(self, keys: Iterable[str]) -> dict[str, bytes]:
-        return {key: self._saved[key] for key in keys if key in self._saved}
-
-    def put(self, entries: Iterable[tuple[str, bytes, Sequence[Passage]]]) -> None:
-        self._saved |= {key: value for key, value, _ in entries}
-
-
+@dataclass
 class Vault:
-    """One passage a note. Each subject has a story, and held-out paragraphs add views on other things."""
+    """Labelled views, oldest first."""
 
-    def __init__(self, lang: str, reader: Reader) -> None:
-        held_out = corpus.load(held_out=True)
-        self.subjects = [subject for subject in held_out.subjects if subject.lang == lang]
-        self._passages, self._truths = [], []
-        for subject in self.subjects:
-            self._tell_story(subject)
-        for paragraph in (paragraph.marked for paragraph in held_out.prose if paragraph.lang == lang):
-            kind = "changed" if paragraph.part("former") or paragraph.part("instead") else "prose"
-            self._add(paragraph.text, random.randrange(2000), Truth(None, kind, 0, len(paragraph.text)))
-        extracted = zip(self._passages, reader.extract(self._passages), strict=True)
-        snapshots = [Snapshot(passage, stance) for passage, stances in extracted for stance in stances]
-        self._snapshots = sorted(snapshots, key=lambda snapshot: snapshot.order)
-
-    def examples(self, reader: Reader, questions: int) -> Iterator[Example]:
-        views = reader.survey(self._snapshots)
-        linker = reader.linker
-        pairs = linker.landscape.neighbours()
-        for pair, signals in zip(pairs, linker.landscape.signals(pairs), strict=True):
-            yield "promising", signals, self._share_subject(*pair)
-        for link in linker.link(linker.most_promising(pairs, PAIRS_PER_VAULT, least=0)):
-            yield "same_subject", link.signals, self._share_subject(link.earlier, link.later)
-        yield from self._reversals(reader, views)
-        told = [view for view in views if view.snapshot.stance.declared]
-        for view, signals in zip(told, reader.declared_signals([view.snapshot for view in told]), strict=True):
-            yield "declared", signals, self._truth(view).kind == "changed"
-        for subject in random.sample([subject for subject in self.subjects if subject.of("question")], questions):
-            question = subject.of("question")[0].text if random.random() < 0.7 else subject.name
-            for link in reader.links_to(question, views):
-                yield "asked_about", link.signals, self._truth(link.later).subject is subject
-
-    def _reversals(self, reader: Reader, views: Sequence[View]) -> Iterator[Example]:
-        timelines = defaultdict(list)
-        for view in views:
-            if (truth := self._truth(view)).subject and truth.kind in SIDES:
-                timelines[truth.subject].append(view)
-        for timeline, links in zip(timelines.values(), reader.links_within([*timelines.values()]), strict=True):
-            for link, signals in zip(links, verdicts.reversal_signals(timeline, links), strict=True):
-                yield (
-                    "reversed",
-                    signals,
-                    SIDES[self._truth(link.earlier).kind] * SIDES[self._truth(link.later).kind] < 0,
-                )
-
-    def _tell_story(self, subject: Subject) -> None:
-        kinds = random.choices([kinds for _, kinds in STORIES], [weight for weight, _ in STORIES])[0]
-        unused = {kind: random.sample(subject.of(kind), len(subject.of(kind))) for kind in kinds}
-        for kind, day in zip(kinds, sorted(random.sample(range(2000), len(kinds))), strict=True):
-            if unused[kind]:
-                before, text, after = self._aside(subject, 0.4), unused[kind].pop().text, self._aside(subject, 0.1)
-                gap = " " if subject.lang == "en" else ""
-                whole = gap.join((before, text, after)).strip()
-                self._add(whole, day, Truth(subject, kind, whole.index(text), whole.index(text) + len(text)))
-
-    def _aside(self, subject: Subject, on_subject: float) -> str:
-        source = subject if random.random() < on_subject else random.choice(self.subjects)
-        return random.choice([*source.of("event"), Marked("")]).text
-
-    def _add(self, text: str, day: int, truth: Truth) -> None:
-        number, when = len(self._passages), (date(2020, 1, 1) + timedelta(day)).isoformat()
-        self._passages.append(Passage(number, str(number), f"{number}.md", 1, text, digest(text), when, "path", "own"))
-        self._truths.append(truth)
-
-    def _truth(self, view: View) -> Truth:
-        truth, (start, end) = self._truths[view.snapshot.passage.id], view.snapshot.stance.span
-        return truth if start < truth.end and truth.start < end else Truth(None, "aside", start, end)
-
-    def _share_subject(self, one: View, other: View) -> bool:
-        return self._truth(one).subject is not None and self._truth(one).subject is self._truth(other).subject
+    points: list[Point]
+    subjects: list[str]
+    same_side: dict[tuple[int, int], bool]
+    questions: dict[str, str]  # By subject.
 
 
-def train(out: Path) -> None:
-    _save(out, dict.fromkeys(SIGNALS, FIRST_GUESS))
-    models = LocalModels(MODELS, None, Reporter(), adapters=out)
-    models.fetch()
-    memo = Memo()
-    reader = Reader(models, memo, Reporter(), UNLIMITED)
-    vaults = [Vault(lang, reader) for lang in ("en", "zh") * VAULTS_PER_LANGUAGE]
-    # Twice, because which pairs are judged and what a timeline says both depend on the calibration itself.
-    for questions in (0, QUESTIONS_PER_VAULT):
-        reader, examples = Reader(models, memo, Reporter(), UNLIMITED), defaultdict(list)
-        for example in (example for vault in vaults for example in vault.examples(reader, questions)):
-            examples[example[0]].append(example)
-        _save(out, {name: _fit(name, examples[name]) if examples[name] else FIRST_GUESS for name in SIGNALS})
+def train(models: LocalModels, writers: Sequence[Writer], out: Path) -> None:
+    read = [read_writer(models, writer) for writer in writers]
+    vaults = [real_vault(models, *each) for each in zip(writers, read, strict=True)] + list(invented_vaults(models))
+    claims = [sample for each in zip(writers, read, strict=True) for sample in told_samples(*each)]
+    same_subject = fitted("same_subject", [sample for vault in vaults for sample in subject_samples(vault)])
+    calibration = Calibration(
+        told=fitted("told", claims),
+        same_subject=same_subject,
+        reversed=fitted("reversed", [sample for vault in vaults for sample in side_samples(vault, same_subject)]),
+        asked_about=fitted("asked_about", [sample for vault in vaults for sample in question_samples(models, vault)]),
+    )
+    (out / CALIBRATION_FILE).write_text(json.dumps(asdict(calibration), indent=1) + "\n", encoding="utf-8")
 
 
-def _fit(name: str, examples: Sequence[Example]) -> dict:
-    """Logistic regression with a little shrinkage, and with each weight held to the sign that makes sense."""
-    table = np.array([[signals[signal] for signal in SIGNALS[name]] for _, signals, _ in examples])
-    labels, spread = np.array([label for _, _, label in examples]), table.std(0)
-    importance = np.where(labels, WORTH_OF_A_HIT.get(name, 1.0), 1.0)
-
-    def loss(values: np.ndarray) -> float:
-        logits = table @ values[1:] + values[0]
-        return importance @ (np.logaddexp(0, logits) - labels * logits) + np.square(values[1:] * spread).sum()
-
-    bounds = [(None, None), *(BOUNDS.get(signal, (0, None)) for signal in SIGNALS[name])]
-    bias, *weights = minimize(loss, np.zeros(len(bounds)), bounds=bounds).x.round(3).tolist()
-    print(f"{name}: {labels.sum()} of {len(labels)} true, AUC {roc_auc_score(labels, table @ weights):.3f}", flush=True)
-    return {"bias": bias, "weights": dict(zip(SIGNALS[name], weights, strict=True))}
+def read_writer(models: LocalModels, writer: Writer) -> Read:
+    sections = [section for whole in writer.sections for section in sections_of(whole.passages)]
+    return list(zip(sections, tagged(models, sections), strict=True))
 
 
-def _save(out: Path, models: Mapping[str, dict]) -> None:
-    (out / CALIBRATION_FILE).write_text(json.dumps(models, indent=2) + "\n", encoding="utf-8")
+def labelled(writer: Writer, read: Read) -> Iterator[tuple[Section, list[TaggedStatement], list[Line]]]:
+    lines = {(section.note, line.span[0]): line for line, (section, _) in writer.place.items()}
+    for section, statements in read:
+        yield section, statements, [lines[section[0].path, section[s.passage].id + s.span[0]] for s in statements]
+
+
+def told_samples(writer: Writer, read: Read) -> Iterator[Sample]:
+    for _, statements, lines in labelled(writer, read):
+        for claim in told.claims(statements):
+            yield claim.signals, max(lines[index].targets["told"] for index in claim.statements) > 0.5
+
+
+def real_vault(models: LocalModels, writer: Writer, read: Read) -> Vault:
+    found = [
+        (
+            View(section[statement.passage], Mark(statement.span, "", "", 1)),
+            marking.subject_words(statements, index),
+            statement,
+            line,
+        )
+        for section, statements, lines in labelled(writer, read)
+        for index, (statement, line) in enumerate(zip(statements, lines, strict=True))
+        if line.has("view")
+    ]
+    found.sort(key=lambda each: each[0].order)
+    rows = {line: row for row, (*_, line) in enumerate(found)}
+    subjects = [next(mark.subject for mark in line.marks if mark.kind == "view") for line in rows]
+    sides = {
+        (min(rows[a], rows[b]), max(rows[a], rows[b])): _SAME_SIDE[r] for a, b, r in writer.pairs if r in _SAME_SIDE
+    }
+    recurring = sorted({subject for subject in subjects if subjects.count(subject) > 1})
+    questions = {subject: random.choice(_QUESTIONS[not subject.isascii()]).format(subject) for subject in recurring}
+    return Vault(_points(models, [each[:3] for each in found]), subjects, sides, questions)
+
+
+def invented_vaults(models: LocalModels) -> Iterator[Vault]:
+    """Half of the subjects turn once, and the others hold."""
+    for lang in ("en", "zh"):
+        subjects = [subject for subject in invented.subjects(held_out=True) if subject.lang == lang]
+        random.shuffle(subjects)
+        for start in range(0, len(subjects) - _SUBJECTS_A_VAULT + 1, _SUBJECTS_A_VAULT):
+            chosen = subjects[start : start + _SUBJECTS_A_VAULT]
+            entries = sorted((entry for subject in chosen for entry in _history(subject)), key=lambda entry: entry[0])
+            sections = [[_passage(row, text)] for row, (_, _, text, _) in enumerate(entries)]
+            found = []
+            for section, statements in zip(sections, tagged(models, sections), strict=True):
+                index = max(range(len(statements)), key=lambda i, each=statements: each[i].chance("view"))
+                view = View(section[0], Mark(statements[index].span, "", "", 1))
+                found.append((view, marking.subject_words(statements, index), statements[index]))
+            names = [name for _, name, _, _ in entries]
+            sides = {
+                (i, j): entries[i][3] == entries[j][3]
+                for i, j in combinations(range(len(names)), 2)
+                if names[i] == names[j]
+            }
+            questions = {s.name: next(iter(s.of("question")), s.name) for s in chosen}
+            yield Vault(_points(models, found), names, sides, questions)
+
+
+def subject_samples(vault: Vault) -> Iterator[Sample]:
+    around = Surroundings(vault.points)
+    for one, other in around.near_pairs():
+        same = vault.subjects[one] == vault.subjects[other] or (one, other) in vault.same_side
+        yield around.signals(vault.points[one], vault.points[other]), same
+
+
+def side_samples(vault: Vault, same_subject: Logistic) -> Iterator[Sample]:
+    around = Surroundings(vault.points)
+    for pair, same in vault.same_side.items():
+        rows = sorted(
+            {*pair, *(row for row, subject in enumerate(vault.subjects) if subject == vault.subjects[pair[0]])}
+        )
+        timeline = [vault.points[row] for row in rows]
+        links = {
+            (i, j): same_subject(around.signals(timeline[i], timeline[j])) for i, j in combinations(range(len(rows)), 2)
+        }
+        yield judging.reversal_signals(timeline, links, (rows.index(pair[0]), rows.index(pair[1]))), not same
+
+
+def question_samples(models: LocalModels, vault: Vault) -> Iterator[Sample]:
+    asked = random.sample(sorted(vault.questions), min(len(vault.questions), _QUESTIONS_A_VAULT))
+    around = Surroundings(vault.points)
+    for subject, question in zip(asked, points.of_texts(models, [vault.questions[s] for s in asked]), strict=True):
+        samples = zip(matching.question_signals(question, around), vault.subjects, strict=True)
+        for signals, its_subject in sorted(samples, key=lambda each: -each[0]["setting"])[:_SHORTLIST]:
+            yield signals, its_subject == subject
+
+
+def fitted(name: str, samples: Sequence[Sample]) -> Logistic:
+    names = list(samples[0][0])
+    table, truth = np.array([[signals[n] for n in names] for signals, _ in samples]), [true for _, true in samples]
+    model = LogisticRegression(C=10, max_iter=1000).fit(table, truth)
+    scores = model.decision_function(table)
+    print(
+        f"{name}: {sum(truth)} of {len(truth)} true, AUC {roc_auc_score(truth, scores):.2f}, "
+        f"average precision {average_precision_score(truth, scores):.2f}"
+    )
+    return Logistic(
+        round(float(model.intercept_[0]), 4), dict(zip(names, model.coef_[0].round(4).tolist(), strict=True))
+    )
+
+
+def _history(subject: invented.Subject) -> Iterator[tuple[float, str, str, str]]:
+    """When, on what, the words, and the side."""
+    first, second = random.sample("ab", 2)
+    sides = random.choice([first * 3, first * 2, first + second, first * 2 + second * 2, first + second * 2])
+    texts = {side: random.sample(subject.of(side), 3) for side in "ab"}
+    for when, side in zip(sorted(random.random() for _ in sides), sides, strict=True):
+        yield (
+            when,
+            subject.name,
+            "".join(" " * line.text[0].isascii() + line.text for line in marked_lines(texts[side].pop())),
+            side,
+        )
+
+
+def _passage(row: int, text: str) -> Passage:
+    return Passage(row, str(row), str(row), 1, text.strip(), "", "2020-01-01", None, "own")
+
+
+def _points(models: LocalModels, found: Sequence[tuple[View, str, TaggedStatement]]) -> list[Point]:
+    packed = points.features(models, [(words, view.passage.about, statement.tags) for view, words, statement in found])
+    views = [
+        View(view.passage, Mark(view.mark.span, "", "", 1, features=f))
+        for (view, *_), f in zip(found, packed, strict=True)
+    ]
+    return points.of_views(models, views)

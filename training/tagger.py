@@ -1,155 +1,128 @@
-"""Train the tagger: which clauses of a passage hold a view, a former view, or part of a self-declared change.
+"""Train the tagger, one round at a time. A round saves as it goes, and resumes where it stopped."""
 
-Passages are put together afresh from views and other sentences, so that position and company give nothing away.
-"""
-
-import json
-import math
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
-from memory_garden.models.local.catalogue import CLAUSE_TAGS, TAGGER
-from memory_garden.models.local.inputs import Window
-from memory_garden.text.sentences import Span, clause_spans
-from training import corpus
-from training.corpus import NOT_VIEWS, VIEWS, Corpus, Marked, Subject
-from training.encoder import Encoder, batches_by_length, fit
+from memory_garden.models.local.catalogue import TAGGER_FILE, TAGS
+from training.examples import Example, Part, sources
+from training.marks import UNKNOWN, Line
+from training.network import Tagger
+from training.writers import Writer
 
-STEPS = 1100
-RATE = 8e-4
-PASSAGES_PER_STEP = 10
-PROSE_SHARE = 0.6
-BLOG_REPEATS = 2  # These paragraphs are the nearest to real writing, and there are few.
-UNKNOWN = math.nan
-ATTRIBUTIONS = json.loads((corpus.DATA / "attributions.json").read_text(encoding="utf-8"))
-
-
-@dataclass(frozen=True)
-class Clause:
-    text: str
-    tags: tuple[float, float, float]  # As in CLAUSE_TAGS.
-    bag: tuple[str, str] | None = None  # A text and a tag: some clause of that text has the tag.
-
-
-@dataclass(frozen=True)
-class Example:
-    window: Window
-    clauses: Sequence[Clause]
+_BATCH_TOKENS = 800
+_SAVED_EVERY = 50
+_WARM_UP_STEPS = 40
+_HEAD_SPEED = 8
+_LOSS_WEIGHTS = {
+    "view": 1.0,
+    "firm": 0.5,
+    "old": 1.0,
+    "new": 1.5,
+    "told": 1.5,
+    "quoted": 0.3,
+    "favours": 0.7,
+    "past": 0.5,
+}
+_SIDE_WEIGHT = 1.0
+_STATEMENTS_A_BATCH = 30
 
 
-class Tagger(Encoder):
-    def __init__(self) -> None:
-        super().__init__(TAGGER, first_adapted=1)
-        self.head = nn.Linear(self.width, len(CLAUSE_TAGS))
-        self.head.bias.data = torch.tensor([-1.0, -3.0, -2.5])
-
-    def forward(self, windows: Sequence[Window]) -> Tensor:
-        logits = self.head(self.states([window.tokens for window in windows]))
-        return torch.stack([logits[row, a:b].mean(0) for row, window in enumerate(windows) for a, b in window.clauses])
-
-    def examples(self, clauses: Sequence[Clause]) -> Iterator[Example]:
-        for window in self.layout.windows([clause.text for clause in clauses]):
-            yield Example(window, clauses[: len(window.clauses)])
-            clauses = clauses[len(window.clauses) :]
+class Round(NamedTuple):
+    rate: float
+    thousands_of_tokens: Mapping[str, int]  # From each source in `examples`.
 
 
-def train(out: Path) -> None:
-    model = Tagger()
-    examples = (example for passage in passages(corpus.load(held_out=False)) for example in model.examples(passage))
-    batches = batches_by_length(examples, lambda example: len(example.window.tokens), PASSAGES_PER_STEP)
-    fit(model, (_loss(model, batch) for batch in batches), STEPS, RATE, lambda: validate(model), out)
+def train(plan: Round, writers: Sequence[Writer], mistakes: Sequence[Line], start: Path | None, out: Path) -> None:
+    """`start` is the folder of the round before."""
+    batches = list(_batches(plan, sources(writers, mistakes)))
+    model, saved, done = Tagger(), out / "state.pt", 0
+    groups = [{"params": model.body.parameters()}, {"params": model.head.parameters()}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
+    if saved.exists():
+        state = torch.load(saved)
+        model.load_state_dict(state["model"])
+        optimiser.load_state_dict(state["optimiser"])
+        done = state["step"]
+    elif start:
+        model.load_state_dict(torch.load(start / saved.name)["model"])
+
+    losses, began = [], time.monotonic()
+    for step, batch in enumerate(batches[done:], done + 1):
+        rate = plan.rate * min(step / _WARM_UP_STEPS, 1.03 - step / len(batches))
+        for group, speed in zip(optimiser.param_groups, (1, _HEAD_SPEED), strict=True):
+            group["lr"] = rate * speed
+        parts = _losses(model, batch)
+        parts.sum().backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        losses.append(parts.detach())
+        if step % _SAVED_EVERY == 0 or step == len(batches):
+            torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, out / "draft")
+            (out / "draft").replace(saved)
+            means = " ".join(f"{n} {v:.3f}" for n, v in zip((*TAGS, "side"), torch.stack(losses).mean(0), strict=True))
+            print(f"{out.name} {step}/{len(batches)} {time.monotonic() - began:.0f} s: {means}", flush=True)
+            losses = []
+    model.export(out / TAGGER_FILE)
 
 
-def passages(data: Corpus) -> Iterator[list[Clause]]:
-    by_lang = {lang: [subject for subject in data.subjects if subject.lang == lang] for lang in ("en", "zh")}
-    prose = data.prose + [paragraph for paragraph in data.prose if paragraph.genre == "blog"] * BLOG_REPEATS
-    while True:
-        for paragraph in random.sample(prose, len(prose)):
-            clauses = labelled(paragraph.marked)
-            if random.random() < 0.25:
-                aside = labelled(random.choice(random.choice(by_lang[paragraph.lang]).of("event", "a")))
-                clauses = clauses + aside if random.random() < 0.5 else aside + clauses
-            yield clauses
-            while random.random() > PROSE_SHARE:
-                yield _assembled(by_lang[paragraph.lang])
+def _batches(plan: Round, drawn: Mapping[str, Iterator[Example]]) -> Iterator[list[Example]]:
+    def tokens(example: Example) -> int:
+        return sum(len(part.window.tokens) for part in example)
+
+    examples = []
+    for name, thousands in plan.thousands_of_tokens.items():
+        room = thousands * 1000
+        while room > 0:
+            examples.append([part for part in next(drawn[name]) if part.lines])
+            room -= tokens(examples[-1])
+    random.shuffle(examples)
+    batch: list[Example] = []
+    for example in examples:
+        batch.append(example)
+        if sum(map(tokens, batch)) >= _BATCH_TOKENS:
+            yield batch
+            batch = []
 
 
-def _assembled(subjects: Sequence[Subject]) -> list[Clause]:
-    subject, clauses = random.choice(subjects), []
-    for _ in range(random.choice((1, 2, 2, 3, 3))):
-        if random.random() < 0.5:
-            subject = random.choice(subjects)
-        if clauses and subject.lang == "zh" and random.random() < 0.5:
-            clauses[-1] = replace(clauses[-1], text=clauses[-1].text.replace("。", "，"))
-        clauses += labelled(_piece(subject))
-    if random.random() < 0.15:
-        clauses[-1] = replace(clauses[-1], text=clauses[-1].text.rstrip("。."))
-    return clauses
+def _losses(model: Tagger, batch: Sequence[Example]) -> Tensor:
+    """One for each tag, and one for the sides."""
+    outputs = iter(model([part.window.tokens for example in batch for part in example]))
+    logits, targets, agreements, agreed = [], [], [], []
+    for example in batch:
+        sides = []
+        for part in example:
+            for line, whole, mean, target in _pooled(part, next(outputs)):
+                logits.append(mean[: len(TAGS)])
+                targets.append([target.get(tag, UNKNOWN) for tag in TAGS])
+                if whole and part.side and part.side[0] is line:
+                    sides.append((mean[len(TAGS) :], part.side[1]))
+        for (one, side), (other, other_side) in combinations(sides, 2):
+            agreements.append(one @ other / 2)
+            agreed.append(float(side == other_side))
+    wanted = torch.tensor(targets)
+    each = functional.binary_cross_entropy_with_logits(torch.stack(logits), wanted.nan_to_num(), reduction="none")
+    tags = (each * ~wanted.isnan()).sum(0) * torch.tensor([_LOSS_WEIGHTS[tag] for tag in TAGS])
+    side = torch.zeros(())
+    if agreed:
+        side = functional.binary_cross_entropy_with_logits(
+            torch.stack(agreements), torch.tensor(agreed), reduction="sum"
+        )
+    return torch.cat([tags, _SIDE_WEIGHT * side[None]]) / _STATEMENTS_A_BATCH
 
 
-def _piece(subject: Subject) -> Marked:
-    draw = random.random()
-    if draw < 0.05:
-        return _attributed(subject)
-    kinds = VIEWS if draw < 0.48 else ("changed",) if draw < 0.6 else NOT_VIEWS
-    return random.choice(subject.of(*kinds))
-
-
-def _attributed(subject: Subject) -> Marked:
-    """A view in someone else's mouth."""
-    words = ATTRIBUTIONS[subject.lang]
-    impersonal = [t.core for t in subject.of("a", "b") if "我" not in t.core and not {"I", "my"} & set(t.core.split())]
-    if not impersonal:
-        return random.choice(subject.of("event"))
-    view = random.choice(impersonal).rstrip("。.") + (". " if subject.lang == "en" else "。")
-    frame = random.choice(words["frames"])
-    if subject.lang == "en" and frame.partition("{view}")[0].rstrip()[-1:] not in ("", ".", '"'):
-        view = view[0].lower() + view[1:]
-    return Marked(frame.format(name=random.choice(words["names"]), view=view.strip()))
-
-
-def labelled(marked: Marked) -> list[Clause]:
-    spans = clause_spans(marked.text)
-    texts = [marked.text[slice(*span)] for span in spans]
-    if marked.somewhere == "view":
-        return [Clause(text, (UNKNOWN, 0, 0), (marked.text, "view")) for text in texts]
-    if marked.somewhere == "change":
-        return [Clause(text, (UNKNOWN,) * 3, (marked.text, "declared")) for text in texts]
-    return [Clause(text, _tags(marked, span)) for text, span in zip(texts, spans, strict=True)]
-
-
-def _tags(marked: Marked, clause: Span) -> tuple[float, float, float]:
-    kinds = {
-        kind
-        for kind, (start, end) in marked.marks
-        if min(end, clause[1]) - max(start, clause[0]) >= min(end - start, clause[1] - clause[0]) / 2
-    }
-    return float(bool(kinds & {"view", "instead"})), float("former" in kinds), float(bool(kinds - {"view"}))
-
-
-def _loss(model: Tagger, batch: Sequence[Example]) -> Tensor:
-    logits = model([example.window for example in batch])
-    clauses = [clause for example in batch for clause in example.clauses]
-    targets = torch.tensor([clause.tags for clause in clauses])
-    known = ~targets.isnan()
-    total = functional.binary_cross_entropy_with_logits(logits[known], targets[known], reduction="sum")
-    for bag in dict.fromkeys(clause.bag for clause in clauses if clause.bag):
-        rows = [row for row, clause in enumerate(clauses) if clause.bag == bag]
-        total = total + functional.softplus(-logits[rows, CLAUSE_TAGS.index(bag[1])].max())
-    return total / len(clauses)
-
-
-def validate(model: Tagger) -> dict[str, float]:
-    """Clause F1 on held-out paragraphs."""
-    examples = [e for paragraph in corpus.load(held_out=True).prose for e in model.examples(labelled(paragraph.marked))]
-    examples.sort(key=lambda example: len(example.window.tokens))
-    said = torch.cat([model([e.window for e in examples[i : i + 16]]) for i in range(0, len(examples), 16)]) > 0
-    truth = torch.tensor([clause.tags for example in examples for clause in example.clauses]) > 0
-    scores = 2 * (said & truth).sum(0) / (said.sum(0) + truth.sum(0))
-    return dict(zip(CLAUSE_TAGS, scores.tolist(), strict=True))
+def _pooled(part: Part, outputs: Tensor) -> Iterator[tuple[Line, bool, Tensor, Mapping[str, float]]]:
+    """The mean output of each whole statement, and of each clause whose place in a told change is known."""
+    for line, clauses in zip(part.lines, part.window.statements, strict=True):
+        yield line, True, outputs[clauses[0][0] : clauses[-1][1]].mean(0), line.targets
+        for (start, end), past in zip(clauses, line.past, strict=False):
+            if start < end and past in (0, 1):
+                yield line, False, outputs[start:end].mean(0), {"past": past}

@@ -15,11 +15,11 @@ from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
 
 if TYPE_CHECKING:
-    from memory_garden.discovery.snapshots import Readers
+    from memory_garden.discovery.views import Readers
     from memory_garden.engines.protocol import Engine
     from memory_garden.models.chat import ChatClient
     from memory_garden.models.local import LocalModels
-    from memory_garden.models.protocol import RelevanceModel, TextEncoder
+    from memory_garden.models.protocol import TextEncoder
     from memory_garden.privacy import Gate
 
 Clear = Callable[[Sequence[Evidence], int], None]  # The outbound gate, for texts and their length.
@@ -84,7 +84,7 @@ class EngineChoice:
         return self._chat_client if usable else None
 
     def readers(self) -> Readers:
-        from memory_garden.discovery.snapshots import Readers
+        from memory_garden.discovery.views import Readers
 
         offline = self.offline_engine()
         if not (chat := self.chat("extract")):
@@ -107,9 +107,6 @@ class EngineChoice:
         from memory_garden.models.hashed import HashedEncoder
 
         return HashedEncoder()
-
-    def reranker(self) -> RelevanceModel | None:
-        return self.models.reranker if self._uses_local_models() else None
 
     def with_remote_encoder(self, work: Callable[[TextEncoder, Clear], _T]) -> _T | None:
         """None unless remote embeddings are set, consented to, and answering."""
@@ -142,7 +139,7 @@ class EngineChoice:
     def _local_engine(self) -> Engine:
         from memory_garden.engines.local import LocalEngine
 
-        return LocalEngine(self.models, self._store().memo, self._reporter, self._settings.pair_budget)
+        return LocalEngine(self.models, self._store().memo, self._settings.pair_budget)
 
     @cached_property
     def _dense_encoder(self) -> TextEncoder:

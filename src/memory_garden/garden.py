@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -169,7 +171,7 @@ class Garden:
     def status(self) -> Status:
         store, readers = self._synced_once().store, self._services.engines.readers()
         notes, undated, private = store.notes.counts()
-        snapshots = store.derived.count_snapshots(readers.extractors)
+        snapshots = store.derived.count_views(readers.extractors)
         return Status(str(self.vault), notes, store.passages.count(), snapshots, undated, private, readers.best.name)
 
     def verify_vault(self) -> Verification:
@@ -233,14 +235,18 @@ class Garden:
     def extract_snapshots(self, *, rebuild: bool = False) -> Extraction:
         return self._up_to_date("extract").finder.extract(rebuild)
 
-    def discover(self, *, everything: bool = False, wait: bool = True, answered: bool = False) -> Discovery:
+    def discover(
+        self, *, everything: bool = False, wait: bool = True, answered: bool = False, seconds: float | None = None
+    ) -> Discovery:
         """This week's candidates, or with `everything` all that are open, which records nothing as shown.
 
         Without `wait` it does no syncing or extraction, and gives what is ready. `answered` keeps the denied ones.
+        With `seconds`, reading stops after about that long; `pending` then says that a later call will go on.
         """
+        until = time.monotonic() + (math.inf if seconds is None else seconds)
         services = self._up_to_date("extract") if wait else self._synced_once()
         return services.review.discover(
-            None if everything else self.settings.weekly_limit, wait=wait, answered=answered
+            None if everything else self.settings.weekly_limit, wait=wait, answered=answered, until=until
         )
 
     def react(self, candidate_id: str, reaction: Reaction | None) -> None:

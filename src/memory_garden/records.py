@@ -43,6 +43,7 @@ class Evidence:
     role: Literal["latest_memory_candidate"] | None = None
     relation: Literal["within_interval"] | None = None
     precision: Precision = "day"  # For a longer period, `date` is its first day.
+    about: str = field(default="", compare=False)  # The note's title, and the heading above the quote.
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,7 @@ class Passage:
     private: bool = False
     revision: int | str | None = None
     precision: Precision = "day"
+    about: str = ""
 
     def evidence(self, start: int = 0, end: int | None = None) -> Evidence:
         """Quote the passage or a slice of it. Quotes are only ever cut, never typed, so they are exact."""
@@ -78,6 +80,7 @@ class Passage:
             date_source=self.date_source,
             revision=self.revision,
             precision=self.precision,
+            about=self.about,
         )
 
     def find(self, quote: str) -> Evidence | None:

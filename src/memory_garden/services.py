@@ -133,7 +133,7 @@ class Services:
     def find(self, query: str, limit: int, scope: Scope, mode: SearchMode) -> list[Passage]:
         """The user's own search. Only it may use remote embeddings: other queries can derive from private notes."""
         found = self._with_remote_vectors(
-            lambda vectors: Search(self.store, lambda: vectors, self.engines.reranker).find(query, limit, scope, mode)
+            lambda vectors: Search(self.store, lambda: vectors).find(query, limit, scope, mode)
         )
         return self.search.find(query, limit, scope, mode) if found is None else found
 
@@ -156,7 +156,7 @@ class Services:
 
     @cached_property
     def search(self) -> Search:
-        return Search(self.store, self._vectors, self.engines.reranker)
+        return Search(self.store, self._vectors)
 
     @cached_property
     def finder(self) -> Finder:

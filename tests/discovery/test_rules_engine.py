@@ -3,15 +3,15 @@ from gardening import CONTRAST
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory_garden.engines.protocol import Snapshot, Topic
+from memory_garden.engines.protocol import Topic, View
 from memory_garden.engines.rules import RulesEngine
-from memory_garden.engines.rules.stances import find_stances
+from memory_garden.engines.rules.marks import find_marks
 from memory_garden.records import LONGEST_QUOTE, Passage
 from memory_garden.text.sentences import clause_spans, sentence_spans
 
 
 def view(text, date):
-    return Snapshot(Passage(1, date, "n.md", 1, text, text, date, "path", "own"), find_stances(text)[0])
+    return View(Passage(1, date, "n.md", 1, text, text, date, "path", "own"), find_marks(text)[0])
 
 
 @pytest.mark.parametrize(
@@ -27,8 +27,8 @@ def view(text, date):
     ],
 )
 def test_a_self_declared_change_is_split(text, former, present):
-    (stance,) = find_stances(text)
-    assert (text[slice(*stance.former)], text[slice(*stance.span)]) == (former, present)
+    (mark,) = find_marks(text)
+    assert (text[slice(*mark.former)], text[slice(*mark.span)]) == (former, present)
 
 
 @pytest.mark.parametrize(
@@ -43,12 +43,12 @@ def test_a_self_declared_change_is_split(text, former, present):
     ],
 )
 def test_changed_facts_and_other_peoples_changes_are_not_declared(text):
-    assert not any(stance.declared for stance in find_stances(text))
+    assert not any(mark.declared for mark in find_marks(text))
 
 
 def test_an_event_has_no_stance_and_reported_speech_is_not_own():
-    assert find_stances("Bought bread and posted the parcel.") == []
-    assert [stance.own for stance in find_stances("Mira says camping is a waste of money.")] == [False]
+    assert find_marks("Bought bread and posted the parcel.") == []
+    assert [mark.own for mark in find_marks("Mira says camping is a waste of money.")] == [False]
 
 
 @pytest.mark.parametrize(
@@ -99,10 +99,8 @@ PIECES = [
 def test_spans_lie_in_the_text_and_lose_none_of_it(text):
     for spans in (sentence_spans(text), clause_spans(text)):
         assert "".join("".join(text[a:b] for a, b in spans).split()) == "".join(text.split())
-    for stance in find_stances(text):
-        assert all(
-            0 <= a < b <= min(len(text), a + LONGEST_QUOTE) for a, b in filter(None, (stance.span, stance.former))
-        )
+    for mark in find_marks(text):
+        assert all(0 <= a < b <= min(len(text), a + LONGEST_QUOTE) for a, b in filter(None, (mark.span, mark.former)))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 import pytest
 from platformdirs import user_cache_path
 
-from memory_garden.models.local import LocalModels
+from memory_garden.models.local import LocalModels, download
+from memory_garden.models.local.catalogue import BASE_FILES
 from memory_garden.support.reporting import Reporter
 
 
@@ -15,3 +16,9 @@ def models(model_cache):
     fetched = LocalModels(model_cache, None, Reporter())
     fetched.fetch()
     return fetched
+
+
+@pytest.fixture(scope="session")
+def base_files(model_cache):
+    """The product deletes its download once the models are assembled, so the tests keep their own."""
+    return {file: download.from_hub(file, model_cache.parent / "tests", None, lambda _: None) for file in BASE_FILES}

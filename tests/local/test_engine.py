@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from memory_garden.engines.local import LocalEngine
-from memory_garden.engines.protocol import Snapshot, Topic
+from memory_garden.engines.protocol import Topic, View
 from memory_garden.records import CHANGES, Passage
 from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
@@ -41,7 +41,7 @@ def memo():
 
 @pytest.fixture
 def engine(models, memo):
-    return LocalEngine(models, memo, Reporter(), 200)
+    return LocalEngine(models, memo, 200)
 
 
 @pytest.fixture(scope="module")
@@ -50,10 +50,8 @@ def snapshots(models):
         Passage(n, day, f"{day}.md", 1, text, digest(text), day, "path", "own")
         for n, (day, text) in enumerate(VAULT.items())
     ]
-    extracted = LocalEngine(models, Memo(), Reporter(), 200).extract(passages)
-    return [
-        Snapshot(passage, stance) for passage, stances in zip(passages, extracted, strict=True) for stance in stances
-    ]
+    extracted = LocalEngine(models, Memo(), 200).extract([[passage] for passage in passages])
+    return [View(passage, stance) for passage, stances in zip(passages, extracted, strict=True) for stance in stances]
 
 
 def changes(engine, topics):
@@ -146,6 +144,6 @@ def test_a_topic_is_named_after_what_its_views_only_point_at(engine):
         "2024-05-01": "晚上上了书法课，拿毛笔临帖是最值得花时间的事。",
     }
     passages = [Passage(n, d, f"{d}.md", 1, t, digest(t), d, "path", "own") for n, (d, t) in enumerate(texts.items())]
-    found = [Snapshot(p, s) for p, stances in zip(passages, engine.extract(passages), strict=True) for s in stances]
+    found = [View(p, s) for p, stances in zip(passages, engine.extract(passages), strict=True) for s in stances]
     [topic] = engine.group(found)
     assert "书法" in topic.name

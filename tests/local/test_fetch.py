@@ -1,22 +1,29 @@
 import hashlib
+import shutil
 import socket
 import subprocess
 import sys
 import threading
 from contextlib import contextmanager
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from memory_garden.errors import ModelError
 from memory_garden.models.local import LocalModels, download
-from memory_garden.models.local.catalogue import SEARCH, SHIPPED_ADAPTERS, BaseFile
+from memory_garden.models.local.catalogue import (
+    BASE_NAME,
+    BASE_REPO,
+    BASE_REVISION,
+    ENCODER,
+    SHIPPED,
+    TOKENIZER,
+    BaseFile,
+)
 from memory_garden.support.reporting import Reporter
 
 CONTENT = b"weights " * 1000
 FILE = BaseFile("model.safetensors", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
-BASE = replace(SEARCH.base, repo="someone/tiny", files=(FILE,))
 
 
 class Heard(Reporter):
@@ -37,7 +44,7 @@ def mirror(content):
             self.send_response(200)
             self.send_header("Content-Length", str(len(content)))
             self.send_header("ETag", hashlib.sha256(content).hexdigest())
-            self.send_header("X-Repo-Commit", "0" * 40)
+            self.send_header("X-Repo-Commit", BASE_REVISION)
             self.end_headers()
 
         def do_GET(self):
@@ -54,8 +61,8 @@ def mirror(content):
 
 
 def test_a_folder_with_a_wrong_hash_is_refused_and_left_alone(tmp_path):
-    genuine = SEARCH.base.files[0]
-    forged = tmp_path / "source" / SEARCH.base.repo / genuine.name
+    genuine = TOKENIZER
+    forged = tmp_path / "source" / BASE_REPO / genuine.name
     forged.parent.mkdir(parents=True)
     forged.write_bytes(bytes(genuine.size))
     models = LocalModels(tmp_path / "cache", str(tmp_path / "source"), Reporter())
@@ -71,11 +78,11 @@ def test_a_folder_that_lacks_a_file_names_it(tmp_path):
         LocalModels(tmp_path / "cache", str(tmp_path), Reporter()).fetch()
 
 
-@pytest.mark.parametrize("place", ["someone/tiny", "tiny"])
+@pytest.mark.parametrize("place", [BASE_REPO, BASE_NAME])
 def test_a_folder_may_leave_out_the_publisher(tmp_path, place):
     (tmp_path / place).mkdir(parents=True)
     (tmp_path / place / FILE.name).write_bytes(CONTENT)
-    assert download.from_folder(BASE, FILE, tmp_path) == tmp_path / place / FILE.name
+    assert download.from_folder(FILE, tmp_path) == tmp_path / place / FILE.name
 
 
 def test_a_mirror_is_asked_once_with_progress_and_no_token(tmp_path, monkeypatch):
@@ -83,15 +90,17 @@ def test_a_mirror_is_asked_once_with_progress_and_no_token(tmp_path, monkeypatch
     received = []
     with mirror(CONTENT) as (url, requests):
         for _ in range(2):
-            assert download.from_hub(BASE, FILE, tmp_path, url + "/", received.append).read_bytes() == CONTENT
-    assert [path for method, path, _ in requests if method == "GET"] == ["/someone/tiny/resolve/main/model.safetensors"]
+            assert download.from_hub(FILE, tmp_path, url + "/", received.append).read_bytes() == CONTENT
+    assert [path for method, path, _ in requests if method == "GET"] == [
+        f"/{BASE_REPO}/resolve/{BASE_REVISION}/model.safetensors"
+    ]
     assert not any(token for _, _, token in requests)
     assert max(received) == len(CONTENT)
 
 
 def test_a_wrong_download_is_not_kept(tmp_path):
     with mirror(CONTENT.upper()) as (url, _), pytest.raises(ModelError, match="expected hash"):
-        download.from_hub(BASE, FILE, tmp_path, url, lambda _: None)
+        download.from_hub(FILE, tmp_path, url, lambda _: None)
     assert not list(tmp_path.rglob(FILE.name))
 
 
@@ -108,8 +117,8 @@ def test_with_no_answer_the_size_is_stated_and_the_error_is_one_line(tmp_path):
 
 def test_damaged_models_say_how_to_get_them_back(tmp_path):
     models = LocalModels(tmp_path, None, Reporter())
-    models.shelf.folder.mkdir()
-    models.shelf.graph(SEARCH).write_bytes(b"half a file")
+    models.cache.folder.mkdir()
+    models.cache.graph(ENCODER).write_bytes(b"half a file")
     with pytest.raises(ModelError, match="models download"):
         models.search_encoder().encode_query("anything")
 
@@ -120,11 +129,29 @@ import sys, pathlib
 from memory_garden.engines.local import LocalEngine
 from memory_garden.models.local import LocalModels
 models = LocalModels(pathlib.Path(sys.argv[1]), None, None)
-LocalEngine(models, None, None, 10), models.ready(), models.search_encoder().space
+LocalEngine(models, None, 10), models.ready(), models.search_encoder().space
 print(*{"numpy", "onnxruntime", "huggingface_hub"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script, str(tmp_path)], text=True).strip() == ""
 
 
-def test_what_ships_stays_under_forty_megabytes():
-    assert 0 < sum(path.stat().st_size for path in SHIPPED_ADAPTERS.iterdir()) < 40_000_000
+def test_what_ships_stays_under_sixty_megabytes():
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.iterdir()) < 60_000_000
+
+
+@pytest.mark.models
+def test_only_the_assembled_models_stay_in_the_cache(base_files, tmp_path):
+    left_over = [
+        "assembled/judge-0123456789ab.onnx",
+        "downloads/cross-encoder/mmarco-mMiniLMv2-L12-H384-v1/model.safetensors",
+    ]
+    for name in [*left_over, "downloads/my own file"]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    shutil.copytree(base_files[TOKENIZER].parent, tmp_path / "downloads" / BASE_REPO)
+    models = LocalModels(tmp_path, None, Reporter())
+    models.fetch()
+    kept = {path for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".lock"}
+    assert kept == {*models.cache.files, tmp_path / "downloads/my own file"}
+    assert (models.ready(), models.download_megabytes) == (True, 0)
+    shutil.rmtree(models.cache.folder)

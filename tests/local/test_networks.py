@@ -1,11 +1,15 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 from memory_garden.models.local.assembly import assemble
-from memory_garden.models.local.catalogue import BASES, JUDGE, SUBJECTS, TAGGER, TOKENIZER_FILE
-from memory_garden.models.local.heads import Judge, SubjectEncoder, Tagger
-from memory_garden.models.local.network import Network
-from memory_garden.models.local.shelf import Shelf
+from memory_garden.models.local.cache import ModelCache
+from memory_garden.models.local.catalogue import END_TOKEN, LONGEST_INPUT, START_TOKEN, TOKENIZER
+from memory_garden.models.local.heads import Encoder, Tagger
+from memory_garden.models.local.inputs import Layout
 from memory_garden.models.local.tokens import Tokenizer
 
 pytestmark = pytest.mark.models
@@ -16,47 +20,44 @@ TEXTS = [
     "Washed the propolis off my café apron.",
     "养蜂就该戴手套，蜇一下太不值了。",
     "光着手才摸得出轻重，手套只会碍事",
-    "下午用 Python 给蜂箱写了个ＧＰＳ脚本。",
+    "下午用 Python 给蜂箱写了个ＧＰＳ脚本。🐝",
 ]
 
 
-@pytest.mark.parametrize(
-    ("recipe", "head", "scores", "tolerance"),
-    [
-        (TAGGER, Tagger, lambda tagger: np.vstack(tagger.tag([TEXTS[:3], TEXTS[3:]])), 0.08),
-        (SUBJECTS, SubjectEncoder, lambda encoder: (vectors := encoder.encode(TEXTS)) @ vectors.T, 0.05),
-        (JUDGE, Judge, lambda judge: judge.relate([(TEXTS[a], TEXTS[b]) for a in (0, 3) for b in range(6)]), 0.12),
-    ],
-    ids=["tagger", "subjects", "judge"],
-)
-def test_scores_hold_in_eight_bits(models, model_cache, tmp_path, recipe, head, scores, tolerance):
-    exact = Shelf(tmp_path, models.shelf.adapters)
-    files = {file.name: model_cache / "downloads" / recipe.base.repo / file.name for file in recipe.base.files}
-    assemble(recipe, files, exact, quantised=False)
-    expected, got = (scores(head(Network(recipe, shelf))) for shelf in (exact, models.shelf))
+@pytest.fixture(scope="module")
+def tokenizer(models):
+    return Tokenizer(models.cache.vocabulary.read_bytes())
+
+
+def test_scores_hold_in_eight_bits(models, base_files, tmp_path):
+    exact = ModelCache(tmp_path, models.cache.trained)
+    assemble(base_files, exact, quantised=False)
+
+    def tags(cache):
+        sections = [("Bees", [[text] for text in texts]) for texts in (TEXTS[:3], TEXTS[3:])]
+        return np.array([list(each.odds.values()) for section in Tagger(cache).tag(sections) for each in section])
+
+    assert 0 < np.abs(tags(exact) - tags(models.cache)).mean() < 0.25
+    assert (Encoder(exact).encode(TEXTS) * models.encoder.encode(TEXTS)).sum(1).min() > 0.99
     for path in tmp_path.iterdir():
         path.unlink()
 
-    assert 0 < np.abs(expected - got).max() < tolerance
-    assert np.abs(expected - got).mean() < tolerance / 4
+
+def test_the_encoder_gives_the_published_models_likeness(models):
+    # From the same checkpoint in 32-bit PyTorch, with its own tokenizer.
+    reference = [0.817, 0.786, 0.853, 0.771, 0.755]
+    first, *others = models.encoder.encode(TEXTS)
+    assert [float(first @ other) for other in others] == pytest.approx(reference, abs=0.015)
 
 
-@pytest.mark.parametrize("base", BASES[1:], ids=lambda base: base.name)
-def test_token_ids_are_those_of_the_reference_library(models, model_cache, base):
+def test_token_ids_are_those_of_the_reference_library(tokenizer, base_files):
     import tokenizers
 
-    loaded = tokenizers.Tokenizer.from_file(str(model_cache / "downloads" / base.repo / TOKENIZER_FILE))
-    reference = loaded.compile() if hasattr(loaded, "compile") else loaded
-    ours = Tokenizer.from_bytes(models.shelf.pieces(base).read_bytes())
-
-    assert list(map(ours.encode, TEXTS)) == [reference.encode(text, add_special_tokens=False).ids for text in TEXTS]
-    assert not {base.start_token, base.end_token} & set(ours.encode("<s> a </s> [CLS] b [SEP]"))
-
-
-def test_the_reranker_scores_as_its_published_model_does(models):
-    # From the same checkpoint in 32-bit PyTorch, with its own tokenizer.
-    reference = [0.17, -4.43, -6.73, -0.41, -1.51, -4.3]
-    assert models.reranker.relevance("Should I wear gloves at the hive?", TEXTS) == pytest.approx(reference, abs=0.5)
+    reference = tokenizers.Tokenizer.from_file(str(base_files[TOKENIZER])).compile()
+    assert [tokenizer.encode(text, 99) for text in TEXTS] == [
+        reference.encode(t, add_special_tokens=False).ids for t in TEXTS
+    ]
+    assert not {START_TOKEN, END_TOKEN} & set(tokenizer.encode("<|startoftext|> a <|return|> \ud800", 99))
 
 
 def test_search_finds_meaning_across_languages(models):
@@ -67,11 +68,32 @@ def test_search_finds_meaning_across_languages(models):
 
 def test_a_vector_hardly_depends_on_its_batch(models):
     encoder = models.search_encoder()
-    assert encoder.encode([*TEXTS, "", "word " * 5000])[0] @ encoder.encode_query(TEXTS[0]) > 0.999
+    assert encoder.encode([*TEXTS, "", "word " * 5000])[0] @ encoder.encode_query(TEXTS[0]) > 0.995
     assert len(encoder.encode([])) == 0
 
 
-def test_every_clause_of_a_long_passage_is_tagged(models):
-    short, long, empty = models.tagger.tag([TEXTS[:1], [*TEXTS * 8, "", "字" * 900], []])
-    assert (len(short), len(long), len(empty)) == (1, 50, 0)
-    assert np.isfinite(long).all()
+def test_every_statement_of_a_long_section_is_tagged(models, tokenizer):
+    statements = [*([text] for text in TEXTS * 8), ["字" * 900, "tail"]]
+    short, long, empty = models.tagger.tag([("", statements[:1]), ("title " * 99, statements), ("", [])])
+    assert (len(short), len(long), len(empty)) == (1, 49, 0)
+    assert np.isfinite([[*each.odds.values(), *each.past] for each in long[:-1]]).all()
+    layout = Layout(tokenizer)
+    assert all(
+        len(w.tokens) <= LONGEST_INPUT for w in layout.windows("title " * 99, list(map(layout.statement, statements)))
+    )
+
+
+def test_the_runtime_stores_no_device_id(models, model_cache, tmp_path):
+    script = """
+import os, pathlib, sys
+from memory_garden.models.local import LocalModels
+LocalModels(pathlib.Path(sys.argv[1]), None, None).encoder.encode(["anything"])
+from huggingface_hub import constants
+print(constants.HF_HUB_DISABLE_TELEMETRY, constants.HF_HUB_DISABLE_XET)
+"""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "HF_", "XDG_", "CI"))}
+    said = subprocess.check_output(
+        [sys.executable, "-c", script, str(model_cache)], env=kept | {"HOME": str(tmp_path)}, text=True
+    )
+    assert said.split() == ["True", "True"]
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]

@@ -94,4 +94,4 @@ def test_the_caches_do_not_grow_with_text_that_has_left_the_vault(garden, notes)
         garden.extract_snapshots()
     db = garden._services.store.db
     assert 500 <= db.value("SELECT count(*) FROM vectors") <= 1500
-    assert 500 <= db.value("SELECT count(*) FROM extractions") <= 1500
+    assert 500 <= db.value("SELECT count(*) FROM marks") <= 1500

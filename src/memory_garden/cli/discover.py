@@ -22,6 +22,9 @@ def discover(
     everything: Annotated[bool, typer.Option("--all", help="Every open candidate; none counts as shown.")] = False,
     why: Annotated[bool, typer.Option("--why", help="Show the parts of each score.")] = False,
     budget: Annotated[int | None, typer.Option(min=1, help="The most pairs that the local engine judges.")] = None,
+    seconds: Annotated[
+        float | None, typer.Option(min=0, help="Read for about this long, and show what is found.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Show this week's possible changes of view.
@@ -29,7 +32,7 @@ def discover(
     Example: memory-garden discover --why
     """
     garden = session.open(as_json, pair_budget=budget)
-    found = garden.discover(everything=everything)
+    found = garden.discover(everything=everything, seconds=seconds)
 
     def show() -> None:
         from memory_garden.cli import render
@@ -47,6 +50,10 @@ def discover(
             ),
             "" if found.why_empty else "dim",
         )
+        if found.pending:
+            render.line(
+                tr("Not all is read yet. Run `discover` again to go on.", "还没有读完，再运行 `discover` 即可继续。")
+            )
 
     session.emit(found, show)
 
@@ -147,7 +154,7 @@ def extract_snapshots(
     """
     done = session.open(as_json).extract_snapshots(rebuild=rebuild)
     summary = tr(
-        f"{done.extracted:,} new snapshots, {done.snapshots:,} in all ({done.engine} engine).",
-        f"新增 {done.extracted:,} 个观点快照，共 {done.snapshots:,} 个（{done.engine} 引擎）。",
+        f"{done.extracted:,} new views, {done.snapshots:,} in all ({done.engine} engine).",
+        f"新增 {done.extracted:,} 个观点，共 {done.snapshots:,} 个（{done.engine} 引擎）。",
     )
     session.emit(done, lambda: say(summary))

@@ -51,6 +51,8 @@ def quote(evidence: Evidence, link: Link | None = None, marker: str = "") -> Non
         marker, (periods.when(evidence) or tr("undated", "无日期"), "bold"), "  ", _place(evidence, link)
     )
     console().print(Text.assemble(heading, (f"  {evidence.id}", "dim"), (voice, "yellow")))
+    if evidence.about:
+        line(evidence.about, "dim italic", indent=2)
     line(evidence.quote[:_LONGEST_EXCERPT] + "…" * (len(evidence.quote) > _LONGEST_EXCERPT), indent=2)
 
 
@@ -65,10 +67,16 @@ def side_by_side(earlier: Evidence, later: Evidence, link: Link, language: Langu
     ends = [later] if (earlier.id, earlier.quote) == (later.id, later.quote) else [earlier, later]
     for end in ends:
         grid.add_column(Text(periods.when(end)), ratio=1, overflow="fold")
-    if len(ends) == 2 and earlier.id == later.id:
+    if len(ends) == 2 and (earlier.note_id, earlier.date, earlier.revision) == (
+        later.note_id,
+        later.date,
+        later.revision,
+    ):
         when, on = periods.when(earlier), "on" if earlier.precision == "day" else "in"
         recalled = tr(f"Before, as recalled {on} {when}", f"从前（{when} 的回忆）", language)
         grid.columns[0].header = Text(recalled)
+    if any(end.about for end in ends):
+        grid.add_row(*(Text(safe(end.about), "dim italic") for end in ends))
     grid.add_row(*(Text(safe(end.quote)) for end in ends))
     grid.add_row()
     grid.add_row(*(_place(end, link) for end in ends))

@@ -3,28 +3,31 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from memory_garden.support.language import speaking
+from memory_garden.support.language import speaking, tr
 from memory_garden.support.reporting import Reporter
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
     from memory_garden.garden import Garden
+    from memory_garden.records import Candidate
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and never prompt.")]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _QUICK_SECONDS, _SECONDS_BETWEEN_LINES = 0.5, 10
+_ANNOUNCED = 3  # Of the best changes found so far.
 
 
 def safe(text: object) -> str:
@@ -45,7 +48,8 @@ class Session(Reporter):
         self.language = "auto"
         self._opened = ExitStack()
         self._bar: Progress | None = None
-        self._task, self._task_seen = "", 0.0
+        self._task, self._task_seen, self._task_began = "", 0.0, (0.0, 0)
+        self._announced: set[str] = set()
 
     def open(self, as_json: bool = False, **settings: Any) -> Garden:
         from memory_garden.garden import Garden
@@ -90,10 +94,11 @@ class Session(Reporter):
         if task != self._task or done >= total:
             self.end_progress()
             self._task, self._task_seen = task, time.monotonic()
+            self._task_began = self._task_seen, done
         waited = time.monotonic() - self._task_seen
         if not sys.stderr.isatty():
             if waited > _SECONDS_BETWEEN_LINES:
-                self.notice(f"{task}: {done}/{total}")
+                self.notice(f"{task}: {done}/{total}{self._time_left(done, total)}")
                 self._task_seen = time.monotonic()
         elif self._bar:
             self._bar.update(self._bar.task_ids[0], completed=done, total=total)
@@ -101,6 +106,21 @@ class Session(Reporter):
             from memory_garden.cli.progress import progress_bar
 
             self._bar = progress_bar(task, done, total)
+
+    def found_so_far(self, candidates: Sequence[Candidate]) -> None:
+        from memory_garden.text.normal import plain
+
+        for found in (found for found in candidates[:_ANNOUNCED] if found.later.quote not in self._announced):
+            self._announced.add(found.later.quote)
+            words = " … ".join(dict.fromkeys(plain(end.quote) for end in (found.earlier, found.later)))
+            self.notice(f"{tr('Found', '已找到')} · {found.later.date} · {found.topic}: {words}")
+
+    def _time_left(self, done: int, total: int) -> str:
+        began, done_then = self._task_began
+        if done <= done_then:
+            return ""
+        minutes = math.ceil((time.monotonic() - began) / (done - done_then) * (total - done) / 60)
+        return tr(f", about {minutes} min left", f"，大约还要 {minutes} 分钟")
 
     def end_progress(self) -> None:
         if self._bar:

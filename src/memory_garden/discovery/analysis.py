@@ -1,4 +1,4 @@
-"""Have the snapshots grouped and judged: across notes, and between the revisions of one note."""
+"""Have the views grouped and judged: across notes, and between the revisions of one note."""
 
 from __future__ import annotations
 
@@ -8,16 +8,17 @@ from dataclasses import replace
 
 from memory_garden.discovery.findings import JudgedTopic, changes, judged
 from memory_garden.discovery.topics import merged
-from memory_garden.engines.protocol import Engine, Snapshot, Topic
+from memory_garden.engines.protocol import Engine, Topic, View
 from memory_garden.records import Passage
 from memory_garden.store.feedback import TopicEdit
 from memory_garden.text.likeness import is_touch_up
 
-Rewrite = tuple[Snapshot, Snapshot]
+Rewrite = tuple[View, View]
+_STAND_IN_NAME = 30  # Characters.
 
 
 def rewrites(
-    replacements: Sequence[tuple[Passage, Passage]], old: Sequence[Snapshot], now: Sequence[Snapshot]
+    replacements: Sequence[tuple[Passage, Passage]], old: Sequence[View], now: Sequence[View]
 ) -> list[Rewrite]:
     """Each view that an edit removed, with each view that the same edit put in its place."""
     successors = {replaced.id: successor for replaced, successor in replacements}
@@ -34,37 +35,39 @@ def rewrites(
 
 
 def analyse(
-    engine: Engine, views: Sequence[Snapshot], rewritten: Sequence[Rewrite], edits: Sequence[TopicEdit]
+    engine: Engine, views: Sequence[View], rewritten: Sequence[Rewrite], edits: Sequence[TopicEdit]
 ) -> list[JudgedTopic]:
     grouped = engine.group(views) if views else []
     topics = merged(grouped, edits)
     whole = set(map(id, topics))
     parts = [topic for topic in grouped if id(topic) not in whole]
-    pairs = [Topic(new.stance.topic or was.stance.topic, (was, new)) for was, new in rewritten]
+    pairs = [
+        Topic(new.mark.topic or was.mark.topic or new.quote[:_STAND_IN_NAME], (was, new)) for was, new in rewritten
+    ]
     results = engine.judge(topics + pairs + parts) if topics or pairs else []
 
     judgements = [list(each) for each in results[: len(topics)]]
-    topic_of = {(v.passage.id, v.stance.span): index for index, topic in enumerate(topics) for v in topic.timeline}
+    topic_of = {(v.passage.id, v.mark.span): index for index, topic in enumerate(topics) for v in topic.timeline}
     of_pairs, of_parts = results[len(topics) :][: len(pairs)], results[len(topics) + len(pairs) :]
     # An engine judges only some pairs of a timeline, so a merge could hide what its parts showed.
     for judgement in (judgement for each in of_parts for judgement in each):
-        in_whole = judgements[topic_of[judgement.later.passage.id, judgement.later.stance.span]]
+        in_whole = judgements[topic_of[judgement.later.passage.id, judgement.later.mark.span]]
         if not any((j.earlier, j.later) == (judgement.earlier, judgement.later) for j in in_whole):
             in_whole.append(judgement)
     for pair, verdicts in zip(pairs, of_pairs, strict=True):
         was, new = pair.timeline
         if changes(verdicts := [j for j in verdicts if j.earlier == was != j.later], engine.threshold):
-            index = topic_of.setdefault((new.passage.id, new.stance.span), len(topics))
+            index = topic_of.setdefault((new.passage.id, new.mark.span), len(topics))
             if index == len(topics):
                 topics.append(Topic(pair.name, (new,)))
                 judgements.append([])
             others = [view for view in topics[index].timeline if not _same_place(view, new)]
-            topics[index] = replace(topics[index], timeline=tuple(sorted([was, *others, new], key=lambda v: v.date)))
+            topics[index] = Topic(topics[index].name, tuple(sorted([was, *others, new], key=lambda v: v.date)))
             judgements[index] += verdicts
 
     found = (judged(topic, each, engine, engine.threshold) for topic, each in zip(topics, judgements, strict=True))
     return [topic for topic in found if len(topic.entries) > 1 or topic.findings]
 
 
-def _same_place(view: Snapshot, other: Snapshot) -> bool:
-    return not view.passage.revision and (view.passage.id, view.stance.span) == (other.passage.id, other.stance.span)
+def _same_place(view: View, other: View) -> bool:
+    return not view.passage.revision and (view.passage.id, view.mark.span) == (other.passage.id, other.mark.span)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from memory_garden.discovery.anchors import same_words
-from memory_garden.engines.protocol import Engine, Snapshot, Stance
+from memory_garden.engines.protocol import Engine, Mark, View
 from memory_garden.records import LONGEST_QUOTE, Evidence, Passage, SearchMode
 from memory_garden.search.ranking import Search
 from memory_garden.store import Store
@@ -34,7 +34,7 @@ class Context:
     engine: Engine
     shareable_only: bool = False
     mode: SearchMode = "blend"
-    _matched: dict[tuple[str, Snapshot], float] = field(default_factory=dict)
+    _matched: dict[tuple[str, View], float] = field(default_factory=dict)
 
     def events(
         self, since: str | None, until: str | None, subject: str | None, limit: int, besides: Sequence[Evidence] = ()
@@ -47,7 +47,7 @@ class Context:
             told_later = self.store.passages.about_events_within(scope)
             openings = {passage.note_id: passage for passage in reversed(self.store.passages.within(scope))}
             spread = list(openings.values())[:: -max(1, len(openings) // limit)]
-            found = [sentence.told for passage in told_later + spread for sentence in _sentences(passage)[:1]]
+            found = [sentence.evidence for passage in told_later + spread for sentence in _sentences(passage)[:1]]
         chosen = list(dict.fromkeys(found))[:limit]
         return [replace(quote, relation="within_interval") for quote in sorted(chosen, key=lambda q: q.date or "")]
 
@@ -63,7 +63,7 @@ class Context:
         best: dict[int, Evidence] = {}
         for score, sentence in sorted(zip(scores, sentences, strict=True), key=lambda scored: -scored[0]):
             if score >= least:
-                best.setdefault(sentence.passage.id, sentence.told)
+                best.setdefault(sentence.passage.id, sentence.evidence)
         return list(best.values())
 
     def weigh(
@@ -90,6 +90,6 @@ def strictly_between(quotes: Iterable[Evidence], earlier: Evidence, later: Evide
     return [quote for quote in quotes if (earlier.date or "") < (quote.date or "") < (later.date or "")]
 
 
-def _sentences(passage: Passage) -> list[Snapshot]:
+def _sentences(passage: Passage) -> list[View]:
     spans = ((start, min(end, start + LONGEST_QUOTE)) for start, end in sentence_spans(passage.text))
-    return [Snapshot(passage, Stance(span, "", "", 0.0)) for span in spans]
+    return [View(passage, Mark(span, "", "", 0.0)) for span in spans]

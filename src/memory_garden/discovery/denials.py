@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memory_garden.discovery.anchors import Holders
+from memory_garden.discovery.turns import Ends, same_turn
 from memory_garden.records import Evidence, VerdictKind
 from memory_garden.store.feedback import Feedback
 
@@ -45,6 +46,7 @@ class Denials:
             if firsts & lasts or self.disowns(earlier) or self.disowns(later):
                 return True
             # The same reading through other quotes is denied too, until something new is written.
-            return any((later.date or "") <= self._denials[index].day for index in firsts | lasts | in_topic)
+            near = (self._denials[index] for index in firsts | lasts | in_topic)
+            return any((later.date or "") <= denial.day and same_turn(Ends(earlier, later), denial) for denial in near)
 
         return denied

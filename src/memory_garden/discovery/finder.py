@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import math
 import threading
+import time
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from memory_garden.discovery import findings
 from memory_garden.discovery.analysis import Rewrite, analyse, rewrites
 from memory_garden.discovery.findings import JudgedTopic, restricted, visible_part
-from memory_garden.discovery.snapshots import Readers, Snapshots
+from memory_garden.discovery.ranking import Ranking
+from memory_garden.discovery.sections import sections_of
 from memory_garden.discovery.topics import edited
 from memory_garden.discovery.trace import Trace, trace
-from memory_garden.engines.protocol import Snapshot
+from memory_garden.discovery.views import Readers, ViewCache
+from memory_garden.engines.protocol import Engine, Section, View
 from memory_garden.errors import ModelError, Refused
 from memory_garden.records import Evidence, Extraction, Passage
 from memory_garden.search.ranking import Search
@@ -21,35 +26,44 @@ from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
 
 _PASSAGES_PER_SUBJECT = 80
-_FELL_BACK = " fell back"
+_FELL_BACK, _UNFINISHED = " fell back", " unfinished"
+_FIRST_STAGE_SECONDS, _LONGEST_STAGE_SECONDS = 15.0, 120.0
+
+
+class Analysis(NamedTuple):
+    topics: list[JudgedTopic]
+    engine: str  # The name of the one that judged them.
+    pending: bool = False
 
 
 class Finder:
     def __init__(self, store: Store, search: Search, readers: Callable[[], Readers], reporter: Reporter) -> None:
         self._store, self._search, self.readers, self._reporter = store, search, readers, reporter
-        self._snapshots = Snapshots(store, reporter)
+        self._views = ViewCache(store, reporter)
         self._analysing = threading.Lock()
 
     def extract(self, rebuild: bool = False) -> Extraction:
         readers = self.readers()
         if rebuild:
-            self._store.derived.drop_extractions(readers.extractors)
-        extracted, complete, _ = self._snapshots.catch_up(readers, self._store.passages.that_can_hold_views())
-        engine = readers.best if complete else readers.offline
-        return Extraction(self._store.derived.count_snapshots(readers.extractors), extracted, engine.name)
+            self._store.derived.drop_all_marks(readers.extractors)
+        caught_up = self._views.catch_up(readers, self._sections())
+        engine = readers.best if caught_up.complete else readers.offline
+        return Extraction(self._store.derived.count_views(readers.extractors), caught_up.extracted, engine.name)
 
-    def topics(self) -> tuple[list[JudgedTopic], str]:
-        """Every topic, after catching up on all pending work, and the name of the engine that judged them."""
+    def views(self) -> list[View]:
+        """All that have been extracted so far, oldest first."""
+        return self._views.own_views(self.readers(), self._sections())
+
+    def topics(self, until: float = math.inf) -> Analysis:
+        """Every topic, after catching up on pending work. Reading stops at `until`, a reading of `time.monotonic`."""
         with self._analysing:
             readers = self.readers()
             key, saved = self._key(readers), self._store.derived.analysis()
             if saved and saved[0] == key:
-                topics, engine = findings.loads(saved[1]), readers.best.name
+                analysis = Analysis(findings.loads(saved[1]), readers.best.name)
             else:
-                topics, engine, complete = self._analyse(readers)
-                # Work that fell back is marked, so that the next run tries the better engine again.
-                self._store.derived.save_analysis(key if complete else key + _FELL_BACK, findings.dumps(topics))
-        return edited(topics, self._store.feedback.topic_edits()), engine
+                analysis = self._analyse_in_stages(readers, key, until)
+        return analysis._replace(topics=edited(analysis.topics, self._store.feedback.topic_edits()))
 
     def ready_topics(self) -> tuple[list[JudgedTopic], bool]:
         """The last analysis, less what has left the vault since, and whether work is pending. It never waits."""
@@ -61,39 +75,71 @@ class Finder:
 
     def trace(self, subject: str, may_see: Callable[[Evidence], bool] | None = None) -> Trace:
         readers, scope = self.readers(), Scope(own_only=True, shareable_only=may_see is not None)
-        near = self._search.find(subject, _PASSAGES_PER_SUBJECT, scope, "blend")
-        self._snapshots.catch_up_offline(readers, [passage for passage in near if passage.date])
-        passages = [p for p in self._store.passages.that_can_hold_views() if not (may_see and p.private)]
+        near = {passage.id for passage in self._search.find(subject, _PASSAGES_PER_SUBJECT, scope, "blend")}
+        sections = [section for section in self._sections() if not (may_see and section[0].private)]
+        self._views.catch_up_offline(readers, [each for each in sections if any(p.id in near for p in each)])
         known = self.ready_topics()[0]
         visible = visible_part(known, may_see) if may_see else known
-        return trace(subject, self._snapshots.own_views(readers, passages), visible, readers.offline)
+        return trace(subject, self._views.own_views(readers, sections), visible, readers.offline)
+
+    def _sections(self) -> list[Section]:
+        return sections_of(self._store.passages.that_can_hold_views())
 
     def _key(self, readers: Readers) -> str:
         merges = [edit.id for edit in self._store.feedback.topic_edits() if edit.action == "merge"]
         engines = [(engine.judge_version, engine.threshold) for engine in (readers.best, readers.offline)]
         return digest(repr((self._store.fact(GENERATION), readers.extractors, engines, readers.best_is_remote, merges)))
 
-    def _analyse(self, readers: Readers) -> tuple[list[JudgedTopic], str, bool]:
-        passages, replacements = self._store.passages.that_can_hold_views(), self._store.passages.replacements()
-        old, successors = [was for was, _ in replacements], list({now.id: now for _, now in replacements}.values())
-        _, complete, failed = self._snapshots.catch_up(readers, passages + old + successors)
-        views = self._snapshots.own_views(readers, passages)
-        rewritten = rewrites(replacements, *(self._snapshots.own_views(readers, each) for each in (old, successors)))
+    def _analyse_in_stages(self, readers: Readers, key: str, until: float) -> Analysis:
+        """A long first reading pauses now and then, so that the changes told so far can be seen."""
+        sections, replacements = self._sections(), self._store.passages.replacements()
+        old, successors = [[was] for was, _ in replacements], list({now.id: [now] for _, now in replacements}.values())
+        everything, stage = [*sections, *old, *successors], _FIRST_STAGE_SECONDS
+        while (caught_up := self._views.catch_up(readers, everything, min(until, time.monotonic() + stage))).cut_short:
+            topics = self._told_so_far(readers, sections)
+            self._store.derived.save_analysis(key + _UNFINISHED, findings.dumps(topics))
+            if time.monotonic() >= until:
+                return Analysis(topics, readers.best.name, pending=True)
+            self._reporter.found_so_far(Ranking(self._store.feedback).open_candidates(self.ready_topics()[0]))
+            # Where the best engine fails, trying it again at each stage would only repeat the failure.
+            stage = math.inf if caught_up.failed else min(2 * stage, _LONGEST_STAGE_SECONDS)
+        self._views.drop_outdated(readers, everything)
+        rewritten = rewrites(replacements, *(self._views.own_views(readers, each) for each in (old, successors)))
+        topics, engine = self._analyse(readers, self._views.own_views(readers, sections), rewritten, caught_up.failed)
+        # Work that fell back is marked, so that the next run tries the better engine again.
+        whole = caught_up.complete and engine is readers.best and not readers.fell_short
+        self._store.derived.save_analysis(key if whole else key + _FELL_BACK, findings.dumps(topics))
+        return Analysis(topics, engine.name)
+
+    def _told_so_far(self, readers: Readers, sections: Sequence[Section]) -> list[JudgedTopic]:
+        """Beside what the last whole analysis found, which a large import must not take away while it is read."""
+        key, saved = self._store.derived.analysis() or ("", "[]")
+        known = self._still_true(findings.loads(saved))
+        if key.endswith(_UNFINISHED):
+            known = [topic for topic in known if len(topic.entries) > 1]
+        seen = {entry.quote for topic in known for entry in topic.entries}
+        views = self._views.own_views(readers, sections)
+        told = [view for view in views if view.mark.declared and view.evidence.quote not in seen]
+        return known + analyse(readers.offline, told, [], [])
+
+    def _analyse(
+        self, readers: Readers, views: Sequence[View], rewritten: Sequence[Rewrite], best_failed: bool
+    ) -> tuple[list[JudgedTopic], Engine]:
         edits = self._store.feedback.topic_edits()
 
-        def part(wanted: bool) -> tuple[list[Snapshot], list[Rewrite]]:
+        def part(wanted: bool) -> tuple[list[View], list[Rewrite]]:
             pairs = [pair for pair in rewritten if readers.may_send(pair[1].passage) == wanted]
             return [view for view in views if readers.may_send(view.passage) == wanted], pairs
 
-        if not failed:
+        if not best_failed:
             try:
                 topics = analyse(readers.best, *part(True), edits) + analyse(readers.offline, *part(False), edits)
-                return topics, readers.best.name, complete and not readers.fell_short
+                return topics, readers.best
             except (ModelError, Refused) as error:
                 if readers.best is readers.offline:
                     raise
                 readers.say_fallback(error, self._reporter)
-        return analyse(readers.offline, views, rewritten, edits), readers.offline.name, False
+        return analyse(readers.offline, views, rewritten, edits), readers.offline
 
     def _still_true(self, topics: Sequence[JudgedTopic]) -> list[JudgedTopic]:
         wanted = {int(quote.id[1:]) for topic in topics for quote in topic.quotes if not quote.revision}

@@ -48,7 +48,7 @@ class JudgedTopic:
 def judged(topic: Topic, judgements: Sequence[Judgement], engine: Engine, threshold: float) -> JudgedTopic:
     found = changes(judgements, threshold)
     known = leans(topic, judgements, engine) if found else ()
-    return JudgedTopic(topic.name, tuple(view.told for view in topic.timeline), found, known)
+    return JudgedTopic(topic.name, tuple(view.evidence for view in topic.timeline), found, known)
 
 
 def changes(judgements: Iterable[Judgement], threshold: float) -> tuple[Finding, ...]:
@@ -59,18 +59,18 @@ def changes(judgements: Iterable[Judgement], threshold: float) -> tuple[Finding,
 def _in_order(judgement: Judgement) -> bool:
     earlier, later = judgement.earlier, judgement.later
     if earlier == later:
-        return bool(later.stance.declared)
-    return earlier.date < later.date or (earlier.date == later.date and bool(earlier.passage.revision))
+        return bool(later.mark.declared)
+    return later.may_follow(earlier)
 
 
 def _finding(judgement: Judgement) -> Finding:
     earlier, later = judgement.earlier, judgement.later
     signal: Signal = (
-        "revision" if earlier.passage.revision else "explicit_contrast" if later.stance.declared else "snapshot_pair"
+        "revision" if earlier.passage.revision else "explicit_contrast" if later.mark.declared else "snapshot_pair"
     )
-    old, new = earlier.told, later.told
-    if earlier == later and later.stance.former:
-        old, new = later.passage.evidence(*later.stance.former), later.passage.evidence(*later.stance.span)
+    old, new = earlier.evidence, later.evidence
+    if earlier == later and later.former:
+        old, new = later.former, later.passage.evidence(*later.mark.span)
     signals = {name: round(float(value), 4) for name, value in judgement.signals.items()}
     return Finding(judgement.relation, signal, round(float(judgement.confidence), 4), old, new, signals)
 

@@ -1,4 +1,4 @@
-"""Findings into candidates: one a topic, scored, and never one that the user denied.
+"""Findings into candidates: one for each turn of a topic, scored, and never one that the user denied.
 
 score = confidence × importance × novelty × reaction
 """
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from memory_garden.discovery.anchors import Holders, same_words
 from memory_garden.discovery.denials import Denials
 from memory_garden.discovery.findings import Finding, JudgedTopic
+from memory_garden.discovery.turns import same_turn
 from memory_garden.records import Candidate, Evidence, Reaction, VerdictKind
 from memory_garden.store.feedback import Feedback
 from memory_garden.support import clock
@@ -40,13 +41,21 @@ class Ranking:
         self._holders = Holders((said.earlier, said.later) for said in self._said)
 
     def open_candidates(self, topics: Sequence[JudgedTopic]) -> list[Candidate]:
-        best = (self.standing(topic) for topic in topics if topic.findings and not topic.muted)
-        candidates = [candidate for candidate in best if candidate and candidate.verdict not in CONFIRMING]
+        every = (self.candidate(topic, finding) for topic in topics if not topic.muted for finding in self.turns(topic))
+        candidates = [candidate for candidate in every if candidate.verdict not in CONFIRMING]
         return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.id))
 
     def standing(self, topic: JudgedTopic) -> Candidate | None:
         """The topic's most confident change that the user has not denied."""
         return next((self.candidate(topic, finding) for finding in self.undenied(topic)), None)
+
+    def turns(self, topic: JudgedTopic) -> list[Finding]:
+        """The most confident change of each turn."""
+        chosen: list[Finding] = []
+        for finding in self.undenied(topic) if topic.findings else ():
+            if not any(same_turn(finding, other) for other in chosen):
+                chosen.append(finding)
+        return chosen
 
     def undenied(self, topic: JudgedTopic) -> Iterator[Finding]:
         denied = self.denials.within(topic.quotes if topic.findings else ())
@@ -54,7 +63,7 @@ class Ranking:
 
     def candidate(self, topic: JudgedTopic, finding: Finding) -> Candidate:
         history = self._about(topic.quotes)
-        about_this = [said for said in history if (finding.later.date or "") <= said.at[:10] or _is(finding, said)]
+        about_this = [said for said in history if _covers(said, finding)]
         shown = [
             clock.days_between(said.at, clock.today()) for said in about_this if not (said.reaction or said.verdict)
         ]
@@ -91,11 +100,16 @@ def _all_said(feedback: Feedback, week: str | None) -> Iterator[_Said]:
 
 
 def _holds(quotes: Sequence[Evidence], said: _Said) -> bool:
-    return all(any(same_words(end, quote) for quote in quotes) for end in (said.earlier, said.later))
+    """A told change is known by its new view: another engine may find the old one elsewhere, or not at all."""
+    ends = [said.later] if said.earlier.note_id == said.later.note_id else [said.earlier, said.later]
+    return all(any(same_words(end, quote) for quote in quotes) for end in ends)
 
 
-def _is(finding: Finding, said: _Said) -> bool:
-    return same_words(finding.earlier, said.earlier) and same_words(finding.later, said.later)
+def _covers(said: _Said, finding: Finding) -> bool:
+    """What was said of a turn holds for other quotes of it too, unless they were written afterwards."""
+    if same_words(finding.earlier, said.earlier) and same_words(finding.later, said.later):
+        return True
+    return (finding.later.date or "") <= said.at[:10] and same_turn(finding, said)
 
 
 def _importance(topic: JudgedTopic) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from memory_garden.discovery.denials import DENYING, Denials
 from memory_garden.discovery.finder import Finder
 from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.discovery.ranking import CONFIRMING, Ranking
+from memory_garden.discovery.turns import Ends, same_turn
 from memory_garden.engines.rules import RulesEngine
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.records import Claim, Discovery, Evidence, Reaction, Timeline, TopicSummary, Verdict, VerdictKind
@@ -36,10 +38,10 @@ class Review:
     def __init__(self, store: Store, search: Search, finder: Finder) -> None:
         self._store, self._search, self._finder = store, search, finder
 
-    def discover(self, weekly_limit: int | None, *, wait: bool, answered: bool) -> Discovery:
+    def discover(self, weekly_limit: int | None, *, wait: bool, answered: bool, until: float = math.inf) -> Discovery:
         """This week's candidates, or every open one when there is no limit."""
         if wait:
-            (topics, engine), pending = self._finder.topics(), False
+            topics, engine, pending = self._finder.topics(until)
         else:
             (topics, pending), engine = self._finder.ready_topics(), self._finder.readers().best.name
         if weekly_limit is None:
@@ -49,6 +51,8 @@ class Review:
             denied = Denials(self._store.feedback).within()
             # One that was answered here stays in sight for its undo. One denied elsewhere just goes.
             candidates = [c for c in week if not denied(c.earlier, c.later) or (answered and (c.reaction or c.verdict))]
+            if pending:
+                candidates += weekly.meanwhile(self._store.feedback, topics, candidates, weekly_limit)
         why_empty = None if candidates else self._why_empty(topics, engine, pending)
         return Discovery(tuple(candidates), engine, why_empty, pending)
 
@@ -123,7 +127,7 @@ class Review:
 
     def summaries(self, wait: bool) -> list[TopicSummary]:
         """Topics with a change first, then by how often they were written about."""
-        topics = (self._finder.topics() if wait else self._finder.ready_topics())[0]
+        topics = self._finder.topics().topics if wait else self._finder.ready_topics()[0]
         ranking, last_written = Ranking(self._store.feedback), self._store.passages.latest_date()
         summaries = [timeline.summary(topic, ranking.standing(topic), last_written) for topic in topics]
         return sorted(summaries, key=lambda topic: (topic.muted, not topic.turning_date, -len(topic.dates), topic.name))
@@ -260,5 +264,8 @@ def _same_reading(subject: _Subject, topics: Sequence[JudgedTopic]) -> Callable[
 def _inherited(subject: _Subject, topics: Sequence[JudgedTopic], reactions: Sequence[Reacted]) -> list[Reacted]:
     """The reaction that a candidate shows although it was given to other quotes of its topic, if there is one."""
     topic = Holders(each.quotes for each in topics if each.name == subject.topic)
-    written = (subject.later and subject.later.date) or ""
-    return [r for r in reactions if written <= r.created_at[:10] and topic.of(r.earlier) and topic.of(r.later)][-1:]
+    if not (subject.earlier and subject.later):
+        return []
+    change, written = Ends(subject.earlier, subject.later), subject.later.date or ""
+    in_topic = [r for r in reactions if written <= r.created_at[:10] and topic.of(r.earlier) and topic.of(r.later)]
+    return [reacted for reacted in in_topic if same_turn(change, reacted)][-1:]

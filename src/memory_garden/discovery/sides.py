@@ -19,15 +19,15 @@ def leans(topic: Topic, judgements: Iterable[Judgement], engine: Engine) -> tupl
     """A view that no judgement mentions is compared with the later end of the likeliest change."""
     judgements = list(judgements)
     found = [
-        (j.earlier.told.quote, j.later.told.quote, _SIGNS[j.relation] * j.confidence)
+        (j.earlier.evidence.quote, j.later.evidence.quote, _SIGNS[j.relation] * j.confidence)
         for j in judgements
         if j.relation in _SIGNS
     ]
-    judged = {view.told.quote for j in judgements for view in (j.earlier, j.later)}
+    judged = {view.evidence.quote for j in judgements for view in (j.earlier, j.later)}
     change = max((j for j in judgements if j.relation in CHANGES), key=lambda j: j.confidence, default=None)
-    if change and (rest := [view.told.quote for view in topic.timeline if view.told.quote not in judged]):
+    if change and (rest := [view.evidence.quote for view in topic.timeline if view.evidence.quote not in judged]):
         agreements = engine.agreement(change.later.quote, rest)
-        found += [(change.later.told.quote, quote, lean) for quote, lean in zip(rest, agreements, strict=True)]
+        found += [(change.later.evidence.quote, quote, lean) for quote, lean in zip(rest, agreements, strict=True)]
     return tuple((digest(one), digest(other), round(float(lean), 3)) for one, other, lean in found)
 
 

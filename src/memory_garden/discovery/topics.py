@@ -16,7 +16,7 @@ def merged(topics: Sequence[Topic], edits: Sequence[TopicEdit]) -> list[Topic]:
     """Merges come before judging, since they bring new pairs together."""
     result = list(topics)
     for edit in (edit for edit in edits if edit.action == "merge"):
-        holders = Holders([view.told for view in topic.timeline] for topic in result)
+        holders = Holders([view.evidence for view in topic.timeline] for topic in result)
         if parts := {index for anchors in edit.anchors if (index := holders.of_most(anchors)) is not None}:
             views = sorted((view for index in parts for view in result[index].timeline), key=lambda view: view.order)
             name = result[min(parts)].name  # `edited` gives it the user's name.

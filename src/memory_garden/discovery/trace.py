@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memory_garden.discovery.findings import JudgedTopic, judged
-from memory_garden.engines.protocol import Engine, Snapshot, Topic
+from memory_garden.engines.protocol import Engine, Topic, View
 from memory_garden.records import Evidence
 
 _SURE_MATCH, _FAIR_MATCH, _RUNNER_UP = 0.6, 0.5, 0.25
@@ -24,24 +24,26 @@ class Trace:
     contextual: tuple[Evidence, Evidence] | None  # Two views that differ only by their situation.
 
 
-def trace(subject: str, views: Sequence[Snapshot], known: Sequence[JudgedTopic], engine: Engine) -> Trace:
+def trace(subject: str, views: Sequence[View], known: Sequence[JudgedTopic], engine: Engine) -> Trace:
     """`known` are the topics of the last full analysis, which may have been made by a better engine."""
-    timeline = _closest(views, engine.match(subject, views)) if views else ()
-    judgements = engine.judge([Topic(subject, timeline)])[0] if timeline else []
+    matches = dict(zip(views, engine.match(subject, views), strict=True)) if views else {}
+    timeline = _closest(list(matches), list(matches.values())) if views else ()
+    asked = Topic(subject, timeline, matches=[matches[view] for view in timeline])
+    judgements = engine.judge([asked])[0] if timeline else []
 
     held = max((j.confidence for j in judgements if j.relation in (*_STEADY, "contextual_stance")), default=0.0)
     threshold = max(_LENIENCY * engine.threshold, _OUTWEIGHED * held)
-    own = judged(Topic(subject, timeline), judgements, engine, threshold)
+    own = judged(asked, judgements, engine, threshold)
     parts = [own, *(topic for topic in known if _is_about(topic, subject, set(own.entries)))]
 
     def best(*relations: str) -> tuple[Evidence, Evidence] | None:
         pair = max((j for j in judgements if j.relation in relations), key=lambda j: j.confidence, default=None)
-        return (pair.earlier.told, pair.later.told) if pair else None
+        return (pair.earlier.evidence, pair.later.evidence) if pair else None
 
     return Trace(_joined(subject, parts), best(*_STEADY), best("contextual_stance"))
 
 
-def _closest(views: Sequence[Snapshot], scores: Sequence[float]) -> tuple[Snapshot, ...]:
+def _closest(views: Sequence[View], scores: Sequence[float]) -> tuple[View, ...]:
     """The best matches, oldest first. Where too many tie, they are spread over the years, both ends included."""
     best = sorted(scores, reverse=True)[:_MOST_VIEWS]
     if best[0] < _SURE_MATCH:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from memory_garden.discovery.anchors import Holders
 from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.discovery.ranking import Ranking
+from memory_garden.discovery.turns import same_turn
 from memory_garden.records import Candidate, Week
 from memory_garden.store import Store
 from memory_garden.store.feedback import Feedback
@@ -25,23 +26,37 @@ def this_week(store: Store, topics: Sequence[JudgedTopic], limit: int, top_up: b
         candidates = {}
         for showing in (showing for showing in store.feedback.showings() if showing.week == week):
             for topic in (topics[i] for i in sorted(holders.of(showing.earlier) & holders.of(showing.later))):
-                if topic.findings and not topic.muted:
-                    finding = next((f for f in topic.findings if f.id == showing.candidate_id), topic.findings[0])
-                    candidates[topic.name] = ranking.candidate(topic, finding)
+                if (turn := [f for f in topic.findings if same_turn(f, showing)]) and not topic.muted:
+                    finding = next((f for f in turn if f.id == showing.candidate_id), turn[0])
+                    candidates[finding.id] = ranking.candidate(topic, finding)
                     break
         return list(candidates.values())
 
     def fresh() -> list[Candidate]:
         free = limit - sum(showing.week == week for showing in store.feedback.showings())
-        taken = {candidate.topic for candidate in shown()}
-        offered = [c for c in Ranking(store.feedback).open_candidates(topics) if c.topic not in taken and _is_due(c)]
-        return offered[: max(free, 0)]
+        return _due(store.feedback, topics, shown())[: max(free, 0)]
 
     if top_up and fresh():
         with store.db.transaction():  # Chosen again under the lock, so two processes cannot both fill the week.
             for candidate in fresh():
                 store.feedback.show(week, candidate)
     return shown()
+
+
+def meanwhile(
+    feedback: Feedback, topics: Sequence[JudgedTopic], shown: Sequence[Candidate], limit: int
+) -> list[Candidate]:
+    """The best so far, while notes are still being read. Better ones may come, so these do not take the week's places."""
+    return _due(feedback, topics, shown)[: max(limit - len(shown), 0)]
+
+
+def _due(feedback: Feedback, topics: Sequence[JudgedTopic], shown: Sequence[Candidate]) -> list[Candidate]:
+    """A topic's second turn waits for another week."""
+    by_topic: dict[str, Candidate] = {}
+    for candidate in filter(_is_due, Ranking(feedback).open_candidates(topics)):
+        by_topic.setdefault(candidate.topic, candidate)
+    taken = {candidate.topic for candidate in shown}
+    return [candidate for topic, candidate in by_topic.items() if topic not in taken]
 
 
 def _is_due(candidate: Candidate) -> bool:

@@ -18,8 +18,3 @@ class TextEncoder(Protocol):
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]: ...
 
     def encode_query(self, query: str) -> NDArray[np.float32]: ...
-
-
-class RelevanceModel(Protocol):
-    def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
-        """For each text, read together with the query, the log-odds that it is what was asked for."""

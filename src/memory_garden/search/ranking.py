@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from memory_garden.records import Passage, SearchMode
@@ -11,36 +11,28 @@ from memory_garden.search import keywords
 from memory_garden.search.keywords import Scores
 from memory_garden.store import Store
 from memory_garden.store.passages import Place, Scope
-from memory_garden.text.normal import plain
 
 if TYPE_CHECKING:
-    from memory_garden.models.protocol import RelevanceModel
     from memory_garden.search.vectors import VectorIndex
 
 _RRF_DAMPING = 60
 _CHARACTERS, _PHRASE = 0.4, 0.8  # Beside the stemmed words, which weigh 1.
 _DENSE, _HASHED = 0.25, 0.02  # For each standard deviation above the average passage.
 _NO_WHOLE_WORD = 0.1
-_RERANKED, _RELEVANCE = 30, 0.1
 _NEIGHBOUR_SHARE, _NOTE_SHARE = 0.3, 0.4
 
 
 class Search:
     """Models are asked for only by the routes that need them, so keyword search loads none, and no NumPy."""
 
-    def __init__(
-        self, store: Store, vectors: Callable[[], VectorIndex], reranker: Callable[[], RelevanceModel | None]
-    ) -> None:
-        self._store, self._vectors, self._reranker = store, vectors, reranker
+    def __init__(self, store: Store, vectors: Callable[[], VectorIndex]) -> None:
+        self._store, self._vectors = store, vectors
 
     def find(self, query: str, limit: int, scope: Scope, route: SearchMode = "hybrid") -> list[Passage]:
         scores = self._scores(query, scope, route)
-        best = sorted(scores, key=lambda id_: (-scores[id_], id_))[: max(limit, _RERANKED)]
+        best = sorted(scores, key=lambda id_: (-scores[id_], id_))[:limit]
         passages = self._store.passages.get(best)
-        found = [passages[id_] for id_ in best if id_ in passages]
-        if route == "hybrid" and keywords.is_sentence(query) and (reranker := self._reranker()):
-            found[:_RERANKED] = _reranked(query, found[:_RERANKED], scores, reranker)
-        return found[:limit]
+        return [passages[id_] for id_ in best if id_ in passages]
 
     def _scores(self, query: str, scope: Scope, route: SearchMode) -> Scores:
         index = self._store.fulltext
@@ -79,15 +71,6 @@ class Search:
         scores = _summed(by_keywords, {id_: _HASHED * near[id_] for id_ in near.keys() & by_keywords.keys()})
         places = self._store.passages.places(scores, scope)
         return _with_context(scores, {id_: places[id_] for id_ in scores.keys() & places.keys()})
-
-
-def _reranked(query: str, passages: Sequence[Passage], scores: Scores, reranker: RelevanceModel) -> list[Passage]:
-    """The first score still counts: the reranker sees neither a passage's surroundings nor the end of a long one."""
-    relevance = reranker.relevance(query, [plain(passage.text) for passage in passages])
-    total = {
-        passage.id: scores[passage.id] + _RELEVANCE * odds for passage, odds in zip(passages, relevance, strict=True)
-    }
-    return sorted(passages, key=lambda passage: -total[passage.id])
 
 
 def _scaled(scores: Scores, best: float) -> Scores:

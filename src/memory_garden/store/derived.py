@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from memory_garden.records import Passage
-from memory_garden.store.database import EACH, Database, listed
+from memory_garden.store.database import EACH, Database, into, listed
 from memory_garden.store.passages import CAN_HOLD_A_VIEW, Scope
 
+MarkKey = tuple[str, str]  # A passage's digest, and a hash of the context in which it was read.
 
-class Extracted(NamedTuple):
+
+class SavedMarks(NamedTuple):
     digest: str
-    snapshots: int
-    stances: str
+    context: str
+    views: int
+    marks: str  # JSON.
     features: bytes
 
 
@@ -46,32 +49,31 @@ class Derived:
     def newest_vector(self) -> int:
         return int(self._db.value("SELECT coalesce(max(rowid), 0) FROM vectors"))
 
-    def extracted_digests(self, extractor: str) -> set[str]:
-        return set(self._db.column("SELECT digest FROM extractions WHERE extractor = ?", extractor))
+    def mark_keys(self, extractor: str) -> set[MarkKey]:
+        return set(self._db.rows("SELECT digest, context FROM marks WHERE extractor = ?", extractor))
 
-    def extractions(self, extractor: str) -> dict[str, Extracted]:
-        """Only the passages in which something was found."""
-        rows = self._db.rows(
-            "SELECT digest, snapshots, stances, features FROM extractions WHERE extractor = ? AND snapshots", extractor
-        )
-        return {row[0]: Extracted(*row) for row in rows}
+    def marks(self, extractor: str) -> dict[MarkKey, SavedMarks]:
+        rows = self._db.rows(f"SELECT {', '.join(SavedMarks._fields)} FROM marks WHERE extractor = ?", extractor)
+        return {(row[0], row[1]): SavedMarks(*row) for row in rows}
 
-    def count_snapshots(self, extractors: Sequence[str]) -> int:
+    def count_views(self, extractors: Sequence[str]) -> int:
         """Each passage counts once, by the first of the extractors that read it."""
-        by_one = "(SELECT snapshots FROM extractions e WHERE extractor = ? AND e.digest = p.digest), "
+        by_one = "(SELECT max(views) FROM marks m WHERE extractor = ? AND m.digest = p.digest), "
         sql = f"SELECT total(coalesce({by_one * len(extractors)}0)) FROM passages p WHERE {CAN_HOLD_A_VIEW}"
         return int(self._db.value(sql, *extractors))
 
-    def add_extractions(self, extractor: str, extractions: Iterable[Extracted]) -> None:
-        rows = ((extractor, *row) for row in extractions)
-        self._db.write_many(
-            "INSERT OR REPLACE INTO extractions (extractor, digest, snapshots, stances, features) VALUES (?, ?, ?, ?, ?)",
-            rows,
-        )
+    def add_marks(self, extractor: str, saved: Iterable[SavedMarks]) -> None:
+        sql = f"INSERT OR REPLACE {into('marks', 'extractor', *SavedMarks._fields)}"
+        self._db.write_many(sql, ((extractor, *row) for row in saved))
 
-    def drop_extractions(self, extractors: Iterable[str]) -> None:
+    def drop_marks(self, extractor: str, keys: Collection[MarkKey]) -> None:
+        if keys:
+            sql = "DELETE FROM marks WHERE extractor = ? AND digest = ? AND context = ?"
+            self._db.write_many(sql, ((extractor, *key) for key in keys))
+
+    def drop_all_marks(self, extractors: Iterable[str]) -> None:
         with self._db.transaction():
-            self._db.write(f"DELETE FROM extractions WHERE extractor IN {EACH}", listed(extractors))
+            self._db.write(f"DELETE FROM marks WHERE extractor IN {EACH}", listed(extractors))
             self._db.write("DELETE FROM analysis")
 
     def analysis(self) -> tuple[str, str] | None:

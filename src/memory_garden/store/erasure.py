@@ -83,7 +83,7 @@ def erase_notes(store: Store, note_ids: Collection[str]) -> None:
 
 def _prune_caches(store: Store) -> None:
     db = store.db
-    for table in ("vectors", "extractions"):
+    for table in ("vectors", "marks"):
         db.write(f"DELETE FROM {table} WHERE digest NOT IN ({_IN_USE})")
     in_use = set(db.column(_IN_USE))
     stale = [key for key, sources in db.rows("SELECT key, sources FROM memo") if not in_use.issuperset(sources.split())]

@@ -30,6 +30,7 @@ class NewPassage(NamedTuple):
     context: str
     text: str
     precision: Precision = "day"
+    about: str = ""
 
 
 class NewReplacement(NamedTuple):

@@ -10,12 +10,12 @@ from memory_garden.records import Passage
 from memory_garden.store.database import EACH, Database, listed
 
 _SELECT = (
-    "SELECT p.id, note_id, path, line, text, p.digest, date, p.date_source, authorship, p.private, NULL, p.precision"
-    " FROM passages p CROSS JOIN notes n ON n.id = note_id"
+    "SELECT p.id, note_id, path, line, text, p.digest, date, p.date_source, authorship, p.private, NULL,"
+    " p.precision, p.about FROM passages p CROSS JOIN notes n ON n.id = note_id"
 )
 _SELECT_REPLACED = (
     "SELECT r.id, r.note_id, path, r.line, r.text, r.digest, r.date, r.date_source, 'own', p.private OR repeats_private, revision,"
-    " r.precision, successor, replaced_on, replaced_source"
+    " r.precision, p.about, successor, replaced_on, replaced_source"
     " FROM replaced_passages r JOIN notes n ON n.id = r.note_id JOIN passages p ON p.id = successor"
 )
 CAN_HOLD_A_VIEW = "authorship = 'own' AND date IS NOT NULL"
@@ -66,7 +66,7 @@ class Passages:
             return None
         if letter == "R":
             return next(
-                (_passage(row[:12]) for row in self._db.rows(f"{_SELECT_REPLACED} WHERE r.id = ?", int(number))), None
+                (_passage(row[:13]) for row in self._db.rows(f"{_SELECT_REPLACED} WHERE r.id = ?", int(number))), None
             )
         return self.get([int(number)]).get(int(number)) if letter == "A" else None
 
@@ -98,11 +98,11 @@ class Passages:
     def replacements(self) -> list[tuple[Passage, Passage]]:
         """Each replaced passage with its successor, which is dated by the day on which it took over."""
         rows = self._db.rows(f"{_SELECT_REPLACED} WHERE authorship = 'own'")
-        successors = self.get(row[12] for row in rows)
+        successors = self.get(row[13] for row in rows)
         return [
-            (_passage(row[:12]), replace(successors[row[12]], date=row[13], date_source=row[14], precision="day"))
+            (_passage(row[:13]), replace(successors[row[13]], date=row[14], date_source=row[15], precision="day"))
             for row in rows
-            if row[12] in successors
+            if row[13] in successors
         ]
 
     def places(self, ids: Iterable[int], scope: Scope) -> dict[int, Place]:

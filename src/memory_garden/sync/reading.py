@@ -9,6 +9,7 @@ from memory_garden.store.notes import NoteFacts
 from memory_garden.store.passage_writer import NewPassage, NewReplacement
 from memory_garden.sync.history import Trace
 from memory_garden.text.normal import digest, fold
+from memory_garden.text.titles import about
 from memory_garden.vault.parsed import ParsedNote
 
 _fold_context = lru_cache(maxsize=64)(fold)
@@ -26,7 +27,7 @@ def first_reading(note: ParsedNote) -> Reading:
     passages = [
         NewPassage(
             *(p.line, digest(p.text), p.date, p.date_source, p.authorship, p.authorship_reason, note.private),
-            *(_fold_context(f"{names} {p.heading}"), p.text, p.precision),
+            *(_fold_context(f"{names} {p.heading}"), p.text, p.precision, about(note.title, p.heading)),
         )
         for p in note.passages
     ]

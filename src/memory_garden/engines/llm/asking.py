@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from memory_garden.engines.protocol import Snapshot
+from memory_garden.engines.protocol import View
 from memory_garden.errors import ModelError, Refused
 from memory_garden.models.chat import ChatClient, json_object
 from memory_garden.models.chat_endpoint import in_background
@@ -29,7 +29,7 @@ _CONTEXT_CHARACTERS = 200
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Shape = TypeVar("Shape", bound=BaseModel)
-Version = Callable[[Iterable[Snapshot]], str]  # Under which an answer about these views is remembered.
+Version = Callable[[Iterable[View]], str]  # Under which an answer about these views is remembered.
 
 
 @dataclass(frozen=True)
@@ -147,9 +147,9 @@ def numbered(rows: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
     return [{"id": number, **row} for number, row in enumerate(rows, 1)]
 
 
-def shown(view: Snapshot) -> dict[str, Any]:
+def shown(view: View) -> dict[str, Any]:
     """A view as the model sees it: only ever the note's own words."""
-    start, end = view.stance.span
+    start, end = view.mark.span
     context = view.passage.text[max(start - _CONTEXT_CHARACTERS, 0) : end + _CONTEXT_CHARACTERS]
     row = {"quote": view.quote, "former": view.former_quote, "context": len(context) > end - start + 1 and context}
     return {name: value for name, value in row.items() if value}

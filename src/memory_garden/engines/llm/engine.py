@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memory_garden.engines.llm import prompts
-from memory_garden.engines.protocol import Engine, Judgement, Memo, Snapshot, Stance, Topic
+from memory_garden.engines.protocol import Engine, Judgement, Mark, Memo, Section, Topic, View
 from memory_garden.records import CHANGES, Passage
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
@@ -24,6 +24,7 @@ class LlmEngine:
     """Made for one run: it remembers the request size that the endpoint takes, and that it is down."""
 
     name = "llm"
+    reads_context = False
 
     def __init__(self, chat: ChatClient, offline: Engine, memo: Memo, reporter: Reporter, concurrency: int) -> None:
         self._chat, self._offline, self._memo, self._reporter = chat, offline, memo, reporter
@@ -35,19 +36,20 @@ class LlmEngine:
         self.extractor_version = self._version(prompts.EXTRACT)
         self.judge_version = self._version(prompts.GROUP + prompts.JUDGE + prompts.REPEATS)
 
-    def extract(self, passages: Sequence[Passage]) -> list[list[Stance] | None]:
+    def extract(self, sections: Sequence[Section]) -> list[list[Mark] | None]:
         from memory_garden.engines.llm.extraction import extract
 
+        passages = [passage for section in sections for passage in section]
         found = extract(self._asker, passages, _PASSAGES_PER_REQUEST)
-        read = [passage for passage, stances in zip(passages, found, strict=True) if stances]
+        read = [passage for passage, marks in zip(passages, found, strict=True) if marks]
         self._memo.put((self._reading_key(passage), os.urandom(8), [passage]) for passage in read)
         self._say_left_over(found.count(None), tr("Passages left unread", "未能读取的段落"))
         return found
 
-    def group(self, snapshots: Sequence[Snapshot]) -> list[Topic]:
+    def group(self, views: Sequence[View]) -> list[Topic]:
         from memory_garden.engines.llm.grouping import group
 
-        topics, left = group(self._asker, self._memo, self._by_reading(prompts.GROUP, snapshots), snapshots)
+        topics, left = group(self._asker, self._memo, self._by_reading(prompts.GROUP, views), views)
         self._say_left_over(len(left), tr("Views left unsorted", "未能归类的观点"))
         return [*topics, *(self._offline.group(left) if left else ())]
 
@@ -66,8 +68,8 @@ class LlmEngine:
         ]
         return without_repeats(self._asker, self._memo, self._by_reading(prompts.REPEATS, views), whole, self.threshold)
 
-    def match(self, subject: str, snapshots: Sequence[Snapshot]) -> Sequence[float]:
-        return self._offline.match(subject, snapshots)
+    def match(self, subject: str, views: Sequence[View]) -> Sequence[float]:
+        return self._offline.match(subject, views)
 
     def agreement(self, statement: str, texts: Sequence[str]) -> Sequence[float]:
         return self._offline.agreement(statement, texts)
@@ -84,7 +86,7 @@ class LlmEngine:
     def _reading_key(self, passage: Passage) -> str:
         return f"{self.extractor_version} reading {passage.digest}"
 
-    def _by_reading(self, prompt: str, views: Iterable[Snapshot]) -> Version:
+    def _by_reading(self, prompt: str, views: Iterable[View]) -> Version:
         """An answer about views holds until their passages are read again, so a rebuild asks everything afresh."""
         readings, version = self._memo.get(self._reading_key(view.passage) for view in views), self._version(prompt)
         return lambda some: version + "".join(readings.get(self._reading_key(v.passage), b"").hex() for v in some)

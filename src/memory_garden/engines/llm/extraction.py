@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from memory_garden.engines.llm import prompts
 from memory_garden.engines.llm.asking import Asker, Task, numbered, tokens_in
-from memory_garden.engines.protocol import Stance
+from memory_garden.engines.protocol import Mark
 from memory_garden.errors import ModelError, Refused
 from memory_garden.records import LONGEST_QUOTE, Passage
 from memory_garden.text.sentences import Span, clause_spans, trimmed
@@ -35,9 +35,9 @@ class _Reply(BaseModel):
     views: list[_View]
 
 
-def extract(asker: Asker, passages: Sequence[Passage], most: int) -> list[list[Stance] | None]:
-    task = Task[Passage, list[Stance]](partial(_read, asker), lambda passage: tokens_in(passage.text), _BUDGET, most)
-    found: dict[Passage, list[Stance]] = {}
+def extract(asker: Asker, passages: Sequence[Passage], most: int) -> list[list[Mark] | None]:
+    task = Task[Passage, list[Mark]](partial(_read, asker), lambda passage: tokens_in(passage.text), _BUDGET, most)
+    found: dict[Passage, list[Mark]] = {}
     try:
         for results in asker.each(task, passages):
             found.update(results)
@@ -68,21 +68,21 @@ def label(written: str | None) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in written or "").split())[:_LONGEST_LABEL].strip()
 
 
-def _read(asker: Asker, batch: Sequence[Passage]) -> list[list[Stance] | None]:
+def _read(asker: Asker, batch: Sequence[Passage]) -> list[list[Mark] | None]:
     data = {"passages": numbered({"text": passage.text} for passage in batch)}
     views = asker.request(prompts.EXTRACT, data, batch, _Reply).views
     if views and not any(1 <= view.passage <= len(batch) for view in views):
         return [None] * len(batch)
-    return [_stances([v for v in views if v.passage == n], passage.text) for n, passage in enumerate(batch, 1)]
+    return [_marks([v for v in views if v.passage == n], passage.text) for n, passage in enumerate(batch, 1)]
 
 
-def _stances(views: Sequence[_View], text: str) -> list[Stance] | None:
+def _marks(views: Sequence[_View], text: str) -> list[Mark] | None:
     """None when views were seen but all misquoted: the passage is worth another reading."""
-    stances: dict[Span, Stance] = {}
+    marks: dict[Span, Mark] = {}
     for view in views:
         if span := locate(view.quote, text):
             former = locate(view.former or "", text)
             declared = _DECLARED if former or view.changed else 0.0
-            stance = Stance(span, label(view.topic), label(view.stance), view.strength, True, declared, former)
-            stances.setdefault(span, stance)
-    return None if views and not stances else [stances[span] for span in sorted(stances)]
+            mark = Mark(span, label(view.topic), label(view.stance), view.strength, True, declared, former)
+            marks.setdefault(span, mark)
+    return None if views and not marks else [marks[span] for span in sorted(marks)]

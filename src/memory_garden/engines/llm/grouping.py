@@ -12,7 +12,7 @@ from memory_garden.engines.llm import prompts
 from memory_garden.engines.llm.asking import Asker, Task, Version, fitting, numbered, shown, tokens_in
 from memory_garden.engines.llm.extraction import label
 from memory_garden.engines.llm.table import Known, Table
-from memory_garden.engines.protocol import Memo, Snapshot, Topic
+from memory_garden.engines.protocol import Memo, Topic, View
 from memory_garden.records import Passage
 from memory_garden.support.language import tr
 from memory_garden.text.normal import fold
@@ -32,14 +32,12 @@ class _Reply(BaseModel):
     topics: list[_Topic]
 
 
-def group(
-    asker: Asker, memo: Memo, version: Version, snapshots: Sequence[Snapshot]
-) -> tuple[list[Topic], list[Snapshot]]:
+def group(asker: Asker, memo: Memo, version: Version, views: Sequence[View]) -> tuple[list[Topic], list[View]]:
     """The topics, and the views that the model failed to place."""
-    table = Table(memo, version, snapshots)
+    table = Table(memo, version, views)
     # Views with like first guesses then share a request.
-    new = sorted({table.key(view): view for view in table.unplaced()}.values(), key=lambda v: fold(v.stance.topic))
-    task = Task[Snapshot, Known](
+    new = sorted({table.key(view): view for view in table.unplaced()}.values(), key=lambda v: fold(v.mark.topic))
+    task = Task[View, Known](
         partial(_sort, asker, table),
         lambda view: tokens_in(shown(view)),
         _BUDGET,
@@ -55,7 +53,7 @@ def group(
     return topics, table.unplaced()
 
 
-def _sort(asker: Asker, table: Table, batch: Sequence[Snapshot]) -> list[Known | None]:
+def _sort(asker: Asker, table: Table, batch: Sequence[View]) -> list[Known | None]:
     known = table.nearest(batch)
     known = known[: fitting((tokens_in({"name": topic.name}) for topic in known), _NAMES_BUDGET * asker.scale)]
     firsts = [topic.views[0] for topic in known[: _EXAMPLES_PER_VIEW * len(batch)]]
@@ -69,16 +67,14 @@ def _sort(asker: Asker, table: Table, batch: Sequence[Snapshot]) -> list[Known |
     reply = asker.request(prompts.GROUP, data, (passage for _, sources in seen for passage in sources), _Reply)
 
     names = {number: label(topic.name) for topic in reversed(reply.topics) for number in topic.views}
-    members: dict[str, list[Snapshot]] = defaultdict(list)
+    members: dict[str, list[View]] = defaultdict(list)
     for number, view in enumerate(batch, 1):
         members[names.get(number, "")].append(view)
     topics = {name: Known(name, _sources(name, views, seen)) for name, views in members.items() if name}
     return [topics.get(names.get(number, "")) for number in range(1, len(batch) + 1)]
 
 
-def _sources(
-    name: str, views: Sequence[Snapshot], seen: Sequence[tuple[str, Sequence[Passage]]]
-) -> tuple[Passage, ...]:
+def _sources(name: str, views: Sequence[View], seen: Sequence[tuple[str, Sequence[Passage]]]) -> tuple[Passage, ...]:
     """A name derives from the views that it was made for, and from wherever else in the request it took a word."""
     sources = [view.passage for view in views]
     for word in sorted(terms(name).difference(*(terms(passage.text) for passage in sources))):

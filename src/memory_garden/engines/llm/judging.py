@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from memory_garden.engines.llm import prompts
 from memory_garden.engines.llm.asking import Asker, Task, Version, as_json, numbered, shown, tokens_in
-from memory_garden.engines.protocol import Judgement, Memo, Snapshot, Topic
+from memory_garden.engines.protocol import Judgement, Memo, Topic, View
 from memory_garden.records import CHANGES, Relation
 from memory_garden.support.language import tr
 from memory_garden.text.normal import digest
@@ -19,7 +19,7 @@ from memory_garden.text.normal import digest
 _BUDGET, _MOST_TIMELINES = 5000, 24
 _WINDOW, _OPENING, _OVERLAP = 24, 3, 3
 
-Window = tuple[Snapshot, ...]
+Window = tuple[View, ...]
 
 
 class _Pair(BaseModel):
@@ -75,13 +75,13 @@ def _windows(timeline: Window) -> list[Window]:
 
 
 def _can_hold_a_pair(window: Window) -> bool:
-    return len({view.date for view in window}) > 1 or any(v.stance.declared or v.passage.revision for v in window)
+    return len({view.date for view in window}) > 1 or any(v.mark.declared or v.passage.revision for v in window)
 
 
 def _rows(window: Window) -> list[dict[str, Any]]:
-    def marks(view: Snapshot) -> dict[str, bool]:
+    def marks(view: View) -> dict[str, bool]:
         return {
-            name: True for name, on in (("changed", view.stance.declared), ("rewritten", view.passage.revision)) if on
+            name: True for name, on in (("changed", view.mark.declared), ("rewritten", view.passage.revision)) if on
         }
 
     return numbered({"date": view.date, **shown(view), **marks(view)} for view in window)
@@ -105,8 +105,8 @@ def _judgements(windows: dict[str, Window], saved: dict[str, bytes]) -> list[Jud
         for p in _PAIRS.validate_json(saved[name])
     ]
     # Two views of one day are no change, unless the later one tells of it.
-    found = [_alone(j) if _same_day(j) and j.later.stance.declared else j for j in found]
-    return [j for j in found if j.relation not in CHANGES or not _same_day(j) or j.later.stance.declared]
+    found = [_alone(j) if _same_day(j) and j.later.mark.declared else j for j in found]
+    return [j for j in found if j.relation not in CHANGES or not _same_day(j) or j.later.mark.declared]
 
 
 def _same_day(judgement: Judgement) -> bool:

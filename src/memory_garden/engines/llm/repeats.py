@@ -31,7 +31,7 @@ def without_repeats(
         for each in judged
     )
     surest = [max(each, key=lambda j: j.confidence) for each in changes if each]
-    surest.sort(key=lambda j: (fold(j.later.stance.topic), j.later.order))
+    surest.sort(key=lambda j: (fold(j.later.mark.topic), j.later.order))
     repeated = {id(j) for j in _repeated(asker, memo, version, surest)} if len(surest) > 1 else set()
     # A topic's lesser changes stay, since they may be other changes.
     return [[j for j in each if id(j) not in repeated] for each in judged]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
 from memory_garden.engines.llm.asking import Version
-from memory_garden.engines.protocol import Memo, Snapshot, Topic
+from memory_garden.engines.protocol import Memo, Topic, View
 from memory_garden.records import Passage
 from memory_garden.text.normal import digest, fold
 from memory_garden.text.terms import terms
@@ -23,31 +23,31 @@ _FORGOTTEN = b""
 class Known:
     name: str
     sources: tuple[Passage, ...]  # What the name derives from.
-    views: list[Snapshot] = field(default_factory=list)
+    views: list[View] = field(default_factory=list)
 
 
 class Table:
     """The memo holds an entry for each topic, and for each view the key of its topic."""
 
-    def __init__(self, memo: Memo, version: Version, snapshots: Sequence[Snapshot]) -> None:
-        self._memo, self._version, self._snapshots = memo, version, snapshots
+    def __init__(self, memo: Memo, version: Version, views: Sequence[View]) -> None:
+        self._memo, self._version, self._views = memo, version, views
         self._topics: dict[str, Known] = {}
         self._placed: dict[str, Known] = {}
         self._by_word: dict[str, dict[Known, None]] = defaultdict(dict)
         self._indexed: dict[Known, int] = {}
         self._recall()
 
-    def unplaced(self) -> list[Snapshot]:
-        return [view for view in self._snapshots if self.key(view) not in self._placed]
+    def unplaced(self) -> list[View]:
+        return [view for view in self._views if self.key(view) not in self._placed]
 
     def topics(self) -> list[Topic]:
-        timelines: dict[Known, list[Snapshot]] = defaultdict(list)
-        for view in self._snapshots:
+        timelines: dict[Known, list[View]] = defaultdict(list)
+        for view in self._views:
             if known := self._placed.get(self.key(view)):
                 timelines[known].append(view)
         return [Topic(known.name, tuple(views)) for known, views in timelines.items()]
 
-    def add(self, placements: Iterable[tuple[Snapshot, Known]]) -> None:
+    def add(self, placements: Iterable[tuple[View, Known]]) -> None:
         """A topic with a name that the table has already is that topic, whether or not the model was shown it."""
         entries: list[tuple[str, bytes, Sequence[Passage]]] = []
         for view, named in placements:
@@ -61,23 +61,23 @@ class Table:
             entries.append((self.key(view), key.encode(), [view.passage]))
         self._memo.put(entries)
 
-    def nearest(self, views: Sequence[Snapshot]) -> list[Known]:
+    def nearest(self, views: Sequence[View]) -> list[Known]:
         """Every topic: each view's likeliest in turn, then those most written about."""
         self._index()
         likely = chain.from_iterable(zip_longest(*map(self._likely, views)))
         rest = sorted(self._topics.values(), key=lambda known: (-len(known.views), known.name))
         return list(dict.fromkeys([*filter(None, likely), *rest]))
 
-    def key(self, view: Snapshot) -> str:
-        return digest(f"{self._version([view])} view {view.passage.digest} {view.stance.span}")
+    def key(self, view: View) -> str:
+        return digest(f"{self._version([view])} view {view.passage.digest} {view.mark.span}")
 
     def _topic_key(self, name: str) -> str:
         return digest(f"{self._version(())} topic {fold(name)}")
 
     def _recall(self) -> None:
         """A topic named after a passage that is no longer given is forgotten, and its views are sorted afresh."""
-        given = {view.passage.digest: view.passage for view in self._snapshots}
-        homes = {key: home.decode() for key, home in self._memo.get(map(self.key, self._snapshots)).items()}
+        given = {view.passage.digest: view.passage for view in self._views}
+        homes = {key: home.decode() for key, home in self._memo.get(map(self.key, self._views)).items()}
         saved = {key: value for key, value in self._memo.get(set(homes.values())).items() if value != _FORGOTTEN}
         for key, value in saved.items():
             name, sources = json.loads(value)
@@ -86,11 +86,11 @@ class Table:
         # For good: were the passage to come back to its old topic, it would be parted from the others.
         if lost := saved.keys() - self._topics.keys():
             self._memo.put((key, _FORGOTTEN, ()) for key in lost)
-        for view in self._snapshots:
+        for view in self._views:
             if known := self._topics.get(homes.get(self.key(view), "")):
                 self._place(view, known)
 
-    def _place(self, view: Snapshot, known: Known) -> None:
+    def _place(self, view: View, known: Known) -> None:
         self._placed[self.key(view)] = known
         known.views.append(view)
 
@@ -101,9 +101,9 @@ class Table:
                     self._by_word[word][known] = None
             self._indexed[known] = len(known.views)
 
-    def _likely(self, view: Snapshot) -> list[Known]:
+    def _likely(self, view: View) -> list[Known]:
         scores: dict[Known, float] = defaultdict(float)
-        guessed = terms(view.stance.topic)
+        guessed = terms(view.mark.topic)
         for word in sorted(_words(view)):
             if len(holders := self._by_word.get(word, {})) <= _TOPICS_TRIED_PER_WORD:
                 for known in holders:
@@ -111,6 +111,6 @@ class Table:
         return sorted(scores, key=lambda known: (-scores[known], known.name))[:_NEAREST_PER_VIEW]
 
 
-def _words(view: Snapshot) -> frozenset[str]:
+def _words(view: View) -> frozenset[str]:
     """Opposite views often share no word, but the first guesses at their subject do."""
-    return terms(view.stance.topic) | terms(view.quote) | terms(view.former_quote or "")
+    return terms(view.mark.topic) | terms(view.quote) | terms(view.former_quote or "")

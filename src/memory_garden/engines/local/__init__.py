@@ -1,59 +1,60 @@
-"""The default engine: small multilingual models on this machine.
+"""The default engine: one small multilingual model, on this machine.
 
-A tagger finds the clauses that hold views, an encoder puts views on one subject near each other, and a judge reads the
-most promising pairs. Topics grow from the pairs that share a subject, and calibration turns the signals into chances.
+A tagger reads each section once, and marks the views, the side that each takes, and the changes that the author tells
+of. An encoder puts views on one subject together. Calibration turns those signals into chances. The steps are imported
+when they are needed, so that NumPy loads only when there is work.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
 
-from memory_garden.engines.local.calibration import CALIBRATION_FILE
-from memory_garden.engines.protocol import Judgement, Memo, Snapshot, Stance, Topic
+from memory_garden.engines.local.calibration import Calibration
+from memory_garden.engines.protocol import Judgement, Mark, Memo, Section, Topic, View
 from memory_garden.models.local import LocalModels
-from memory_garden.models.local.catalogue import JUDGE, SUBJECTS, TAGGER
-from memory_garden.records import Passage
-from memory_garden.support.reporting import Reporter
-from memory_garden.text.normal import digest
-
-if TYPE_CHECKING:
-    from memory_garden.engines.local.reader import Reader
+from memory_garden.models.local.catalogue import CALIBRATION_FILE, SUBJECTS_FILE, TAGGER_FILE
 
 # Raise these when the code of a stage changes its results. New weights change the versions by themselves.
-_EXTRACTION, _JUDGING = 3, 3
+_EXTRACTION, _JUDGING = 4, 4
 
 
 class LocalEngine:
     name = "local"
     threshold = 0.3
     batch_size = 128
+    reads_context = True
 
-    def __init__(self, models: LocalModels, memo: Memo, reporter: Reporter, pair_budget: int) -> None:
-        self._parts = models, memo, reporter, pair_budget
-        version = models.shelf.version
-        calibration = digest((models.shelf.adapters / CALIBRATION_FILE).read_text(encoding="utf-8"))
-        self.extractor_version = f"local {_EXTRACTION} {version(TAGGER)} {version(SUBJECTS)}"
-        self.judge_version = f"{self.extractor_version} {_JUDGING} {version(JUDGE)} {calibration} {pair_budget}"
+    def __init__(self, models: LocalModels, memo: Memo, pair_budget: int) -> None:
+        self._models, self._memo, self._pair_budget = models, memo, pair_budget
+        self._calibration = Calibration.read(models.cache.trained)
+        weights = models.cache.version(TAGGER_FILE, SUBJECTS_FILE, CALIBRATION_FILE)
+        self.extractor_version = f"local {_EXTRACTION} {weights}"
+        self.judge_version = f"{self.extractor_version} {_JUDGING} {pair_budget}"
 
-    def extract(self, passages: Sequence[Passage]) -> Sequence[Sequence[Stance] | None]:
-        return self._reader.extract(passages)
+    def extract(self, sections: Sequence[Section]) -> list[list[Mark]]:
+        from memory_garden.engines.local import marking
 
-    def group(self, snapshots: Sequence[Snapshot]) -> Sequence[Topic]:
-        return self._reader.group(snapshots)
+        return marking.marks(self._models, self._calibration, sections)
 
-    def judge(self, topics: Sequence[Topic]) -> Sequence[Sequence[Judgement]]:
-        return self._reader.judge(topics)
+    def group(self, views: Sequence[View]) -> list[Topic]:
+        from memory_garden.engines.local import names, points, topics
 
-    def match(self, subject: str, snapshots: Sequence[Snapshot]) -> Sequence[float]:
-        return self._reader.match(subject, snapshots) if snapshots else []
+        placed = points.Surroundings(points.of_views(self._models, views))
+        groups = topics.cluster(placed, self._calibration)
+        named = zip(names.of_groups(self._models, self._memo, [g.points for g in groups], placed), groups, strict=True)
+        return [Topic(name, tuple(views[row] for row in g.rows), g.links, among=len(views)) for name, g in named]
 
-    def agreement(self, statement: str, texts: Sequence[str]) -> Sequence[float]:
-        return self._reader.agreement(statement, texts) if texts else []
+    def judge(self, topics: Sequence[Topic]) -> list[list[Judgement]]:
+        from memory_garden.engines.local import judging
 
-    @cached_property
-    def _reader(self) -> Reader:
-        from memory_garden.engines.local.reader import Reader
+        return judging.judge(self._models, self._calibration, topics, self._pair_budget)
 
-        return Reader(*self._parts)
+    def match(self, subject: str, views: Sequence[View]) -> list[float]:
+        from memory_garden.engines.local import matching
+
+        return matching.match(self._models, self._calibration, subject, views) if views else []
+
+    def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
+        from memory_garden.engines.local import judging
+
+        return judging.agreement(self._models, self._calibration, statement, texts) if texts else []

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-CALIBRATION_FILE = "calibration.json"
-_SUREST = 1e-3
+from memory_garden.models.local.catalogue import CALIBRATION_FILE
 
 
 @dataclass(frozen=True)
@@ -16,16 +15,14 @@ class Logistic:
     weights: Mapping[str, float]
 
     def __call__(self, signals: Mapping[str, float]) -> float:
-        total = self.bias + sum(weight * signals[name] for name, weight in self.weights.items())
-        return (1 + math.tanh(total / 2)) / 2
+        return chance(self.bias + sum(weight * signals[name] for name, weight in self.weights.items()))
 
 
 @dataclass(frozen=True)
 class Calibration:
-    promising: Logistic  # Two views share a subject, before the judge has read them.
-    same_subject: Logistic  # The same, after it has.
+    told: Logistic  # The author really tells of a change of view.
+    same_subject: Logistic  # Two views share a subject.
     reversed: Logistic  # Two views on one subject take opposite sides.
-    declared: Logistic  # A stance tells of a real change of view.
     asked_about: Logistic  # A view is on the subject of a question.
 
     @classmethod
@@ -34,5 +31,5 @@ class Calibration:
         return cls(**{name: Logistic(**model) for name, model in saved.items()})
 
 
-def log_odds(chance: float) -> float:
-    return math.log((chance + _SUREST) / (1 - chance + _SUREST))
+def chance(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2

@@ -1,136 +1,89 @@
-"""Short names for topics, in the author's own words: the word or phrase that lies nearest to a topic's views."""
+"""Short names for topics, in the author's own words: the phrase in or above its views that lies nearest to them."""
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from memory_garden.engines.local.links import Link
-from memory_garden.engines.local.stances import surroundings
-from memory_garden.engines.local.views import View
+from memory_garden.engines.local.points import Point, Surroundings
 from memory_garden.engines.protocol import Memo
 from memory_garden.models.local import LocalModels
-from memory_garden.models.local.catalogue import SUBJECTS
-from memory_garden.models.local.network import unit_rows
-from memory_garden.models.local.weights import Floats
+from memory_garden.models.local.catalogue import SUBJECTS_FILE
+from memory_garden.models.local.weights import Floats, unit_rows
 from memory_garden.records import Passage
-from memory_garden.text.normal import digest, fold, is_chinese
-from memory_garden.text.terms import content_words, segment, terms
+from memory_garden.text.normal import digest, fold
+from memory_garden.text.nouns import noun_phrases
+from memory_garden.text.terms import terms
 
-_WORDS_PER_VIEW = 12
 _NAMING_VIEWS = 4
-_FINALISTS = 3
-_LEAST_FIRMNESS = 0.1
-_WORTH_OF_RECURRING = 0.15
-_COST_OF_A_WORD = 0.05
-_STAND_IN_CHARACTERS = 12
+_FINALISTS = 10
+_WORTH_OF_RECURRING, _WORTH_OF_A_TITLE = 0.15, 0.03
+_COST_OF_A_WORD = 0.03
+_STAND_IN_CHARACTERS = 20
 
-Sourced = dict[str, Passage]  # Words, each with a passage that holds it, so that a purge can erase its vector.
+Sourced = dict[str, Passage]  # Phrases, each with a passage that holds it, so that a purge can erase its vector.
 
 
-class Namer:
-    def __init__(self, models: LocalModels, memo: Memo) -> None:
-        self._models, self._memo = models, memo
-        self._version = models.shelf.version(SUBJECTS)
-
-    def guesses(self, views: Sequence[tuple[str, Floats, Passage]]) -> list[str]:
-        """For each text, its word that is nearest to its subject."""
-        vectors = self._vectors({word: passage for text, _, passage in views for word in _naming_words(text)})
-        return [
-            max(
-                _naming_words(text),
-                key=lambda word: vectors[word] @ subject - _clumsiness(word),
-                default=text[:_STAND_IN_CHARACTERS],
-            )
-            for text, subject, _ in views
-        ]
-
-    def names(self, groups: Sequence[Sequence[View]], links: Sequence[Link]) -> list[str]:
-        """A name that is taken gets a second word."""
-        firmness: dict[View, float] = defaultdict(lambda: _LEAST_FIRMNESS)
-        for link in links:
-            for view in (link.earlier, link.later):
-                firmness[view] = max(firmness[view], link.same_subject * (1 + link.reading.opposed) / 2)
-        cores = [_Core(group, firmness) for group in groups]
-        ranked = self._ranked(cores, [core.words() for core in cores])
-        finalists = [core.with_phrases(words[:_FINALISTS]) for core, words in zip(cores, ranked, strict=True)]
-        given: dict[str, None] = {}
-        for group, best, words in zip(groups, self._ranked(cores, finalists), ranked, strict=True):
-            first = best[0] if best else group[0].text[:_STAND_IN_CHARACTERS]
-            options = [first, *(f"{first} · {word}" for word in words if not terms(word) & terms(first))]
-            given[next((name for name in options if name not in given), f"{first} {len(given)}")] = None
-        return list(given)
-
-    def _ranked(self, cores: Sequence[_Core], options: Sequence[Sourced]) -> list[list[str]]:
-        vectors = self._vectors({name: passage for names in options for name, passage in names.items()})
-        return [
-            sorted(names, key=lambda name: -core.fit(name, vectors[name]))
-            for core, names in zip(cores, options, strict=True)
-        ]
-
-    def _vectors(self, words: Sourced) -> dict[str, Floats]:
-        keys = {word: digest(f"{self._version}\n{word}") for word in words}
-        known = self._memo.get(keys.values())
-        if new := [word for word in words if keys[word] not in known]:
-            encoded = zip(new, self._models.subjects.encode(new).astype("<f2"), strict=True)
-            entries = [(keys[word], vector.tobytes(), [words[word]]) for word, vector in encoded]
-            self._memo.put(entries)
-            known |= {key: packed for key, packed, _ in entries}
-        return {word: np.frombuffer(known[key], "<f2").astype(np.float32) for word, key in keys.items()}
+def of_groups(models: LocalModels, memo: Memo, groups: Sequence[Sequence[Point]], vault: Surroundings) -> list[str]:
+    """A name that is taken gives way to the next best."""
+    cores = [_Core(group, vault) for group in groups]
+    vectors = _vectors(models, memo, {phrase: passage for core in cores for phrase, passage in core.phrases.items()})
+    names, taken = [""] * len(cores), set[str]()
+    for row in sorted(range(len(cores)), key=lambda row: -cores[row].weight):
+        ranked = cores[row].ranked(vectors) or [groups[row][0].text[:_STAND_IN_CHARACTERS]]
+        names[row] = next((name for name in ranked if fold(name) not in taken), ranked[0])
+        taken.add(fold(names[row]))
+    return names
 
 
 class _Core:
-    """The views that stand for a topic: its told changes and its most firmly linked, opposed ones first."""
+    """The views that stand for a topic: its told changes, then those nearest to its middle."""
 
-    def __init__(self, group: Sequence[View], firmness: Mapping[View, float]) -> None:
-        weights = {view: (firmness[view] + view.snapshot.stance.declared) ** 2 for view in group if view.snapshot}
-        self._weights = {view: weights[view] for view in sorted(weights, key=lambda v: -weights[v])[:_NAMING_VIEWS]}
-        self._centre = unit_rows(np.sum([weight * view.subject for view, weight in self._weights.items()], axis=0))
+    def __init__(self, group: Sequence[Point], vault: Surroundings) -> None:
+        middle = unit_rows(np.sum([point.subject for point in group], axis=0))
+        weights = {p: float(p.subject @ middle) + 2 * p.view.mark.declared for p in group if p.view}
+        self._points = sorted(weights, key=lambda point: -weights[point])[:_NAMING_VIEWS]
+        self._centre = unit_rows(np.sum([weights[p] ** 2 * (p.subject + p.setting) for p in self._points], axis=0))
+        self._titles = terms(" ".join(point.view.passage.about for point in self._points if point.view))
+        self.weight = weights[self._points[0]]
+        every = {
+            phrase: point.view.passage
+            for point in self._points
+            if point.view
+            for text in (point.text, point.view.passage.about)
+            for phrase in noun_phrases(text)
+        }
 
-    def words(self) -> Sourced:
-        """A view's surroundings often name a subject that the view only points at."""
-        return {word: passage for text, passage in self._texts() for word in _naming_words(text)}
+        # Encoding is the cost, so only the phrases that look most telling are read.
+        def promise(phrase: str) -> float:
+            rarest = max(map(vault.rarity, terms(phrase)), default=0)
+            return self._support(phrase) + _WORTH_OF_A_TITLE * min(1.0, 5 * rarest)
 
-    def with_phrases(self, words: Sequence[str]) -> Sourced:
-        """These words, and each with a word that stands next to it."""
-        found = {word: passage for word, passage in self.words().items() if word in words}
-        for text, passage in self._texts():
-            nearby = content_words(text)
-            for first, second in pairwise(nearby):
-                side_by_side = re.search(f"{re.escape(first)}[ -]?{re.escape(second)}", fold(text))
-                if side_by_side and (first in words or second in words):
-                    found[side_by_side[0]] = passage
-        return found
+        self.phrases: Sourced = {
+            phrase: every[phrase] for phrase in sorted(every, key=promise, reverse=True)[:_FINALISTS]
+        }
 
-    def fit(self, name: str, vector: Floats) -> float:
-        using = [view for view in self._weights if terms(name) <= view.terms | terms(_around(view))]
-        recurs = len({view.occasion for view in using}) > 1
-        recurring = sum(map(self._weights.__getitem__, using)) / sum(self._weights.values()) if recurs else 0.0
-        return float(vector @ self._centre) + _WORTH_OF_RECURRING * recurring - _clumsiness(name)
+    def ranked(self, vectors: Mapping[str, Floats]) -> list[str]:
+        return sorted(self.phrases, key=lambda phrase: -float(vectors[phrase] @ self._centre) - self._support(phrase))
 
-    def _texts(self) -> Iterator[tuple[str, Passage]]:
-        for view in self._weights:
-            if snapshot := view.snapshot:
-                yield view.text, snapshot.passage
-                yield _around(view), snapshot.passage
-
-
-def _clumsiness(name: str) -> float:
-    """A longer name is nearly always nearer. A stray Chinese character is mostly the start of another thought."""
-    words = segment(name, guess=False) if is_chinese(name) else content_words(name)
-    return _COST_OF_A_WORD * (len(words) + sum(len(word) == 1 for word in words))
+    def _support(self, phrase: str) -> float:
+        """A longer name is nearly always nearer, so each word has a cost."""
+        words = terms(phrase)
+        using = sum(words <= point.terms for point in self._points)
+        recurring = using / len(self._points) if using > 1 else 0.0
+        return (
+            _WORTH_OF_RECURRING * recurring + _WORTH_OF_A_TITLE * (words <= self._titles) - _COST_OF_A_WORD * len(words)
+        )
 
 
-def _around(view: View) -> str:
-    found = view.snapshot
-    return surroundings(found.passage.text, found.stance.former or found.stance.span) if found else ""
-
-
-def _naming_words(text: str) -> list[str]:
-    return [word for word in dict.fromkeys(content_words(text)) if len(word) > 2 or not word.isascii()][
-        :_WORDS_PER_VIEW
-    ]
+def _vectors(models: LocalModels, memo: Memo, phrases: Sourced) -> dict[str, Floats]:
+    version = models.cache.version(SUBJECTS_FILE)
+    keys = {phrase: digest(f"{version}\n{phrase}") for phrase in phrases}
+    known = memo.get(keys.values())
+    if new := [phrase for phrase in phrases if keys[phrase] not in known]:
+        encoded = zip(new, models.subjects.encode(new).astype("<f2"), strict=True)
+        entries = [(keys[phrase], vector.tobytes(), [phrases[phrase]]) for phrase, vector in encoded]
+        memo.put(entries)
+        known |= {key: packed for key, packed, _ in entries}
+    return {phrase: np.frombuffer(known[key], "<f2").astype(np.float32) for phrase, key in keys.items()}

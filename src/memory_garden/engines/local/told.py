@@ -1,58 +1,90 @@
-"""Changes that the author tells of: the tagger's claim, checked by the judge and against the words that mark time."""
+"""Changes that the author tells of: from the tags of a section's statements to an old part and a new part."""
 
-import re
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
 
-from memory_garden.engines.local.calibration import Calibration, log_odds
-from memory_garden.engines.local.readings import Reading, Texts
-from memory_garden.engines.local.stances import wording
-from memory_garden.engines.protocol import Judgement, Snapshot
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
 
-_THEN = re.compile(
-    r"\b(?:used to|once|for (?:years|a long time|most of)|originally|at first|initially|in the past|back then|early on"
-    r"|before I|when I (?:started|was|first)|(?:had|I['’]d) always|(?:past|old|younger) me|ago)\b"
-    "|以前|从前|过去|曾经|原先|原来|当初|当年|早先|[最一刚]开始|起初|小时候|年轻|[前早][几些]年|一度",
-    re.IGNORECASE,
-)
-_NOW = re.compile(
-    r"\b(?:now(?:adays)?|these days|no longer|any ?more|come (?:to|a?round)|changed my|was wrong|since then|in hindsight)\b"
-    "|现在|如今|后来|不再|越来越|渐渐|慢慢|才(?:发现|明白|觉得)|改观|厌倦",
-    re.IGNORECASE,
-)
-# Set by judgement, not fitted: a story told in the past tense often fools the tagger, and invented data has too few.
-_TRUST_BY_TIME_MARKS = (0.5, 0.75, 1.0)
-_TRUST_WITHOUT_OLD_VIEW = 0.6
-_SURE_OLDER_NOTE = 0.5
+from memory_garden.engines.local.tagging import TaggedStatement
+from memory_garden.records import LONGEST_QUOTE
+from memory_garden.text.sentences import Span
+
+_LEAST_NEW, _LEAST_OLD = 0.08, 0.2
+_ONE_TELLING = 4  # Statements. Two new views that lie nearer than this are one change, told at length.
+_OLD_BEFORE, _OLD_AFTER = 6, 2
+_FADING = 0.9  # For each statement between the two parts.
+_CLEAR_TURN = 2.0  # The fall in the log-odds of the past at which one statement is cut into its two parts.
+_PART_OF_THE_TELLING = 0.6  # Of the new view's own chance.
 
 
-def own_parts(snapshot: Snapshot) -> Texts | None:
-    """The old and the new view, for the judge to check against each other."""
-    text, stance = snapshot.passage.text, snapshot.stance
-    return stance.former and Texts(wording(text, stance.former), wording(text, stance.span), [snapshot.passage])
+class Part(NamedTuple):
+    passage: int
+    span: Span
 
 
-def signals_of(snapshot: Snapshot, parts: Reading | None) -> dict[str, float]:
-    return {
-        "declared": log_odds(snapshot.stance.declared),
-        "is_view": log_odds(snapshot.stance.strength),
-        "parts_opposed": parts.related * parts.opposed if parts else 0.0,
-        "time_marks": bool(_THEN.search(snapshot.former_quote or snapshot.quote)) + bool(_NOW.search(snapshot.quote)),
+class Claim(NamedTuple):
+    """A possible told change. `statements` are those that its parts take up, the new view's first."""
+
+    statements: Sequence[int]
+    old: Part | None
+    new: Part
+    signals: Mapping[str, float]
+
+
+def claims(section: Sequence[TaggedStatement]) -> Iterator[Claim]:
+    taken: set[int] = set()
+    for index in sorted(range(len(section)), key=lambda index: -section[index].tags.odds["new"]):
+        if section[index].chance("new") < _LEAST_NEW:
+            return
+        if index not in taken:
+            claim = _claim(section, index, taken)
+            taken.update(claim.statements, range(index - _ONE_TELLING + 1, index + _ONE_TELLING))
+            yield claim
+
+
+def _claim(section: Sequence[TaggedStatement], index: int, taken: set[int]) -> Claim:
+    here = section[index]
+    near = range(max(0, index - _OLD_BEFORE), min(len(section), index + _OLD_AFTER + 1))
+    fit = {i: section[i].chance("old") * _FADING ** abs(i - index) for i in near if i != index and i not in taken}
+    before = max(fit, key=fit.__getitem__, default=index)
+    signals = {
+        "new": here.tags.odds["new"],
+        "told": here.tags.odds["told"],
+        "old": max(section[i].tags.odds["old"] for i in near),
+        "view": here.tags.odds["view"],
     }
-
-
-def judgement(
-    snapshot: Snapshot, signals: Mapping[str, float], pairs: Sequence[Judgement], calibration: Calibration
-) -> Judgement:
-    """An older note that surely voices the old view becomes the earlier end, and adds to the confidence."""
-    trust = _TRUST_BY_TIME_MARKS[int(signals["time_marks"])] * (
-        1 if snapshot.stance.former else _TRUST_WITHOUT_OLD_VIEW
+    if (halves := _halves(here)) and here.chance("old") >= max(_LEAST_OLD, fit.get(before, 0)):
+        return Claim([index], Part(here.passage, halves[0]), Part(here.passage, halves[1]), signals)
+    old = [before] if fit.get(before, 0) >= _LEAST_OLD else []
+    new = _widened(section, index, {*old, *taken})
+    span = section[min(new)].span[0], section[max(new)].span[1]
+    return Claim(
+        [*new, *old],
+        Part(section[before].passage, section[before].span) if old else None,
+        Part(here.passage, span),
+        signals,
     )
-    confidence = calibration.declared(signals) * trust
-    older = [
-        j for j in pairs if j.later is snapshot and j.relation == "true_change" and j.confidence >= _SURE_OLDER_NOTE
-    ]
-    if not older:
-        return Judgement(snapshot, snapshot, "true_change", confidence, signals)
-    best = max(older, key=lambda pair: pair.confidence)
-    together = 1 - (1 - confidence) * (1 - best.confidence)
-    return Judgement(best.earlier, snapshot, "true_change", together, {**best.signals, **signals})
+
+
+def _halves(statement: TaggedStatement) -> tuple[Span, Span] | None:
+    """The old and the new part of a statement that holds both, in whichever order it gives them."""
+    past = statement.tags.past
+    falls = {cut: fmean(past[:cut]) - fmean(past[cut:]) for cut in range(1, len(past))}
+    cut = max(falls, key=lambda cut: abs(falls[cut]) * (cut * (len(past) - cut)) ** 0.5, default=0)
+    if not cut or abs(falls[cut]) < _CLEAR_TURN:
+        return None
+    first, second = (statement.span[0], statement.clauses[cut - 1][1]), (statement.clauses[cut][0], statement.span[1])
+    return (first, second) if falls[cut] > 0 else (second, first)
+
+
+def _widened(section: Sequence[TaggedStatement], index: int, taken: set[int]) -> list[int]:
+    """The new view with its neighbours in the telling, such as the sentence that announces the turn."""
+    here, run = section[index], [index]
+    beside = (i for i in (index - 1, index + 1) if 0 <= i < len(section) and i not in taken)
+    for other in sorted(beside, key=lambda i: -section[i].tags.odds["told"]):
+        first, last = section[min(*run, other)], section[max(*run, other)]
+        fits = first.passage == last.passage and last.span[1] - first.span[0] <= LONGEST_QUOTE
+        if fits and section[other].chance("told") >= _PART_OF_THE_TELLING * here.chance("new"):
+            run.append(other)
+    return run

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from memory_garden.engines.protocol import Judgement, Snapshot, Stance, Topic, timeline_pairs
+from memory_garden.engines.protocol import Judgement, Mark, Section, Topic, View, timeline_pairs
 from memory_garden.engines.rules import cues
-from memory_garden.engines.rules.stances import find_stances, polarity, subject_words
-from memory_garden.records import Passage, Relation
+from memory_garden.engines.rules.marks import find_marks, polarity, subject_words
+from memory_garden.records import Relation
 from memory_garden.text.normal import fold, plain
 from memory_garden.text.terms import terms
 
@@ -27,14 +27,15 @@ class RulesEngine:
     judge_version = "rules-2"
     threshold = 0.6
     batch_size = 2000
+    reads_context = False
 
-    def extract(self, passages: Sequence[Passage]) -> list[list[Stance]]:
-        return [find_stances(passage.text) for passage in passages]
+    def extract(self, sections: Sequence[Section]) -> list[list[Mark]]:
+        return [find_marks(passage.text) for section in sections for passage in section]
 
-    def group(self, snapshots: Sequence[Snapshot]) -> list[Topic]:
+    def group(self, views: Sequence[View]) -> list[Topic]:
         """Each view joins the topic whose first view shares the most rare words with it."""
-        snapshots = [snapshot for snapshot in snapshots if _subject(_whole(snapshot))]
-        subjects = [_subject(_whole(snapshot)) for snapshot in snapshots]
+        views = [view for view in views if _subject(_whole(view))]
+        subjects = [_subject(_whole(view)) for view in views]
         frequency = Counter(word for subject in subjects for word in subject)
         weight = {word: math.log(1 + len(subjects) / count) for word, count in frequency.items()}
         members: dict[int, list[int]] = {}
@@ -48,26 +49,26 @@ class RulesEngine:
             members[index] = [index]
             for word in subject:
                 founders_by_word[word].append(index)
-        timelines = (tuple(snapshots[index] for index in indexes) for indexes in members.values())
+        timelines = (tuple(views[index] for index in indexes) for indexes in members.values())
         return [Topic(_name(timeline), timeline) for timeline in timelines]
 
     def judge(self, topics: Sequence[Topic]) -> list[list[Judgement]]:
         return [
             [_judge_pair(*pair) for pair in _pairs(topic.timeline)]
-            + [_judge_declared(view, topic.timeline) for view in topic.timeline if view.stance.declared]
+            + [_judge_declared(view, topic.timeline) for view in topic.timeline if view.mark.declared]
             for topic in topics
         ]
 
-    def match(self, subject: str, snapshots: Sequence[Snapshot]) -> list[float]:
+    def match(self, subject: str, views: Sequence[View]) -> list[float]:
         wanted = terms(subject)
-        return [len(wanted & terms(_whole(snapshot))) / max(len(wanted), 1) for snapshot in snapshots]
+        return [len(wanted & terms(_whole(view))) / max(len(wanted), 1) for view in views]
 
     def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
         return [_same_side(statement, text) * _shared(statement, text) ** 0.5 for text in texts]
 
 
-def _whole(snapshot: Snapshot) -> str:
-    return f"{snapshot.former_quote or ''} {snapshot.quote}"
+def _whole(view: View) -> str:
+    return f"{view.former_quote or ''} {view.quote}"
 
 
 def _overlap(first: dict[str, str], second: dict[str, str], weight: dict[str, float]) -> float:
@@ -84,7 +85,7 @@ def _shared(first: str, second: str) -> float:
     return _overlap(one, other, dict.fromkeys(one | other, 1.0)) if one and other else 0.0
 
 
-def _name(views: Sequence[Snapshot]) -> str:
+def _name(views: Sequence[View]) -> str:
     """The commonest one or two words, with whatever short words join them in the first view that has both."""
     subjects = [_subject(_whole(view)) for view in views]
     counts = Counter(word for subject in subjects for word in subject)
@@ -113,16 +114,16 @@ def _spelling_likeness(first: str, second: str) -> float:
     return float(one @ other)
 
 
-def _pairs(timeline: Sequence[Snapshot]) -> list[tuple[Snapshot, Snapshot]]:
+def _pairs(timeline: Sequence[View]) -> list[tuple[View, View]]:
     """Also among the clearest views alone, so that a faint one between them hides nothing."""
-    clearest = max((view.stance.strength for view in timeline), default=0)
-    clear = [view for view in timeline if view.stance.strength == clearest]
+    clearest = max((view.mark.strength for view in timeline), default=0)
+    clear = [view for view in timeline if view.mark.strength == clearest]
     return list(dict.fromkeys(timeline_pairs(timeline) + timeline_pairs(clear)))
 
 
-def _judge_pair(earlier: Snapshot, later: Snapshot) -> Judgement:
+def _judge_pair(earlier: View, later: View) -> Judgement:
     old, new = plain(earlier.quote), plain(later.quote)
-    signals = {"shared_subject": _shared(old, new), "strength": min(earlier.stance.strength, later.stance.strength)}
+    signals = {"shared_subject": _shared(old, new), "strength": min(earlier.mark.strength, later.mark.strength)}
     side = _same_side(old, new)
     relation: Relation
     if not signals["shared_subject"]:
@@ -138,15 +139,15 @@ def _judge_pair(earlier: Snapshot, later: Snapshot) -> Judgement:
     return Judgement(earlier, later, relation, 0.3 * signals["shared_subject"] + 0.5 * signals["strength"], signals)
 
 
-def _judge_declared(view: Snapshot, timeline: Sequence[Snapshot]) -> Judgement:
+def _judge_declared(view: View, timeline: Sequence[View]) -> Judgement:
     """Where an older note voices the view that was given up, that note is the earlier end."""
     former = view.former_quote or ""
     older = (
         o
         for o in timeline
         if o.date < view.date
-        and not o.stance.declared
+        and not o.mark.declared
         and 2 * len(_subject(former).keys() & _subject(o.quote)) > len(_subject(former))
     )
     earlier = next((other for other in older if _same_side(former, other.quote) > 0), view)
-    return Judgement(earlier, view, "true_change", view.stance.declared, {"declared": view.stance.declared})
+    return Judgement(earlier, view, "true_change", view.mark.declared, {"declared": view.mark.declared})

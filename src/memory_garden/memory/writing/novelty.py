@@ -11,7 +11,7 @@ from itertools import filterfalse
 
 from memory_garden.engines.rules import RulesEngine
 from memory_garden.engines.rules.cues import NEGATION
-from memory_garden.engines.rules.stances import polarity, subject_words
+from memory_garden.engines.rules.marks import polarity, subject_words
 from memory_garden.memory.cards import cues, wording
 from memory_garden.memory.records import Card, Layer
 from memory_garden.support import clock

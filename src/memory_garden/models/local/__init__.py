@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import re
+import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,53 +14,52 @@ from typing import TYPE_CHECKING
 from memory_garden.errors import ModelError
 from memory_garden.models.libraries import why_unavailable
 from memory_garden.models.local import download
-from memory_garden.models.local.catalogue import (
-    JUDGE,
-    RECIPES,
-    RERANKER,
-    SEARCH,
-    SHIPPED_ADAPTERS,
-    SUBJECTS,
-    TAGGER,
-    Base,
-    Recipe,
-)
-from memory_garden.models.local.shelf import Shelf
+from memory_garden.models.local.cache import ModelCache
+from memory_garden.models.local.catalogue import BASE_FILES, BASE_NAME, BASE_REPO, SHIPPED, BaseFile
 from memory_garden.models.protocol import TextEncoder
 from memory_garden.support.language import tr
 from memory_garden.support.paths import typed_path
 from memory_garden.support.reporting import Reporter
 
 if TYPE_CHECKING:
-    from memory_garden.models.local.heads import Judge, Reranker, SubjectEncoder, Tagger
-    from memory_garden.models.local.network import Network
+    from memory_garden.models.local.heads import Encoder, Subjects, Tagger
     from memory_garden.models.local.weights import Floats
 
+# ONNX Runtime reports to its maker while it is imported, and the hub's client reads its switches then. Only this
+# package imports either, so this always comes first. Xet is off because it would go round a mirror.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1")
+
 _MEGABYTE = 1_000_000
+_ASSEMBLED_NAME = re.compile(r".+-[0-9a-f]{12}\.(?:onnx|npy|bin|pieces)")
+_EVER_DOWNLOADED = (
+    BASE_REPO,
+    "ibm-granite/granite-embedding-107m-multilingual",
+    "ibm-granite/granite-embedding-278m-multilingual",
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+)
 
 
 class LocalModels:
-    def __init__(
-        self, cache_dir: Path, source: str | None, reporter: Reporter, adapters: Path = SHIPPED_ADAPTERS
-    ) -> None:
-        self.shelf = Shelf(cache_dir / "assembled", adapters)
-        self._cache_dir, self._source, self._reporter = cache_dir, source, reporter
-        self._downloads = cache_dir / "downloads"
+    def __init__(self, folder: Path, source: str | None, reporter: Reporter, trained: Path = SHIPPED) -> None:
+        self.cache = ModelCache(folder / "assembled", trained)
+        self._folder, self._source, self._reporter = folder, source, reporter
+        self._downloads = folder / "downloads"
 
     def ready(self) -> bool:
-        return all(map(self.shelf.holds, RECIPES)) and not why_unavailable()
+        # The word table first: without it, there is no need to hash the trained weights.
+        return self.cache.words.is_file() and all(path.is_file() for path in self.cache.files) and not why_unavailable()
 
     @property
     def download_megabytes(self) -> int:
         """What `fetch` has yet to download."""
-        if download.is_folder(self._source):
+        if download.is_folder(self._source) or self.ready():
             return 0
-        bases = {recipe.base for recipe in RECIPES if not self.shelf.holds(recipe)}
-        absent = [f for base in bases for f in base.files if not (self._downloads / base.repo / f.name).is_file()]
+        absent = [file for file in BASE_FILES if not (self._downloads / BASE_REPO / file.name).is_file()]
         return -(-sum(file.size for file in absent) // _MEGABYTE)
 
     def fetch(self) -> None:
-        """Download what is missing and assemble it. A second process waits, and then finds the work done."""
+        """Download the base model and assemble it. A second process waits, and then finds the work done."""
         if self.ready():
             return
         if reason := why_unavailable():
@@ -64,99 +67,89 @@ class LocalModels:
         from filelock import FileLock
 
         try:
-            self._cache_dir.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._cache_dir / "fetch.lock"):
-                self._assemble([recipe for recipe in RECIPES if not self.shelf.holds(recipe)])
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self._folder / "fetch.lock"):
+                if not self.ready():
+                    self._assemble()
+                    self._delete_the_rest()
         except OSError as error:
             raise ModelError(
                 tr(
-                    f"Cannot prepare the models in {self._cache_dir}: {error.strerror}. "
+                    f"Cannot prepare the models in {self._folder}: {error.strerror}. "
                     "Check the free space and permissions there, or set MG_MODELS_DIR.",
-                    f"无法在 {self._cache_dir} 准备模型：{error.strerror}。请检查剩余空间和权限，或设置 MG_MODELS_DIR。",
+                    f"无法在 {self._folder} 准备模型：{error.strerror}。请检查剩余空间和权限，或设置 MG_MODELS_DIR。",
                 )
             ) from None
 
     def search_encoder(self) -> TextEncoder:
-        return self._search_encoder
+        return _SearchEncoder(self)
 
     @cached_property
-    def reranker(self) -> Reranker:
-        from memory_garden.models.local.heads import Reranker
+    def encoder(self) -> Encoder:
+        from memory_garden.models.local.heads import Encoder
 
-        return Reranker(_load(RERANKER, self.shelf))
+        return Encoder(self.cache)
 
     @cached_property
     def tagger(self) -> Tagger:
         from memory_garden.models.local.heads import Tagger
 
-        return Tagger(_load(TAGGER, self.shelf))
+        return Tagger(self.cache)
 
     @cached_property
-    def subjects(self) -> SubjectEncoder:
-        from memory_garden.models.local.heads import SubjectEncoder
+    def subjects(self) -> Subjects:
+        from memory_garden.models.local.heads import Subjects
 
-        return SubjectEncoder(_load(SUBJECTS, self.shelf))
+        return Subjects(self.encoder, self.cache)
 
-    @cached_property
-    def judge(self) -> Judge:
-        from memory_garden.models.local.heads import Judge
-
-        return Judge(_load(JUDGE, self.shelf))
-
-    @cached_property
-    def _search_encoder(self) -> TextEncoder:
-        return _SearchEncoder(self.shelf)
-
-    def _assemble(self, recipes: Sequence[Recipe]) -> None:
+    def _assemble(self) -> None:
         if size := self.download_megabytes:
             self._reporter.notice(
                 tr(f"Downloading the local models, once: {size} MB.", f"正在下载本地模型（仅此一次）：{size} MB。")
             )
-        files = {base: self._files(base) for base in dict.fromkeys(recipe.base for recipe in recipes)}
+        files = self._files()
         from memory_garden.models.local.assembly import assemble
 
         task = tr("Assembling the models", "正在组装模型")
-        for done, recipe in enumerate(recipes):
-            self._reporter.progress(task, done, len(recipes))
-            assemble(recipe, files[recipe.base], self.shelf)
-            self._reporter.progress(task, done + 1, len(recipes))
+        self._reporter.progress(task, 0, 1)
+        assemble(files, self.cache)
+        self._reporter.progress(task, 1, 1)
 
-    def _files(self, base: Base) -> dict[str, Path]:
+    def _files(self) -> dict[BaseFile, Path]:
         if download.is_folder(self._source):
-            return {f.name: download.from_folder(base, f, typed_path(str(self._source))) for f in base.files}
-        task = tr(f"Downloading {base.name} (MB)", f"正在下载 {base.name}（MB）")
-        paths, done, total = {}, 0, sum(file.size for file in base.files)
+            return {file: download.from_folder(file, typed_path(str(self._source))) for file in BASE_FILES}
+        task = tr(f"Downloading {BASE_NAME} (MB)", f"正在下载 {BASE_NAME}（MB）")
+        paths, done, total = {}, 0, sum(file.size for file in BASE_FILES)
 
         def report(received: int) -> None:
             self._reporter.progress(task, (done + received) // _MEGABYTE, total // _MEGABYTE)
 
-        for file in base.files:
-            paths[file.name] = download.from_hub(base, file, self._downloads, self._source, report)
+        for file in BASE_FILES:
+            paths[file] = download.from_hub(file, self._downloads, self._source, report)
             done += file.size
             report(0)
         return paths
 
+    def _delete_the_rest(self) -> None:
+        """The download, and what earlier releases left. The folder may be one that the user keeps other things in."""
+        for repo in _EVER_DOWNLOADED:
+            folder = self._downloads / repo
+            if not (download.is_folder(self._source) and folder.is_relative_to(typed_path(str(self._source)))):
+                shutil.rmtree(folder, ignore_errors=True)
+        for path in set(self.cache.folder.iterdir()) - set(self.cache.files):
+            if _ASSEMBLED_NAME.fullmatch(path.name):
+                with suppress(OSError):  # Windows keeps a file that another process has open.
+                    path.unlink()
+
 
 class _SearchEncoder:
-    def __init__(self, shelf: Shelf) -> None:
-        self.space = f"{SEARCH.base.name}-{shelf.version(SEARCH)}"
-        self._shelf = shelf
+    def __init__(self, models: LocalModels) -> None:
+        self.space = f"{BASE_NAME}-{models.cache.version()}"
+        self._models = models
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        from memory_garden.models.local.network import unit_rows
-
-        return unit_rows(self._network.first_tokens([self._network.layout.single(text) for text in texts]))
+        return self._models.encoder.encode(texts)
 
     def encode_query(self, query: str) -> Floats:
         vector: Floats = self.encode([query])[0]
         return vector
-
-    @cached_property
-    def _network(self) -> Network:
-        return _load(SEARCH, self._shelf)
-
-
-def _load(recipe: Recipe, shelf: Shelf) -> Network:
-    from memory_garden.models.local.network import Network
-
-    return Network(recipe, shelf)

@@ -1,4 +1,4 @@
-"""Turn a base model's files and an adapter into what inference loads."""
+"""Turn the base model's files and the trained weights into what inference loads."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -9,27 +9,28 @@ from typing import BinaryIO
 import numpy as np
 
 from memory_garden.models.local import graph
-from memory_garden.models.local.catalogue import TOKENIZER_FILE, WEIGHTS_FILE, Recipe
-from memory_garden.models.local.shelf import Shelf
-from memory_garden.models.local.tokens import Tokenizer
-from memory_garden.models.local.weights import WORDS, Checkpoint, encoder_weights, merged
+from memory_garden.models.local.cache import ModelCache
+from memory_garden.models.local.catalogue import RECIPES, TOKENIZER, WEIGHTS, BaseFile
+from memory_garden.models.local.tokens import packed_vocabulary
+from memory_garden.models.local.weights import WORDS, Checkpoint, network_weights, quantise
 
 _ROWS_AT_ONCE = 8192
 
 
-def assemble(recipe: Recipe, files: Mapping[str, Path], shelf: Shelf, quantised: bool = True) -> None:
-    checkpoint = Checkpoint(files[WEIGHTS_FILE])
-    if not shelf.pieces(recipe.base).is_file():
-        with _whole(shelf.pieces(recipe.base)) as file:
-            file.write(Tokenizer.from_hub_file(files[TOKENIZER_FILE]).to_bytes())
-    if not shelf.words(recipe.base).is_file():
-        with _whole(shelf.words(recipe.base)) as file:
-            _write_words(checkpoint, file)
-    weights = encoder_weights(recipe, checkpoint)
-    if recipe.adapted:
-        weights = merged(weights, Checkpoint(recipe.adapter(shelf.adapters)))
-    with _whole(shelf.graph(recipe)) as file:
-        file.write(graph.build(recipe, weights, quantised).SerializeToString())
+def assemble(files: Mapping[BaseFile, Path], cache: ModelCache, quantised: bool = True) -> None:
+    base = Checkpoint(files[WEIGHTS])
+    if not cache.vocabulary.is_file():
+        with _whole(cache.vocabulary) as file:
+            file.write(packed_vocabulary(files[TOKENIZER]))
+    if not cache.words.is_file():
+        with _whole(cache.words) as file:
+            _write_words(base, file)
+    for recipe in (recipe for recipe in RECIPES if not cache.graph(recipe).is_file()):
+        weights = network_weights(
+            recipe, base, Checkpoint(cache.trained / recipe.trained_file) if recipe.trained_file else None
+        )
+        with _whole(cache.graph(recipe)) as file:
+            file.write(graph.build(recipe, weights, quantised).SerializeToString())
 
 
 def _write_words(checkpoint: Checkpoint, file: BinaryIO) -> None:
@@ -37,7 +38,7 @@ def _write_words(checkpoint: Checkpoint, file: BinaryIO) -> None:
     table = np.empty(count, [("scale", np.float32, (1,)), ("levels", np.int8, (width,))])
     for start in range(0, count, _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        table["levels"][rows], table["scale"][rows] = graph.quantise(checkpoint.read(WORDS, rows))
+        table["levels"][rows], table["scale"][rows] = quantise(checkpoint.read(WORDS, rows))
     np.save(file, table)
 
 

@@ -1,65 +1,81 @@
 """What each network is for: text in, numbers with a meaning out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from memory_garden.models.local.catalogue import CLAUSE_TAGS
-from memory_garden.models.local.network import Network, unit_rows
-from memory_garden.models.local.weights import Floats
+from memory_garden.models.local.cache import ModelCache
+from memory_garden.models.local.catalogue import ENCODER, SUBJECTS_FILE, TAGGER, TAGGER_FILE, TAGS, WIDTH
+from memory_garden.models.local.inputs import Clauses, Range
+from memory_garden.models.local.network import Network
+from memory_garden.models.local.weights import Checkpoint, Floats, unit_rows
+
+
+class Tagged(NamedTuple):
+    """What the tagger makes of one statement."""
+
+    odds: Mapping[str, float]  # Log-odds, by the names in TAGS.
+    past: Sequence[float]  # For each clause, the log-odds that it gives the old view and not the new.
+    side: Floats  # Two views on one subject agree when these point the same way.
 
 
 class Tagger:
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._weight, self._bias = network.trained("head.weight"), network.trained("head.bias")
+    def __init__(self, models: ModelCache) -> None:
+        self._network, trained = Network(TAGGER, models), Checkpoint(models.trained / TAGGER_FILE)
+        self._weight, self._bias = trained.read("head.weight"), trained.read("head.bias")
 
-    def tag(self, passages: Sequence[Sequence[str]]) -> list[Floats]:
-        """For each passage, given as clauses, a row of chances for each clause in the order of CLAUSE_TAGS."""
-        windows = [self._network.layout.windows(clauses) for clauses in passages]
-        rows = [window.tokens for passage in windows for window in passage]
-        by_token = iter(self._network.run(rows, lambda states: np.einsum("tw,cw->tc", states, self._weight)))
-        tagged = []
-        for passage in windows:
-            read = zip(passage, by_token, strict=False)
-            logits = [tokens[start:end].mean(0) for window, tokens in read for start, end in window.clauses]
-            tagged.append(1 / (1 + np.exp(-np.array(logits, np.float32).reshape(-1, len(CLAUSE_TAGS)) - self._bias)))
-        return tagged
+    def tag(self, sections: Sequence[tuple[str, Sequence[Sequence[str]]]]) -> list[list[Tagged]]:
+        """A section is its title, and its statements as clauses."""
+        encode = self._network.layout.statement
+        return self.tag_tokens([(title, list(map(encode, statements))) for title, statements in sections])
+
+    def tag_tokens(self, sections: Sequence[tuple[str, Sequence[Clauses]]]) -> list[list[Tagged]]:
+        windows = [list(self._network.layout.windows(*section)) for section in sections]
+        rows = [window.tokens for section in windows for window in section]
+        # einsum, since a threaded BLAS would spin beside the network's own threads.
+        outputs = iter(
+            self._network.run(rows, lambda states: np.einsum("tw,cw->tc", states, self._weight) + self._bias)
+        )
+        return [
+            [
+                _tagged(out, clauses)
+                for window, out in zip(section, outputs, strict=False)
+                for clauses in window.statements
+            ]
+            for section in windows
+        ]
 
 
-class SubjectEncoder:
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._centre = network.trained("centre")
+class Encoder:
+    """The base model as it is published. Its vectors serve search, and through `Subjects` the grouping of views."""
+
+    def __init__(self, models: ModelCache) -> None:
+        self._models = models
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        """Unit rows that lie together for one subject, whichever side the texts take."""
-        return unit_rows(self._network.first_tokens(list(map(self._network.layout.single, texts))) - self._centre)
+        rows = [self._network.layout.single(text) for text in texts]
+        vectors = self._network.run(rows, lambda states: states[0]) if rows else []
+        return unit_rows(np.array(vectors, np.float32).reshape(-1, WIDTH))
+
+    @cached_property
+    def _network(self) -> Network:
+        return Network(ENCODER, self._models)
 
 
-class Judge:
-    def __init__(self, network: Network) -> None:
-        self._network = network
+class Subjects:
+    """Vectors that lie together for one subject, whichever side the texts take and however they are worded."""
 
-    def relate(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        """For each earlier and later text, the chances of the RELATIONS."""
-        trained = self._network.trained
-        states = self._network.first_tokens([self._network.layout.pair(*pair) for pair in pairs])
-        pooled = _gelu(states @ trained("pooler.weight").T + trained("pooler.bias"))
-        logits = pooled @ trained("head.weight").T + trained("head.bias")
-        odds = np.exp(logits - logits.max(1, keepdims=True))
-        chances: Floats = odds / odds.sum(1, keepdims=True)
-        return chances
+    def __init__(self, encoder: Encoder, models: ModelCache) -> None:
+        trained = Checkpoint(models.trained / SUBJECTS_FILE)
+        self._encoder, self._centre, self._projection = encoder, trained.read("centre"), trained.read("projection")
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        return unit_rows(np.einsum("tw,sw->ts", self._encoder.encode(texts) - self._centre, self._projection))
 
 
-class Reranker:
-    def __init__(self, network: Network) -> None:
-        self._network = network
-
-    def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
-        rows = [self._network.layout.pair(query, text) for text in texts]
-        return [score.item() for score in self._network.run(rows, lambda scores: scores[0])]
-
-
-def _gelu(values: Floats) -> Floats:
-    return np.asarray(values / 2 * (1 + np.tanh(0.7978846 * (values + 0.044715 * values**3))), np.float32)
+def _tagged(outputs: Floats, clauses: Sequence[Range]) -> Tagged:
+    mean, past = outputs[clauses[0][0] : clauses[-1][1]].mean(0), outputs[:, TAGS.index("past")]
+    by_clause = [float(past[start:end].mean()) if start < end else 0.0 for start, end in clauses]
+    return Tagged(dict(zip(TAGS, mean.tolist(), strict=False)), by_clause, mean[len(TAGS) :])

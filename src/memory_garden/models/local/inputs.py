@@ -1,60 +1,65 @@
-"""How text is laid out for each network. Training uses the same functions, so the two cannot drift apart."""
+"""How text is laid out for the networks. Training uses the same functions, so the two cannot drift apart."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from memory_garden.models.local.catalogue import Recipe
+from memory_garden.models.local.catalogue import END_TOKEN, LONGEST_INPUT, START_TOKEN
 from memory_garden.models.local.tokens import Tokenizer
 
-_MOST_CHARACTERS_PER_TOKEN = 8
+Clauses = Sequence[Sequence[int]]  # One statement: the tokens of each of its clauses.
+Range = tuple[int, int]
+
+_LONGEST_TITLE, _LONGEST_LEAD_IN, _LONGEST_STATEMENT = 20, 48, 96
+_LONGEST_BODY = LONGEST_INPUT - _LONGEST_TITLE - _LONGEST_LEAD_IN - 3
 
 
-@dataclass(frozen=True)
-class Window:
-    """Consecutive clauses that are read together. `clauses` are ranges of `tokens`."""
+class Window(NamedTuple):
+    """Statements that the tagger reads together, and where in `tokens` each one's clauses lie."""
 
     tokens: list[int]
-    clauses: list[tuple[int, int]]
+    statements: list[list[Range]]
 
 
-@dataclass(frozen=True)
 class Layout:
-    recipe: Recipe
-    tokenizer: Tokenizer
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
 
     def single(self, text: str) -> list[int]:
-        return [self.recipe.base.start_token, *self._cut(text, self.recipe.longest - 2), self.recipe.base.end_token]
+        return [START_TOKEN, *self._tokenizer.encode(text, LONGEST_INPUT - 2), END_TOKEN]
 
-    def pair(self, first: str, second: str) -> list[int]:
-        base = self.recipe.base
-        between = [base.end_token] * (1 if base.relative else 2)
-        room = self.recipe.longest - 2 - len(between)
-        left, right = self._cut(first, room), self._cut(second, room)
-        left = left[: max(room // 2, room - len(right))]
-        return [base.start_token, *left, *between, *right[: room - len(left)], base.end_token]
-
-    def windows(self, clauses: Sequence[str]) -> list[Window]:
-        """The clauses in windows of even length, so that none is left with little context."""
-        room = self.recipe.longest - 2
-        encoded = [self._cut(clause, room // 2) or self.tokenizer.encode(".") for clause in clauses]
-        total = sum(map(len, encoded))
-        even = total / (total // (room + 1) + 1)
-        groups: list[list[list[int]]] = []
-        filled = 0
-        for tokens in encoded:
-            if not groups or filled >= even or filled + len(tokens) > room:
-                groups.append([])
-                filled = 0
-            groups[-1].append(tokens)
-            filled += len(tokens)
-        return [self._window(group) for group in groups]
-
-    def _window(self, clauses: list[list[int]]) -> Window:
-        tokens, ranges = [self.recipe.base.start_token], []
+    def statement(self, clauses: Sequence[str]) -> Clauses:
+        """Clauses past the length limit get no tokens."""
+        encoded, room = [], _LONGEST_STATEMENT
         for clause in clauses:
-            ranges.append((len(tokens), len(tokens) + len(clause)))
-            tokens += clause
-        return Window([*tokens, self.recipe.base.end_token], ranges)
+            encoded.append(self._tokenizer.encode(clause, room))
+            room -= len(encoded[-1])
+        return encoded
 
-    def _cut(self, text: str, most: int) -> list[int]:
-        return self.tokenizer.encode(text[: most * _MOST_CHARACTERS_PER_TOKEN])[:most]
+    def window(self, title: str, before: Sequence[Clauses], body: Sequence[Clauses]) -> Window:
+        """The title, the end of what came `before`, and the statements to be tagged."""
+        lead_in = [token for statement in before[-3:] for clause in statement for token in clause][-_LONGEST_LEAD_IN:]
+        tokens = [START_TOKEN, *self._tokenizer.encode(title, _LONGEST_TITLE), END_TOKEN, *lead_in]
+        ranges: list[list[Range]] = []
+        for statement in body:
+            ranges.append([])
+            for clause in statement:
+                ranges[-1].append((len(tokens), len(tokens) + len(clause)))
+                tokens += clause
+        return Window([*tokens, END_TOKEN], ranges)
+
+    def windows(self, title: str, statements: Sequence[Clauses]) -> Iterator[Window]:
+        """Windows of about one length, so that none is left with little context."""
+        total = sum(map(size, statements))
+        even = total / (total // (_LONGEST_BODY - 20) + 1)
+        start = filled = 0
+        for index, statement in enumerate(statements):
+            if filled >= even or filled + size(statement) > _LONGEST_BODY:
+                yield self.window(title, statements[:start], statements[start:index])
+                start, filled = index, 0
+            filled += size(statement)
+        if statements:
+            yield self.window(title, statements[:start], statements[start:])
+
+
+def size(statement: Clauses) -> int:
+    return sum(map(len, statement))

@@ -1,62 +1,32 @@
-"""SentencePiece unigram tokenising.
+"""Text into the base model's tokens.
 
-The `tokenizers` library takes over a second to load these 250,000-piece vocabularies, which is most of the time that
-a search may take. A dictionary loads in a tenth of that, and a test holds the two to the same ids.
+Its vocabulary is a cut of one that tiktoken reads. That loads in a quarter of the time that the `tokenizers` library
+needs, which matters to a search; a test holds the two to the same ids.
 """
 
-from __future__ import annotations
-
 import json
-import math
-import re
-import unicodedata
-from array import array
-from functools import lru_cache
+import marshal
 from pathlib import Path
 
-_WORD_START = "▁"
-_UNKNOWN = 3
-_UNKNOWN_SCORE = -100.0
-_LONGEST_PIECE = 16
-_INVISIBLE = re.compile("[\u200b-\u200f\ufeff\ufffd]")
+import tiktoken
+
+_MOST_CHARACTERS_PER_TOKEN = 8
 
 
 class Tokenizer:
-    def __init__(self, pieces: list[str], scores: array[float]) -> None:
-        self._pieces = pieces
-        self._scores = scores
-        self._ids = dict(zip(pieces, range(len(pieces)), strict=True))
-        self._word = lru_cache(maxsize=50_000)(self._likeliest_pieces)
+    def __init__(self, packed: bytes) -> None:
+        pattern, ranks = marshal.loads(packed)
+        self._encoding = tiktoken.Encoding("base", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
 
-    @classmethod
-    def from_hub_file(cls, path: Path) -> Tokenizer:
-        vocabulary = json.loads(path.read_bytes())["model"]["vocab"]
-        # Control pieces such as "</s>" score 0. Blanking them keeps a note's text from ever spelling one.
-        return cls([piece if score else "" for piece, score in vocabulary], array("f", (s for _, s in vocabulary)))
+    def encode(self, text: str, most: int) -> list[int]:
+        """No text can spell a control token, since the encoding knows none."""
+        return self._encoding.encode_ordinary(text[: most * _MOST_CHARACTERS_PER_TOKEN])[:most]
 
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Tokenizer:
-        text, _, packed = data.partition(b"\0")
-        return cls(text.decode().split("\n"), array("f", packed))
 
-    def to_bytes(self) -> bytes:
-        return "\n".join(self._pieces).encode() + b"\0" + self._scores.tobytes()
-
-    def encode(self, text: str) -> list[int]:
-        words = _INVISIBLE.sub(" ", unicodedata.normalize("NFKC", text)).split()
-        return [token for word in words for token in self._word(_WORD_START + word)]
-
-    def _likeliest_pieces(self, word: str) -> list[int]:
-        best = [0.0] + [-math.inf] * len(word)
-        last_piece = [(0, _UNKNOWN)] * len(best)
-        for end in range(1, len(best)):
-            best[end], last_piece[end] = best[end - 1] + _UNKNOWN_SCORE, (end - 1, _UNKNOWN)
-            for start in range(max(0, end - _LONGEST_PIECE), end):
-                token = self._ids.get(word[start:end])
-                if token is not None and (score := best[start] + self._scores[token]) > best[end]:
-                    best[end], last_piece[end] = score, (start, token)
-        tokens, end = [], len(word)
-        while end:
-            end, token = last_piece[end]
-            tokens.append(token)
-        return tokens[::-1]
+def packed_vocabulary(hub_file: Path) -> bytes:
+    described = json.loads(hub_file.read_bytes())
+    # The hub's file spells each byte as a visible character: itself if it is one, else the next from U+0100 on.
+    visible = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+    hidden = dict(enumerate((byte for byte in range(0x100) if byte not in visible), 0x100))
+    ranks = {piece.translate(hidden).encode("latin-1"): id_ for piece, id_ in described["model"]["vocab"].items()}
+    return marshal.dumps((described["pre_tokenizer"]["pretokenizers"][0]["pattern"]["Regex"], ranks), 2)

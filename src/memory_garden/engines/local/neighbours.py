@@ -8,8 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_garden.models.local.network import unit_rows
-from memory_garden.models.local.weights import Floats
+from memory_garden.models.local.weights import Floats, unit_rows
 
 Rows = NDArray[np.int64]
 
@@ -20,7 +19,7 @@ _SETTLING_ROUNDS = 3
 _ROWS_AT_ONCE = 512
 
 
-class Atlas:
+class Neighbours:
     """Unit vectors, each with a label. Points with one label are never each other's neighbours."""
 
     def __init__(self, points: Floats, labels: Rows, exact_up_to: int = _EXACT_UP_TO) -> None:

@@ -1,6 +1,6 @@
-"""Stances from cue phrases, a sentence at a time."""
+"""Views from cue phrases, a sentence at a time."""
 
-from memory_garden.engines.protocol import Stance
+from memory_garden.engines.protocol import Mark
 from memory_garden.engines.rules import cues
 from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.normal import plain
@@ -12,15 +12,15 @@ _LEXICONS = ((cues.FAVOUR, 1), (cues.DISFAVOUR, -1))
 _MARKED_VIEW, _UNMARKED_VIEW = 0.8, 0.55
 
 
-def find_stances(text: str) -> list[Stance]:
+def find_marks(text: str) -> list[Mark]:
     sentences = [span for span in sentence_spans(text) if span[1] - span[0] <= LONGEST_QUOTE]
-    stances: list[Stance] = []
+    marks: list[Mark] = []
     for index, span in enumerate(sentences):
-        if stances and span[0] < stances[-1].span[1]:
+        if marks and span[0] < marks[-1].span[1]:
             continue
-        if stance := _declared_change(text, span, sentences[index + 1 : index + 3]) or _view(text, span):
-            stances.append(stance)
-    return stances
+        if mark := _declared_change(text, span, sentences[index + 1 : index + 3]) or _view(text, span):
+            marks.append(mark)
+    return marks
 
 
 def polarity(text: str) -> int:
@@ -42,7 +42,7 @@ def subject_words(text: str) -> dict[str, str]:
     return {stem(word): word for word in content_words(text)}
 
 
-def _declared_change(text: str, span: Span, following: list[Span]) -> Stance | None:
+def _declared_change(text: str, span: Span, following: list[Span]) -> Mark | None:
     sentence = text[slice(*span)]
     if cues.REPORTED.search(sentence) or sentence.endswith(("?", "？")):
         return None
@@ -59,7 +59,7 @@ def _declared_change(text: str, span: Span, following: list[Span]) -> Stance | N
     return _stance(text, span, _ONE_SIDE_TOLD, _ONE_SIDE_TOLD) if cues.CHANGED.search(sentence) else None
 
 
-def _view(text: str, span: Span) -> Stance | None:
+def _view(text: str, span: Span) -> Mark | None:
     sentence = plain(text[slice(*span)])
     if sentence.endswith(("?", "？", ":", "：")) or cues.FORMER.search(sentence):
         return None
@@ -68,10 +68,10 @@ def _view(text: str, span: Span) -> Stance | None:
     return _stance(text, span, _UNMARKED_VIEW) if cues.GENERAL.search(sentence) and polarity(sentence) else None
 
 
-def _stance(text: str, span: Span, strength: float, declared: float = 0.0, former: Span | None = None) -> Stance | None:
+def _stance(text: str, span: Span, strength: float, declared: float = 0.0, former: Span | None = None) -> Mark | None:
     quote = text[slice(*span)]
     words = list(subject_words(text[slice(*(former or span))]).values())
     if not words:
         return None
     side = ("states", "for", "against")[polarity(quote)]
-    return Stance(span, " ".join(words[:2]), side, strength, not cues.REPORTED.search(plain(quote)), declared, former)
+    return Mark(span, " ".join(words[:2]), side, strength, not cues.REPORTED.search(plain(quote)), declared, former)

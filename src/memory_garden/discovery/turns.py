@@ -1,0 +1,30 @@
+"""One subject can turn twice. Two changes on a topic are the same turn unless one is over before the other begins."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Protocol
+
+from memory_garden.discovery.anchors import same_words
+from memory_garden.records import Evidence
+
+
+class Change(Protocol):
+    @property
+    def earlier(self) -> Evidence: ...
+
+    @property
+    def later(self) -> Evidence: ...
+
+
+class Ends(NamedTuple):
+    earlier: Evidence
+    later: Evidence
+
+
+def same_turn(one: Change, other: Change) -> bool:
+    return same_words(one.later, other.later) or not (_is_over_before(one, other) or _is_over_before(other, one))
+
+
+def _is_over_before(first: Change, second: Change) -> bool:
+    end = first.later.date or ""
+    return end <= (second.earlier.date or "") and end < (second.later.date or "")

@@ -1,0 +1,83 @@
+"""From tagged statements to marks: the told changes first, then the other views."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from memory_garden.engines.local import points, told
+from memory_garden.engines.local.calibration import Calibration
+from memory_garden.engines.local.tagging import TaggedStatement, tagged
+from memory_garden.engines.protocol import Mark, Section
+from memory_garden.models.local import LocalModels
+from memory_garden.records import LONGEST_QUOTE
+from memory_garden.text.likeness import units
+from memory_garden.text.sentences import trimmed
+
+# Low, since a view that is missed here is lost to every later reader.
+_LEAST_VIEW, _LEAST_TOLD = 0.25, 0.12
+_FEWEST_UNITS, _ENOUGH_UNITS = 3, 10
+_POINTS_BACK = re.compile(
+    r"(?:(?:but|and|so) )?(?:it|this|that|they|these|those)\b|(?:但是?|所以|而)?[这那它]", re.IGNORECASE
+)
+
+
+class Found(NamedTuple):
+    passage: int
+    mark: Mark
+    statement: TaggedStatement
+    subject: str  # The words that say what it is about.
+
+
+def marks(models: LocalModels, calibration: Calibration, sections: Sequence[Section]) -> list[list[Mark]]:
+    read = zip(sections, tagged(models, sections), strict=True)
+    found = [(row, each) for row, section in enumerate(read) for each in views_in(*section, calibration)]
+    texts = [(each.subject, sections[row][0].about, each.statement.tags) for row, each in found]
+    by_passage: list[list[list[Mark]]] = [[[] for _ in section] for section in sections]
+    for (row, each), features in zip(found, points.features(models, texts), strict=True):
+        by_passage[row][each.passage].append(replace(each.mark, features=features))
+    return [sorted(each, key=lambda mark: mark.span) for section in by_passage for each in section]
+
+
+def views_in(section: Section, statements: Sequence[TaggedStatement], calibration: Calibration) -> Iterator[Found]:
+    taken: set[int] = set()
+    for claim in told.claims(statements):
+        if (sureness := calibration.told(claim.signals)) >= _LEAST_TOLD:
+            taken.update(claim.statements)
+            yield _told_change(section, statements, claim, sureness)
+    for index, statement in enumerate(statements):
+        strength = statement.chance("view")
+        if index not in taken and strength >= _LEAST_VIEW and len(units(statement.words)) >= _FEWEST_UNITS:
+            start, end = statement.span
+            before = statements[index - 1] if index and _needs_lead_in(statement) else None
+            # The quote takes in the sentence that it points back to, unless that is a quote of its own.
+            joins = before and before.passage == statement.passage and index - 1 not in taken
+            if before and joins and end - before.span[0] <= LONGEST_QUOTE * 2 // 3:
+                start = before.span[0]
+            taken.add(index)
+            mark = Mark(trimmed(section[statement.passage].text, (start, end)), "", "", strength)
+            yield Found(statement.passage, mark, statement, subject_words(statements, index))
+
+
+def subject_words(statements: Sequence[TaggedStatement], index: int) -> str:
+    """A statement that is short, or opens with a pronoun, needs the one before it to say what it is about."""
+    start = index - 1 if index and _needs_lead_in(statements[index]) else index
+    return " ".join(statement.words for statement in statements[start : index + 1])
+
+
+def _told_change(section: Section, statements: Sequence[TaggedStatement], claim: told.Claim, sureness: float) -> Found:
+    old, new, statement = claim.old, claim.new, statements[claim.statements[0]]
+    mark = Mark(
+        trimmed(section[new.passage].text, new.span), "", "", max(statement.chance("view"), sureness), declared=sureness
+    )
+    if old:
+        mark = replace(
+            mark, former=trimmed(section[old.passage].text, old.span), former_passage=old.passage - new.passage
+        )
+    return Found(new.passage, mark, statement, " ".join(statements[index].words for index in sorted(claim.statements)))
+
+
+def _needs_lead_in(statement: TaggedStatement) -> bool:
+    return len(units(statement.words)) < _ENOUGH_UNITS or bool(_POINTS_BACK.match(statement.words))

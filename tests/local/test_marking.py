@@ -1,0 +1,85 @@
+"""From tags to quotes. The tags are given, so these need no model."""
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memory_garden.engines.local.calibration import Calibration, Logistic
+from memory_garden.engines.local.marking import views_in
+from memory_garden.engines.local.statements import statements_of, wording
+from memory_garden.engines.local.tagging import TaggedStatement
+from memory_garden.models.local.catalogue import TAGS
+from memory_garden.models.local.heads import Tagged
+from memory_garden.records import LONGEST_QUOTE, Passage
+
+BY_THE_NEW_TAG = Calibration(*[Logistic(0, {"new": 1})] * 4)
+
+
+def marks(paragraphs, *tags, past=()):
+    """Each of `tags` names the tags of one statement. Gives (old, new) for a told change and the quote for a view."""
+    section = [Passage(n, "N", "a.md", 1, text, "", "2020-01-01", None, "own") for n, text in enumerate(paragraphs)]
+    cut = [(n, each) for n, text in enumerate(paragraphs) for each in statements_of(text)]
+    statements = [
+        TaggedStatement(
+            n, *each, wording(paragraphs[n], each.span),
+            Tagged({tag: 3 if tag in on.split() else -5 for tag in TAGS}, past or [0] * len(each.clauses), np.zeros(1)),
+        )
+        for (n, each), on in zip(cut, tags, strict=True)
+    ]  # fmt: skip
+
+    def shown(index, mark):
+        new = paragraphs[index][slice(*mark.span)]
+        return (
+            (mark.former and paragraphs[index + mark.former_passage][slice(*mark.former)], new)
+            if mark.declared
+            else new
+        )
+
+    return [shown(found.passage, found.mark) for found in views_in(section, statements, BY_THE_NEW_TAG)]
+
+
+def test_a_told_change_may_run_over_two_paragraphs():
+    paragraphs = ["Maps were for tourists, I said. We set off.", "Boy was I wrong. A paper map is worth its weight."]
+    assert marks(paragraphs, "old told", "", "told", "new told view") == [
+        ("Maps were for tourists, I said.", "Boy was I wrong. A paper map is worth its weight.")
+    ]
+
+
+def test_one_sentence_is_cut_into_its_old_and_its_new_part():
+    text = "以前嫌地图累赘，出门从来不带，现在离了它不敢上山。"
+    assert marks([text], "old new told", past=[3, 2, -3]) == [("以前嫌地图累赘，出门从来不带", "现在离了它不敢上山。")]
+    assert marks(["I love maps now, having scorned them for years."], "old new", past=[-3, 3]) == [
+        ("having scorned them for years.", "I love maps now")
+    ]
+
+
+def test_a_change_told_at_length_is_one_change():
+    found = marks(
+        ["I came round to maps.", "They never run out of battery on a hill far from any road."], "new", "new view"
+    )
+    assert [isinstance(each, tuple) for each in found] == [True, False]
+
+
+def test_a_view_that_points_back_is_quoted_with_what_it_points_at():
+    assert marks(["Rain all day. Tried the paper map. It is the better tool."], "", "", "view") == [
+        "Tried the paper map. It is the better tool."
+    ]
+
+
+def test_tables_link_targets_and_template_tags_are_not_read():
+    assert not any(map(statements_of, ["| a view | of mine |", "[1]: https://example.com", '{{<img src="a.png">}}']))
+    text = "I like [maps, old ones. Really](https://example.com/a.b) best."
+    assert [wording(text, each.span) for each in statements_of(text)] == ["I like maps, old ones. Really best."]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["word ", "字", "，", ", ", "。", ". ", "\n", "[a](b)", "x" * 150, "长" * 60]), max_size=40
+    )
+)
+def test_statements_are_in_order_and_short_enough_to_quote(pieces):
+    text = "".join(pieces)
+    spans = [statement.span for statement in statements_of(text)]
+    assert all(0 <= start < end <= min(len(text), start + LONGEST_QUOTE) for start, end in spans)
+    edges = [edge for span in spans for edge in span]
+    assert edges == sorted(edges)

@@ -1,0 +1,108 @@
+"""The real writers. Their labels are offsets, so the posts themselves are found by hash in the folders given."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from memory_garden.records import Passage
+from memory_garden.settings import Settings
+from memory_garden.text.normal import digest
+from memory_garden.text.titles import about
+from memory_garden.vault import Vault
+from training.base import DATA
+from training.marks import UNKNOWN, Line, Mark, lines_of
+
+# Never trained on: the calibration and the constants are chosen on these.
+HELD_OUT = ("en-benbalter", "en-matthiask", "zh-jimmylv", "zh-tobyqin")
+
+_SURENESS = {1: 0.3, 2: 0.8, 3: 1.0}  # By a told change's grade.
+_FAVOURS = {"+": 1.0, "-": 0.0, "0": UNKNOWN}
+
+
+@dataclass(eq=False)
+class Section:
+    """The statements under one heading."""
+
+    note: str
+    title: str
+    passages: list[Passage]  # Each one's id is its offset in the file.
+    lines: list[Line]
+    read: bool  # False if only the places with a mark were labelled.
+    written: list[tuple[int, str]]  # Model-written text, and the line that it follows.
+
+
+@dataclass(eq=False)
+class Writer:
+    name: str
+    sections: list[Section]
+    pairs: list[tuple[Line, Line, str]]
+    place: dict[Line, tuple[Section, int]]
+
+
+def load(folders: Sequence[Path]) -> list[Writer]:
+    paths = (path for folder in folders for path in folder.rglob("*") if path.suffix in (".md", ".markdown", ".mdx"))
+    by_hash = {hashlib.sha256(path.read_bytes()).hexdigest()[:16]: path for path in paths if path.is_file()}
+    return [_writer(labels, by_hash) for labels in sorted((DATA / "writers").glob("*.jsonl"))]
+
+
+def _writer(labels: Path, by_hash: Mapping[str, Path]) -> Writer:
+    source, *notes = map(json.loads, labels.read_text(encoding="utf-8").splitlines())
+    if missing := [note["name"] for note in notes if note["sha256"] not in by_hash]:
+        raise SystemExit(f"{missing[0]} is not under --prose. Check out {source['repository']} at {source['commit']}.")
+    sections = [section for note in notes for section in _sections(note, by_hash[note["sha256"]])]
+    place = {line: (section, index) for section in sections for index, line in enumerate(section.lines)}
+    views = {(s.note, m.span[0]): line for line, (s, _) in place.items() for m in line.marks if m.kind == "view"}
+    pairs = [
+        (views[first, start], views[second, other_start], relation)
+        for first, start, second, other_start, relation in source["pairs"]
+        if (first, start) in views and (second, other_start) in views
+    ]
+    return Writer(labels.stem, sections, pairs, place)
+
+
+def _sections(labels: Mapping[str, Any], path: Path) -> Iterator[Section]:
+    text, marks = path.read_text(encoding="utf-8-sig"), list(_marks(labels))
+    note = Vault(DATA, Settings(DATA)).parse(labels["name"], text)
+    line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+    own = (passage for passage in note.passages if passage.authorship == "own")
+    for heading, parsed in groupby(own, lambda passage: passage.heading):
+        name, title = labels["name"], about(note.title, heading)
+        passages = [
+            Passage(
+                text.find(p.text, line_starts[p.line - 1]),
+                name,
+                name,
+                p.line,
+                p.text,
+                digest(p.text),
+                p.date,
+                None,
+                "own",
+                about=title,
+            )
+            for p in parsed
+        ]
+        lines = [line for passage in passages for line in lines_of(passage.text, marks, passage.id)]
+        written = [
+            (index, words)
+            for end, words in labels.get("written", ())
+            for index, line in enumerate(lines)
+            if line.span[0] < end <= line.span[1]
+        ]
+        if lines:
+            yield Section(name, title, passages, lines, labels["read"], written)
+
+
+def _marks(labels: Mapping[str, Any]) -> Iterator[Mark]:
+    for start, end, grade, sign, subject in labels.get("views", ()):
+        yield Mark("view", (start, end), grade - 1, _FAVOURS[sign], subject.casefold())
+    for told in labels.get("told", ()):
+        for kind in ("old", "new", "turn"):
+            yield from (Mark(kind, (s, e), _SURENESS[told["grade"]], subject=told["subject"]) for s, e in told[kind])
+    yield from (Mark("lookalike", (start, end)) for start, end in labels.get("lookalikes", ()))
+    yield from (Mark("quoted", (start, end)) for start, end in labels.get("quoted", ()))
