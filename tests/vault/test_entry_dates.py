@@ -77,6 +77,9 @@ def test_a_date_that_labels_nothing_dates_nothing(parse, text):
         f"One.\n{A}\n\nTwo.\n{B}",
         f"One.\n\n— {A}\n\n---\n\nTwo.\n\n写于 {B}\n\n---\n",
         f"## First\n\nOne.\n\n{A} 于北京\n\n## Second\n\nTwo.\n\n{B} 于上海",
+        f"One.\n{A}\n\nTwo.\n{B}\n\nExported today.",
+        f"| Day | Thought |\n|---|---|\n| {A} | Say One.\n| {B} | Say Two.",
+        f"{A} 09:00 Went running\nOne.\n\n{B} 09:00 今天很累\nTwo.",
         f"[date:: {A}] One.\n\nSo (created:: {B}) Two.",
         "\tDate:\t4 March 2021 at 18:41:07 GMT\n\n# Title\n\n- One.\n\n\tDate:\t6 May 2022\n\n# Title\n\nTwo.",
         f"> [!note] {A}\n> One.\n\n> [!note] {B}\n> Two.",
@@ -84,7 +87,9 @@ def test_a_date_that_labels_nothing_dates_nothing(parse, text):
     ],
 )
 def test_each_entry_has_its_own_date_wherever_that_stands(parse, text):
-    assert dated(parse(CREATED + text)).items() >= {"One": A, "Two": B}.items()
+    note = parse(CREATED + text)
+    assert dated(note).items() >= {"One": A, "Two": B}.items()
+    assert {passage.authorship for passage in note.passages} == {"own"}
 
 
 def test_a_date_in_a_list_or_a_quote_holds_only_there(parse):
@@ -108,6 +113,7 @@ def test_a_note_that_has_its_day_keeps_it_beside_a_timeline_links_and_stamps(par
         *(
             ("2021 年补记：", "2021"),
             ("Update (2021):", "2021"),
+            ("Later note (2021):", "2021"),
             ("Added in March 2021:", "2021-03"),
             ("2021 update:", "2021"),
         ),
@@ -128,6 +134,7 @@ def test_an_update_has_its_own_date_and_the_old_text_keeps_the_notes(parse, upda
         (f"One.\n\n**Update ({A})**\n\nTwo.\n\nThree.\n\n## More\n\nFour.", [OLD, A, A, OLD]),
         (f"**Update ({A}):**\n\nOne.\n\nTwo.", [A, OLD]),
         (f"One.\n\n---\n\nUpdate ({A}): Two.\n\nThree.", [OLD, A, A]),
+        ("One.\n\n## 2018 update\n\nTwo.\n\n## Looking back on 2018\n\nThree.", [OLD] * 3),
         ("One.\n\n## 2021 年补记\n\nTwo.\n\nThree.", [OLD, "2021", "2021"]),
         (f"One.\n\n> [!note] Update {A}\n> Two.\n\nThree.", [OLD, A, OLD]),
     ],
@@ -138,7 +145,13 @@ def test_how_far_an_update_reaches(parse, text, expected):
 
 @pytest.mark.parametrize(
     "line",
-    ["createdAt: 2021-03-04", "CREATION_TIME: 1614859200", "dateCreated: 2021-03-04", "Journal.Date: 2021-03-04"],
+    [
+        "createdAt: 2021-03-04",
+        "CREATION_TIME: 1614859200",
+        "dateCreated: 2021-03-04",
+        "Journal.Date: 2021-03-04",
+        "title: March 4, 2021",
+    ],
 )
 def test_a_date_key_counts_in_any_case_and_separator(parse, line):
     assert parse(f"---\n{line}\n---\n").recorded_at == A

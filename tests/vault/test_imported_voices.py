@@ -24,6 +24,7 @@ def check(note, text):
         *(("## Prompt:\n", "## Response:\n"), ("### 👤 User\n", "### 🤖 Claude\n"), ("# Human\n", "# Assistant\n")),
         *(("##### You said:\n", "###### Gemini said:\n"), ("role:: user\n\n", "role:: assistant\n\n")),
         *(("**User** (10:32):\n", "**GPT-4o** (10:33):\n"), ("**You**\n\n", "**Copilot**\n\n")),
+        *(("[role:: user]\n", "[role:: assistant]\n"), ("【用户】\n", "【助手】\n"), ("**Q:** ", "**A (ChatGPT):** ")),
         ("## User (2024-03-18 09:15)\n", "## Assistant (2024-03-18 09:16)\n"),
         ("[2024-03-18 09:15] User: ", "[2024-03-18 09:16] Claude: "),
     ],
@@ -46,6 +47,7 @@ def test_a_turn_runs_to_the_next_label_through_its_own_headings_and_rules(parse,
         "- Assistant: MINE\n- MINE\n\nMINE\n\nMe: MINE",
         "ai-summary:: A quiet day, AI.\n\nMINE",
         "> [!user]\n> MINE\n\n> [!assistant]+\n> Rest, AI.\n\n> [!gpt-answer]\n> Rest, AI.\n\nMINE",
+        "**Sam:** MINE\n\n**Claude:** Rest, AI.\n\n**Tip:** Sleep, AI.\n\n**Sam:** MINE",
         "Q: MINE\nAnswer: MINE",
         *(
             f"MINE\n\n## {heading}\n\nRest, AI.\n\n### Points\n\nSleep, AI.\n\n## Evening\n\nMINE"
@@ -103,6 +105,8 @@ def test_a_readers_note_is_theirs_in_an_importers_folder_but_not_in_a_clipped_ar
                 ),
                 *("**Author:** Ann\n**Source:** https://example.com", "> 原文地址：https://example.com/a"),
                 "Saved with SingleFile",
+                "> [!info] Clipped from [Site](https://example.com)",
+                "本文来自微信公众号：某某",
             )
         ),
         "THEIRS。\n\n（本文转载自某某公众号）",

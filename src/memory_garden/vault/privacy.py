@@ -26,9 +26,12 @@ def is_marked_private(frontmatter: Frontmatter, tags: Iterable[str], body: str, 
     if _HASHTAG.search(frontmatter.source) or _FIELD_LINE.search(frontmatter.source):
         return True
     # The body is searched for the property too, in case its frontmatter is too broken to be recognised.
-    if "私密" not in body and "private" not in body.lower():
+    if not any(word in body for word in ("rivate", "RIVATE", "私密")):
         return False
-    fields = (found for found in _INLINE_FIELD.finditer(body) if found[1].lower() not in _NEGATIVE)
-    return any(
-        found.end() - 1 not in code for found in (*_HASHTAG.finditer(body), *_FIELD_LINE.finditer(body), *fields)
+    fields = _INLINE_FIELD.finditer(body) if "::" in body or "：：" in body else ()
+    marks = (
+        *_HASHTAG.finditer(body),
+        *_FIELD_LINE.finditer(body),
+        *(f for f in fields if f[1].lower() not in _NEGATIVE),
     )
+    return any(found.end() - 1 not in code for found in marks)

@@ -8,7 +8,7 @@ from memory_garden.vault.parsed import Draft, Voice
 _ATTRIBUTED = Voice("quoted", "attributed")
 
 _QUOTATION = r"[*_=]{0,3}(?:“[^”]{4,}+”|\"[^\"]{8,}+\"|「[^」]{4,}+」|『[^』]{4,}+』|«[^»]{8,}+»|„[^“]{8,}+“|‘.{8,}?’)[*_=.。,]{0,4}"
-_BY = r"(?:[-—–―~]{1,3}|[(（](?=.*[A-Z\d《\[])|(?=\[|《))\s*+(?P<name>[^\n]{1,300})"
+_BY = r"(?:[-—–―~]{1,3}|[(（](?=[A-Z\[]|.*(?:《|\d{4})|\w{2,3}[)）])|(?=\[|《))\s*+(?P<name>[^\n]{1,300})"
 _QUOTED = re.compile(rf"{_QUOTATION}\s*+(?:{_BY})?", re.DOTALL)
 _SIGNATURE = re.compile(rf"[*_]*(?=[—–―]|--){_BY}")
 _SAID = re.compile(

@@ -19,7 +19,7 @@ _NAME_FIRST = re.compile(
 _ACCOUNT = re.compile(r" ?(?:\(\d+\)|<[^<>]*>)$")
 _NAME = re.compile(rf"[^\s,.!?;。{HAN}]{{1,20}}(?: [^\s,.!?;。{HAN}]{{1,20}}){{0,2}}|[^\s,.!?;。]{{1,8}}")
 _NOT_A_SPEAKER = re.compile(
-    r"note|idea|todo|update|updated|edit|edited|created|modified|thought|mood|done|due|deadline|https?"
+    r"note|idea|todo|update|updated|edit|edited|created|modified|thought|mood|done|due|deadline|tip|example|summary|context|source|https?"
     r"|想法|备注|待办|更新|心情|记录|截止"
 )
 _SHORT_YEAR = re.compile(r"^(\d\d?[-/.]\d\d?[-/.])(\d\d)$")
@@ -40,7 +40,9 @@ def stamp_at(text: str, start: int, end: int, continues: bool, owner_names: tupl
             return Stamp(day, speaker, label[1])
         speaker = _speaker(bare_name(text[found.end() : end]))
         # A few words after the time are a name only if a message follows; otherwise they are the entry itself.
-        has_message = continues and not _STAMP_FIRST.match(text, end + 1)
+        # Chat programs give the seconds, and their speakers speak again, which the titles of entries do not.
+        has_message = speaker and continues and not _STAMP_FIRST.match(text, end + 1)
+        has_message = has_message and (found["seconds"] or names_ai(speaker or "") or _recurs(text, found.end(), end))
         if speaker and (has_message or names_owner(speaker, owner_names)):
             return Stamp(day, speaker, end)
         return Stamp(day, None, found.end())
@@ -67,6 +69,15 @@ def cast(speakers: Collection[str], owner_names: tuple[str, ...]) -> tuple[dict[
         f"这段聊天有多位发言人（{names}），因此都不算作你的话。请把你的名字填入 MG_OWNER_NAMES。",
     )
     return voices | dict.fromkeys(people, Voice("quoted", "unknown_speaker")), [warning]
+
+
+def could_be_a_name(label: str) -> bool:
+    return bool(_speaker(label)) and " " not in label
+
+
+def _recurs(text: str, start: int, end: int) -> bool:
+    words = f" {text[start:end].strip()}\n"
+    return text.find(words, end) >= 0 or text.rfind(words, 0, start) >= 0
 
 
 def _speaker(name: str) -> str | None:

@@ -27,6 +27,8 @@ class Turns:
         self._owner_names = owner_names
         self.is_transcript = False  # Someone has asked.
         self._was_prompted = False
+        self._heard = ""  # The last label that names no role.
+        self._partner: str | None = None  # Who spoke just before the assistant first did.
         self._is_pasted = False  # The note had begun as the owner's prose, so it may go on as that.
         self._level = 0  # Of the section that holds the chat.
         self._is_running = False
@@ -42,7 +44,11 @@ class Turns:
         return names_ai(name) or (self._was_prompted and names_reply(name))
 
     def is_asker(self, name: str) -> bool:
-        return names_asker(name, self._owner_names) or (self.is_transcript and name.endswith(" said"))
+        return (
+            name == self._partner
+            or names_asker(name, self._owner_names)
+            or (self.is_transcript and name.endswith(" said"))
+        )
 
     @property
     def in_answer(self) -> bool:
@@ -51,7 +57,7 @@ class Turns:
     def answer(self, name: str, level: int, until: int | None, list_end: int | None, is_plain: bool) -> None:
         """An assistant's label. `is_plain`: it is neither bold nor a heading, nor alone on its line."""
         if not self.is_transcript:
-            self._level = level
+            self._level, self._partner = level, self._partner or self._heard or None
         self._until, self._doubtful_until = until or _NOWHERE, list_end or _NOWHERE
         self._runs_on, self._is_pasted = self.is_transcript and not self._is_pasted, False
         # A cast list has an "Assistant:" too.
@@ -69,6 +75,10 @@ class Turns:
             self._level = level
         self.is_transcript, self._was_prompted = True, names_prompt(name)
         self._is_running, self._doubtful, self._answer, self._is_answer = False, None, None, False
+
+    def hear(self, name: str) -> None:
+        if not self.in_answer:
+            self._heard = name
 
     def begin_transcript(self, level: int) -> None:
         self.ask("", level)

@@ -26,7 +26,7 @@ _ANSWER = (
     r"(?:said|says|wrote|answer(?:s|ed)?|repl(?:y|ied)|respon(?:se|ded)|output|summary|draft|generated"
     r"|suggest(?:s|ed|ions?)|analysis|insights|feedback|overview|recap|分析|点评|解读|概括|回答|回复|答复|答案|生成|总结|摘要|建议|输出|草稿|说)"
 )
-_AI_NAME = re.compile(rf"{_AI}{_WHEN}")
+_AI_NAME = re.compile(rf"{_AI}{_WHEN}|(?:a|answer|答) ?\({_AI}\)")
 _ANY_ASSISTANT = re.compile(r"assistant|bot|助手")
 _REPLY = re.compile(rf"(?:response|answer|reply|model|completion|回答|回复){_WHEN}")
 _AI_TITLE = re.compile(
@@ -41,7 +41,8 @@ _HANDS_OVER = re.compile(
     rf"(?<![a-z])(?:{_AI}|its?|它)(?:'s| ?给?的|是?这[么样])? ?{_ANSWER}(?:(?!\b(?:i|my)\b)[^.。我]){{0,24}}$"
 )
 _LABEL = re.compile(
-    r"(?i:role) ?::? ?(\w+)[ \t]*$|\*\*([^*\n]{1,30})\*\*[ \t]*+(?:[-–—(] ?\d[^*\n]{0,30}+(?<![.!?]))?$"
+    r"[\[(*]{0,2}(?i:role)\** ?::? ?(\w+)[\])]?[ \t]*$"
+    r"|(?:\*\*?|__|[\[【])([^*_\[\]【】\n]{1,30})(?:\*\*?|__|[\]】])[ \t]*+(?:[-–—(] ?\d[^*\n]{0,30}+(?<![.!?]))?$"
     r"|([^:：\n]{1,40}+(?:(?<=\d):\d\d[^:：\n]{0,8}+){0,2})[:：]:?(?!//)(?:[*_]{1,2}(?!\w))?[ \t]*"
 )
 _CALLOUT = re.compile(r"[ \t]*>[ \t]*\[!([^\[\]|\n]{1,40})[^\[\]\n]{0,40}\][+-]?(.{0,200})")

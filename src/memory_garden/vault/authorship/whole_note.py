@@ -42,10 +42,12 @@ _AUTHOR_KEYS = ("author", "authors", "作者", "原作者", "byline")
 _KIND_KEYS = ("category", "categories", "type", "分类", "类型")
 _AI_ORIGINS = ("ai", "ai-generated", "ai_generated", "llm", "ai生成")
 
-_OPENING = r"^[-*_>#(（【\[ \t]*+"
+_OPENING = r"^(?:\[![\w-]+\]|[-*_>#(（【\[ \t])*+"
 _COLON = r"[*_]* ?[:：]{1,2}[*_]* ?"
 _TAKEN = (
-    r"(?:本文|文章|此文|以下内容)?(?:转载?自|转载于|剪藏自|翻?译自|由.{1,80}(?:转码|剪藏))|本文(?:摘自|来源于)"
+    r"(?:本文|文章|此文|以下内容)?(?:转载?自|转载于|剪藏自|翻?译自|由.{1,80}(?:转码|剪藏))"
+    r"|本文(?:摘自|来源于?+|来自)(?!.{0,4}我)|著作权归原?作者所有|read original\]\(http"
+    r"|by (?-i:[A-Z])[\w. ]{2,40}[|·,–—-] ?\W{0,2}https?://"
     r"|(?:(?:this )?(?:article|post|page) (?:was |is )?)?(?:clipped|saved|reposted|reprinted|copied|translated)"
     r"(?: with permission)? (?:from|with|by|via)\W{1,4}(?:.{0,80}https?://|(?-i:[A-Z]).{0,40}$)"
 )

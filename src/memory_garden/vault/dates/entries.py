@@ -96,21 +96,23 @@ class _Entries:
 
     def reaches(self, marks: Sequence[Mark]) -> Iterator[_Reach]:
         groups: dict[Span | None, list[Mark]] = {}
-        for mark in marks:
+        following = _END  # The next update that stands in no list or quote.
+        for mark in reversed(marks):
             # A bullet that is only a date has no text of its own to date, so it stands for the list around it.
             if mark.holders and mark.kind != "update" and not self.any(*mark.holders[-1]):
                 mark = mark._replace(holders=mark.holders[:-1])
             if mark.kind.startswith("update"):
-                yield _Reach(mark.span[0], self._end_of_update(mark), mark)
+                yield _Reach(mark.span[0], min(self._end_of_update(mark), following), mark)
+                following = following if mark.holders else mark.span[0]
             else:
                 groups.setdefault(mark.holders[-1] if mark.holders else None, []).append(mark)
         for holder, group in groups.items():
-            yield from self._of_group(group, *(holder or (0, _END)))
+            yield from self._of_group(group[::-1], *(holder or (0, _END)))
 
     def _of_group(self, marks: list[Mark], start: int, end: int) -> Iterator[_Reach]:
         """The marks of one list item or quote, or those that stand in none."""
         starts = [mark.span[0] for mark in marks]
-        if all(mark.kind in _ALONE for mark in marks) and self._stand_below(starts, start, end):
+        if all(mark.kind in _ALONE for mark in marks) and self._stand_below(marks, start, end):
             yield from map(_Reach, [start, *starts], starts, marks)
             return
         if len(marks) == 1 and marks[0].holders and marks[0].kind in _ALONE:
@@ -123,12 +125,22 @@ class _Entries:
             reached = self._end_of_entry(mark, level, following)
             yield _Reach(mark.span[0], reached, mark)
 
-    def _stand_below(self, starts: list[int], start: int, end: int) -> bool:
-        """Whether the dates sign the text above them: none follows the last, or a rule follows each."""
+    def _stand_below(self, marks: list[Mark], start: int, end: int) -> bool:
+        """Whether the dates sign the text above them: none follows the last, or each ends a part or a paragraph."""
+        starts = [mark.span[0] for mark in marks]
         # A date between two rules is frontmatter that has slipped down.
         if not self.any(start, starts[0]) or (self._follows_rule(starts[0]) and self._precedes_rule(starts[0])):
             return False
-        return not self.any(starts[-1], end) or all(map(self._precedes_rule, starts))
+        return (
+            not self.any(starts[-1], end)
+            or all(map(self._precedes_rule, starts))
+            or all(map(self._closes_a_paragraph, marks))
+        )
+
+    def _closes_a_paragraph(self, mark: Mark) -> bool:
+        above = self._drafts[bisect_left(self._starts, mark.span[0]) - 1]
+        is_next_line = mark.span[0] == above.start + len(above.text) + 1
+        return is_next_line and above.text.endswith(_SENTENCE_ENDS) and not self.any(*mark.span)
 
     def _follows_rule(self, position: int) -> bool:
         index = bisect_right(self._divider_starts, position) - 1

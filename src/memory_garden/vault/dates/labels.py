@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from memory_garden.support.periods import last_day
+from memory_garden.vault.dates.note_date import NoteDate
 from memory_garden.vault.dates.periods import WEEK_OF, day_within, named_period, period_at, weekday_within
 from memory_garden.vault.dates.spellings import MONTH_NAME, WEEKDAY, DateReader, ordinary
 from memory_garden.vault.parsed import When
@@ -21,8 +23,9 @@ _DATE_WORD = (
 )
 _CREATED_WORD = r"(?:date[-_ ]?)?creat(?:ed?|ion)(?:[-_ ]?(?:at|time|date))?|创建(?:时间|日期|于)"
 _UPDATE_WORD = (
-    r"(?:update[ds]?|edit(?:ed)?|addendum|added(?: later)?|postscript|afterword|p\.? ?s\.?|later|follow[- ]?up"
-    r"|correction|revisited|note(?: added)?)(?![a-z])|补记|补充|更新|追记|追加|后记|附记|再记|又及|重读|[补按注]"
+    r"(?:update[ds]?|edit(?:ed)?|addendum|added(?: later)?|postscript|afterword|p\.? ?s\.?|later(?: \w+)??(?= ?[(:,])|later|follow[- ]?up"
+    r"|correction|revisited|looking back(?= ?[(,])|in hindsight|note(?: added)?)(?![a-z])"
+    r"|补记|补充|更新|追记|追加|后记|附记|再记|又及|重读|回看|[补按注]"
 )
 _MARKS = r"[^\w\"“'‘「`<#$]|_"
 _LEAD = (
@@ -80,10 +83,10 @@ def _may_be_vague(line: str) -> bool:
 
 
 class Labels:
-    """`written` is the note's own date, which gives its year to an update that names none."""
+    """The note's own date gives its year to an update that names none."""
 
-    def __init__(self, dates: DateReader, written: When | None) -> None:
-        self._dates, self._written = dates, written
+    def __init__(self, dates: DateReader, note: NoteDate) -> None:
+        self._dates, self._written, self._is_firm = dates, note.when, note.is_firm
 
     def of_line(self, line: str, within: When | None) -> Label | None:
         """`within` is the year, month or week that the note or its section is for."""
@@ -142,6 +145,11 @@ class Labels:
         found = self._day_at(line, lead, within) or period_at(line, lead.end()) or self._next_such_day(line, lead.end())
         if not found:
             return None
+        is_past = (
+            self._is_firm and self._written and isinstance(found[0], When) and last_day(*found[0]) < self._written.date
+        )
+        if is_past:
+            return None  # "2023 update" in January 2024 reports on the year.
         rest = line[found[1] :]
         if after := re.match(_UPDATE_AFTER, rest, re.IGNORECASE):
             return _update(self._dates.settled(found[0]), rest[after.end() :])

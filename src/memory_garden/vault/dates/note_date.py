@@ -60,5 +60,8 @@ def note_date(path: str, frontmatter: Frontmatter, conventions: Conventions, dat
         or (stamped and (named < stamped or is_named_for_its_day(path, dates)))
     ):
         return NoteDate(When(named), "path", True)
-    within = next(filter(None, (named_period(ordinary(title)) for title in frontmatter.values("title"))), period)
+    title = ordinary(next(iter(frontmatter.values("title")), ""))
+    if not (stamped or possible) and dates.match(title, 0) and (titled := dates.find(title)):
+        return NoteDate(When(titled), "frontmatter", True)
+    within = named_period(title) or period
     return NoteDate(When(stamped), "frontmatter", False, within) if stamped else NoteDate(within=within)

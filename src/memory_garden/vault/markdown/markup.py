@@ -25,9 +25,9 @@ def has_words(text: str, start: int, end: int) -> bool:
     return not _WORDLESS.fullmatch(text, start, end)
 
 
-def row_says_something(text: str, start: int, end: int) -> bool:
-    """A table row with a phrase in it, or words in two cells. Header rows and rows of figures say nothing."""
+def row_says_something(text: str, start: int, end: int, is_dated: bool) -> bool:
+    """A table row with a phrase in it, or words in two cells or after a day. Header rows and rows of figures say nothing."""
     if _TABLE_RULE.match(text, end):
         return False
     words = [len(_WORD.findall(cell)) for cell in _CELL_MARKUP.sub("", text[start:end]).split("|")]
-    return max(words) >= _WORDS_IN_A_PHRASE or len(words) - words.count(0) >= 2
+    return max(words) >= _WORDS_IN_A_PHRASE or len(words) - words.count(0) + is_dated >= 2

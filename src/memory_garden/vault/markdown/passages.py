@@ -47,7 +47,7 @@ class _Cutter:
         self, text: str, hidden: Hidden, note: NoteDate, dates: DateReader, owner_names: tuple[str, ...]
     ) -> None:
         self._text, self._hidden, self._note, self._dates, self._owner_names = text, hidden, note, dates, owner_names
-        self._labels = Labels(dates, note.when)
+        self._labels = Labels(dates, note)
         self._outline = Outline(self._labels, note)
         self._section = self._outline.open[-1]
         self._turns = Turns(owner_names)
@@ -128,10 +128,7 @@ class _Cutter:
     def _read_line(self, start: int, end: int) -> None:
         text = self._text
         if text[start] == "|":
-            self._close()
-            if row_says_something(text, start, end):
-                self._start, self._end = start, end
-                self._close()
+            self._read_row(start, end)
             return
         opening = LINE_OPENING.match(text, start, end) if text[start] == "[" else None
         if opening:
@@ -145,6 +142,16 @@ class _Cutter:
         else:
             self._close()
         if opening and opening[0].startswith("[!"):
+            self._close()
+
+    def _read_row(self, start: int, end: int) -> None:
+        self._close()
+        label = self._date_label(start, end) if may_be_label(self._text, start, end) else None
+        is_entry = label is not None and label.kind == "opening"
+        if row_says_something(self._text, start, end, is_entry):
+            if label and is_entry:
+                self._marks.append(Mark(label.when, label.kind, (start, end), ((start, end),), self._section.level))
+            self._start, self._end = start, end
             self._close()
 
     def _read_labels(self, start: int, end: int, may_be_dated: bool) -> int:
@@ -164,7 +171,7 @@ class _Cutter:
         if label and self._opens_entry() and not self._turns.in_answer:
             self._mark(label, start)
             return start
-        return self._read_role(start, end) if has_colon or head.startswith("**") else start
+        return self._read_role(start, end) if has_colon or head[:1] in "*_[【" else start
 
     def _date_label(self, start: int, end: int) -> Label | None:
         line = self._text[start:end]
@@ -220,6 +227,7 @@ class _Cutter:
                 self._close()
             turns.ask(name, self._chat_level())
             return end if is_alone else start
+        turns.hear(name if chat.could_be_a_name(name) else "")
         return start
 
     def _answer(self, name: str, is_plain: bool, until: int = 0) -> None:
