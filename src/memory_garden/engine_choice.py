@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from memory_garden.errors import ModelError, Refused
-from memory_garden.records import Evidence, Purpose
+from memory_garden.records import Purpose
 from memory_garden.settings import Settings
 from memory_garden.store import Store
 from memory_garden.support.language import tr
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from memory_garden.models.protocol import TextEncoder
     from memory_garden.privacy import Gate
 
-Clear = Callable[[Sequence[Evidence], int], None]  # The outbound gate, for texts and their length.
 _T = TypeVar("_T")
 _DECLINED_DOWNLOAD = "declined download"
 
@@ -108,7 +107,7 @@ class EngineChoice:
 
         return HashedEncoder()
 
-    def with_remote_encoder(self, work: Callable[[TextEncoder, Clear], _T]) -> _T | None:
+    def with_remote_encoder(self, work: Callable[[TextEncoder], _T]) -> _T | None:
         """None unless remote embeddings are set, consented to, and answering."""
         wanted = (
             self._settings.llm_embedding_model
@@ -120,7 +119,7 @@ class EngineChoice:
         from memory_garden.models.remote_encoder import RemoteEncoder
 
         try:
-            return work(RemoteEncoder(self._settings), partial(self._gate().to_model, "extract"))
+            return work(RemoteEncoder(self._settings, partial(self._gate().to_model, "extract")))
         except (ModelError, Refused) as error:
             self._say_once("no embeddings", f"{error} " + tr("Searching on this machine instead.", "改在本机搜索。"))
             return None

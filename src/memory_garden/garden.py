@@ -314,7 +314,11 @@ class Garden:
         return self._services.store.conversations.recent()
 
     def turns(self, conversation: str) -> list[Answer]:
-        return self._services.store.conversations.turns(conversation)
+        """With each quote as it stands today."""
+        from memory_garden.sync.citations import as_it_stands
+
+        store = self._services.store
+        return [as_it_stands(store, answer) for answer in store.conversations.turns(conversation)]
 
     def tools(self, client: str) -> Toolbox:
         """The eight read-only tools for an outside host: private notes are hidden, and each result is logged."""

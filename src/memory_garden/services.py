@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from memory_garden.engine_choice import Clear, EngineChoice
+from memory_garden.engine_choice import EngineChoice
 from memory_garden.errors import BadInput, VaultError
 from memory_garden.records import Passage, SearchMode, SyncReport
 from memory_garden.search.ranking import Search
@@ -200,10 +200,10 @@ class Services:
         return self._indexes.setdefault(encoder.space, VectorIndex(self.store, encoder, self.reporter))
 
     def _with_remote_vectors(self, work: Callable[[VectorIndex], _T]) -> _T | None:
-        def on_index(encoder: TextEncoder, clear: Clear) -> _T:
+        def on_index(encoder: TextEncoder) -> _T:
             from memory_garden.search.vectors import VectorIndex
 
-            return work(VectorIndex(self.store, encoder, self.reporter, clear, self.gate.withholds_private))
+            return work(VectorIndex(self.store, encoder, self.reporter, self.gate.withholds_private))
 
         return self.engines.with_remote_encoder(on_index)
 

@@ -8,7 +8,7 @@ from memory_garden.settings import Settings
 
 
 def encoder(endpoint):
-    return RemoteEncoder(Settings(None, llm_base_url=endpoint.url, llm_embedding_model="vectors"))
+    return RemoteEncoder(Settings(None, llm_base_url=endpoint.url, llm_embedding_model="vectors"), lambda *_: None)
 
 
 def by_length(request):

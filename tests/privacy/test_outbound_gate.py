@@ -1,3 +1,6 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from scripted import ScriptedEndpoint, raw, text
 
@@ -77,3 +80,15 @@ def test_what_changes_during_a_run_holds_from_its_next_request(garden, notes, en
     endpoint.replies = [first, NO_VIEWS]
     garden.extract_snapshots()
     assert endpoint.requests and "quokkas" not in endpoint.sent
+
+
+@pytest.mark.parametrize("work", [Garden.extract_snapshots, Garden.topics, Garden.sync])
+def test_two_runs_do_not_both_send_a_passage(garden, notes, endpoint, heard, work):
+    notes.write("2021-02-03.md", SECRET)
+    garden.configure({"llm_embedding_model": "vectors"})
+    other_waits = threading.Event()
+    heard.notice = lambda message: "another run" in message and other_waits.set()
+    endpoint.replies = lambda request: (other_waits.wait(10), answer(request))[1]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda _: work(Garden(garden.settings.home, reporter=heard)), range(2)))
+    assert other_waits.is_set() and sum("quokkas" in str(request) for request in endpoint.requests) == 1

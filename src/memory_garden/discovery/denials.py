@@ -21,6 +21,7 @@ class _Denial(NamedTuple):
 
 class Denials:
     def __init__(self, feedback: Feedback | None) -> None:
+        feedback = feedback and feedback.today()
         verdicts, reactions = (feedback.verdicts(), feedback.reactions()) if feedback else ([], [])
         self._denials = [_Denial(r.earlier, r.later, r.created_at[:10]) for r in reactions if r.reaction == "false"]
         self._denials += [
@@ -43,7 +44,8 @@ class Denials:
 
         def denied(earlier: Evidence, later: Evidence) -> bool:
             firsts, lasts = self._earlier.of(earlier), self._later.of(later)
-            if firsts & lasts or self.disowns(earlier) or self.disowns(later):
+            swapped = self._earlier.of(later) & self._later.of(earlier)  # Rewording the earlier end dates it anew.
+            if firsts & lasts or swapped or self.disowns(earlier) or self.disowns(later):
                 return True
             # The same reading through other quotes is denied too, until something new is written.
             near = (self._denials[index] for index in firsts | lasts | in_topic)

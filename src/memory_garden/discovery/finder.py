@@ -6,6 +6,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from memory_garden.discovery import findings
@@ -63,7 +64,7 @@ class Finder:
                 analysis = Analysis(findings.loads(saved[1]), readers.best.name)
             else:
                 analysis = self._analyse_in_stages(readers, key, until)
-        return analysis._replace(topics=edited(analysis.topics, self._store.feedback.topic_edits()))
+        return analysis._replace(topics=edited(analysis.topics, self._store.feedback.today().topic_edits()))
 
     def ready_topics(self) -> tuple[list[JudgedTopic], bool]:
         """The last analysis, less what has left the vault since, and whether work is pending. It never waits."""
@@ -71,7 +72,7 @@ class Finder:
         topics, pending = findings.loads(saved), key.removesuffix(_FELL_BACK) != self._key(self.readers())
         if pending:
             topics = self._still_true(topics)
-        return edited(topics, self._store.feedback.topic_edits()), pending
+        return edited(topics, self._store.feedback.today().topic_edits()), pending
 
     def trace(self, subject: str, may_see: Callable[[Evidence], bool] | None = None) -> Trace:
         readers, scope = self.readers(), Scope(own_only=True, shareable_only=may_see is not None)
@@ -125,7 +126,7 @@ class Finder:
     def _analyse(
         self, readers: Readers, views: Sequence[View], rewritten: Sequence[Rewrite], best_failed: bool
     ) -> tuple[list[JudgedTopic], Engine]:
-        edits = self._store.feedback.topic_edits()
+        edits = self._store.feedback.today().topic_edits()
 
         def part(wanted: bool) -> tuple[list[View], list[Rewrite]]:
             pairs = [pair for pair in rewritten if readers.may_send(pair[1].passage) == wanted]
@@ -133,8 +134,9 @@ class Finder:
 
         if not best_failed:
             try:
-                topics = analyse(readers.best, *part(True), edits) + analyse(readers.offline, *part(False), edits)
-                return topics, readers.best
+                with nullcontext() if readers.best is readers.offline else self._store.turn_to_send():
+                    topics = analyse(readers.best, *part(True), edits)
+                return topics + analyse(readers.offline, *part(False), edits), readers.best
             except (ModelError, Refused) as error:
                 if readers.best is readers.offline:
                     raise

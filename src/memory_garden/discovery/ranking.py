@@ -37,7 +37,7 @@ class Ranking:
     def __init__(self, feedback: Feedback | None, week: str | None = None) -> None:
         """Within `week`, that week's own showings do not count against a candidate."""
         self.denials = Denials(feedback)
-        self._said = list(_all_said(feedback, week)) if feedback else []
+        self._said = list(_all_said(feedback.today(), week)) if feedback else []
         self._holders = Holders((said.earlier, said.later) for said in self._said)
 
     def open_candidates(self, topics: Sequence[JudgedTopic]) -> list[Candidate]:
@@ -107,7 +107,7 @@ def _holds(quotes: Sequence[Evidence], said: _Said) -> bool:
 
 def _covers(said: _Said, finding: Finding) -> bool:
     """What was said of a turn holds for other quotes of it too, unless they were written afterwards."""
-    if same_words(finding.earlier, said.earlier) and same_words(finding.later, said.later):
+    if all(same_words(finding.earlier, end) or same_words(finding.later, end) for end in (said.earlier, said.later)):
         return True
     return (finding.later.date or "") <= said.at[:10] and same_turn(finding, said)
 

@@ -57,7 +57,7 @@ class Review:
         return Discovery(tuple(candidates), engine, why_empty, pending)
 
     def react(self, candidate_id: str, reaction: Reaction | None) -> None:
-        topics, feedback = self._finder.ready_topics()[0], self._store.feedback
+        topics, feedback = self._finder.ready_topics()[0], self._store.feedback.today()
         subject = self._subject(candidate_id, topics)
         if not (subject.claim == "change" and subject.earlier and subject.later):
             raise BadInput(
@@ -66,7 +66,7 @@ class Review:
                     "这条回答没有指出变化，请改用 verdict。",
                 )
             )
-        same = _same_reading(subject, topics)
+        same = _same_reading(subject, self._store)
         with self._store.db.transaction():
             replaced = [old for old in feedback.reactions() if same(old)]
             if not (reaction or replaced):
@@ -77,7 +77,7 @@ class Review:
                 feedback.react(subject.id, reaction, subject.earlier, subject.later)
 
     def add_verdict(self, subject_id: str, kind: VerdictKind, note: str | None) -> Verdict:
-        topics, feedback = self._finder.ready_topics()[0], self._store.feedback
+        topics, feedback = self._finder.ready_topics()[0], self._store.feedback.today()
         subject = self._subject(subject_id, topics)
         verdict = Verdict(
             new_id("V"),
@@ -90,7 +90,7 @@ class Review:
             clock.now(),
             subject.claim,
         )
-        same = _same_reading(subject, topics)
+        same = _same_reading(subject, self._store)
         contradicted = "false" if kind in CONFIRMING else "true" if kind in DENYING else None
         with self._store.db.transaction():
             for old in feedback.verdicts():
@@ -149,7 +149,7 @@ class Review:
 
     def undo_merges(self, name: str) -> None:
         holders = Holders(topic.entries for topic in self._named([name]))
-        merges = [edit for edit in self._store.feedback.topic_edits() if edit.action == "merge"]
+        merges = [edit for edit in self._store.feedback.today().topic_edits() if edit.action == "merge"]
         if not (made_it := [e.id for e in merges if any(holders.of(quote) for topic in e.anchors for quote in topic)]):
             raise BadInput(tr(f"{name!r} was not made by a merge.", f"{name!r} 不是合并得到的话题。"))
         self._store.feedback.drop_topic_edits(made_it)
@@ -246,15 +246,12 @@ class Review:
         return " ".join(reasons)
 
 
-def _same_reading(subject: _Subject, topics: Sequence[JudgedTopic]) -> Callable[[Reacted | Verdict], bool]:
+def _same_reading(subject: _Subject, store: Store) -> Callable[[Reacted | Verdict], bool]:
     """A test of whether something was said of this very change. Ids will not do, since an edit gives it a new one."""
-    standing = {quote.quote for topic in topics for quote in topic.quotes}
 
-    def same(then: Evidence | None, now: Evidence | None) -> bool:
-        # Similar words that still stand are another sentence, not this one before an edit.
-        return bool(
-            then and now and (then.quote == now.quote or (then.quote not in standing and same_words(then, now)))
-        )
+    def same(said: Evidence | None, end: Evidence | None) -> bool:
+        today = end and store.quotes.today(end)
+        return bool(said and today and said.quote == today.quote and same_words(said, today))
 
     return lambda said: (
         subject.claim == "change" and same(said.earlier, subject.earlier) and same(said.later, subject.later)

@@ -6,6 +6,7 @@ import json
 import math
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -66,8 +67,9 @@ class ViewCache:
         extracted, failed, allowed = 0, False, [section for section in sections if readers.may_send(section[0])]
         if readers.best is not readers.offline:
             try:
-                for count in self._extract(readers.best, [readers.best], allowed, until):
-                    extracted += count
+                with suppress(TimeoutError), self._store.turn_to_send(until - time.monotonic()):
+                    for count in self._extract(readers.best, [readers.best], allowed, until):
+                        extracted += count
             except (ModelError, Refused) as error:
                 readers.say_fallback(error, self._reporter)
                 failed = True

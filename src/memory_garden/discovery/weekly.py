@@ -24,7 +24,7 @@ def this_week(store: Store, topics: Sequence[JudgedTopic], limit: int, top_up: b
     def shown() -> list[Candidate]:
         ranking, holders = Ranking(store.feedback, week), Holders(topic.quotes for topic in topics)
         candidates = {}
-        for showing in (showing for showing in store.feedback.showings() if showing.week == week):
+        for showing in (showing for showing in store.feedback.today().showings() if showing.week == week):
             for topic in (topics[i] for i in sorted(holders.of(showing.earlier) & holders.of(showing.later))):
                 if (turn := [f for f in topic.findings if same_turn(f, showing)]) and not topic.muted:
                     finding = next((f for f in turn if f.id == showing.candidate_id), turn[0])
@@ -66,6 +66,7 @@ def _is_due(candidate: Candidate) -> bool:
 
 def reception(feedback: Feedback) -> list[Week]:
     """Week by week, how many of the candidates shown were marked true or accurate."""
+    feedback = feedback.today()
     true = [(each.earlier, each.later) for each in feedback.reactions() if each.reaction == "true"]
     true += [
         (v.earlier, v.later)

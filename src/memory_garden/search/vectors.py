@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_garden.models.hashed import HashedEncoder
-from memory_garden.models.protocol import TextEncoder
-from memory_garden.records import Evidence
+from memory_garden.models.protocol import SendingEncoder, TextEncoder
 from memory_garden.search.keywords import POOL, Scores
 from memory_garden.store import GENERATION, Store
 from memory_garden.store.passages import Scope
@@ -36,12 +36,9 @@ class _Loaded(NamedTuple):
 
 @dataclass
 class VectorIndex:
-    """An encoder behind an endpoint comes with `clear`, the outbound gate."""
-
     store: Store
     encoder: TextEncoder
     reporter: Reporter
-    clear: Callable[[Sequence[Evidence], int], None] | None = None
     withholds_private: bool = False
     _loaded: _Loaded | None = None
 
@@ -50,7 +47,8 @@ class VectorIndex:
         return not isinstance(self.encoder, HashedEncoder)
 
     def catch_up(self) -> None:
-        self._encode(self._pending())
+        with self.store.turn_to_send() if isinstance(self.encoder, SendingEncoder) else nullcontext():
+            self._encode(self._pending())
 
     def scores(self, query: str, scope: Scope) -> Scores:
         """How far each of the nearest passages stands above the average, in standard deviations."""
@@ -58,8 +56,6 @@ class VectorIndex:
         allowed = np.isin(ids, self.store.passages.ids_within(scope)) if any(scope) else np.ones(len(ids), bool)
         if not allowed.any():
             return {}
-        if self.clear:
-            self.clear([], len(query))
         wanted = self.encoder.encode_query(query).reshape(-1)
         cosines = (np.concatenate([block @ wanted for block in _blocks(matrix)]) / norms)[allowed]
         ids, sizes = ids[allowed], sizes[allowed].clip(1, _FULL_SIZE)
@@ -87,7 +83,7 @@ class VectorIndex:
         """A search encodes a few new passages by the way, but waits neither for a whole vault nor for a sync."""
         pending = self._pending()
         if not pending or ((len(pending) <= _BATCH or not self.knows_meaning) and not self.store.db.has_writer()):
-            return self._encode(pending)
+            return self.catch_up() if pending else None
         return self.reporter.notice(
             tr(
                 f"{len(pending):,} passages can be found only by keyword until `sync` has indexed them.",
@@ -103,10 +99,10 @@ class VectorIndex:
         for start in range(0, len(pending), _BATCH):
             self.reporter.progress(task, start, len(pending))
             passages = list(self.store.passages.get(pending[start : start + _BATCH]).values())
-            texts = [plain(passage.text) for passage in passages]
-            if self.clear:
-                self.clear([passage.evidence() for passage in passages], sum(map(len, texts)))
-            vectors = self.encoder.encode(texts)
+            if isinstance(self.encoder, SendingEncoder):
+                vectors = self.encoder.encode_quotes([passage.evidence() for passage in passages])
+            else:
+                vectors = self.encoder.encode([plain(passage.text) for passage in passages])
             scaled = np.rint(vectors * 127 / np.abs(vectors).max(axis=1, keepdims=True).clip(1e-9)).astype(np.int8)
             rows = zip((passage.digest for passage in passages), map(bytes, scaled), strict=True)
             self.store.derived.add_vectors(self.encoder.space, rows)

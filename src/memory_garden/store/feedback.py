@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from memory_garden.records import Candidate, Evidence, Reaction, Verdict, to_json
 from memory_garden.store.database import EACH, Database, listed
+from memory_garden.store.quotes import Quotes
 from memory_garden.store.user_data import Row, record_from
 from memory_garden.support import clock
 
@@ -39,13 +40,17 @@ class TopicEdit(NamedTuple):
 
 
 class Feedback:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, follows_edits: bool = False) -> None:
+        self._db, self._follows_edits = db, follows_edits
+
+    def today(self) -> Feedback:
+        """The same records, with each quote in today's wording and place: for comparing with today's views."""
+        return Feedback(self._db, follows_edits=True)
 
     def verdicts(self) -> list[Verdict]:
         """Those that stand, oldest first."""
         rows = self._db.records("SELECT * FROM verdicts WHERE retracted_at IS NULL ORDER BY created_at, rowid")
-        return [record_from(Verdict, _with_ends(row)) for row in rows]
+        return [record_from(Verdict, self._with_ends(row)) for row in rows]
 
     def add_verdict(self, verdict: Verdict) -> None:
         self._db.insert("verdicts", to_json(verdict))
@@ -55,7 +60,7 @@ class Feedback:
 
     def reactions(self) -> list[Reacted]:
         rows = self._db.records(f"SELECT {', '.join(Reacted._fields)} FROM reactions ORDER BY rowid")
-        return [Reacted(**_with_ends(row)) for row in rows]
+        return [Reacted(**self._with_ends(row)) for row in rows]
 
     def react(self, candidate_id: str, reaction: Reaction, earlier: Evidence, later: Evidence) -> None:
         row = Reacted(candidate_id, reaction, earlier, later, clock.now())
@@ -66,7 +71,7 @@ class Feedback:
 
     def showings(self) -> list[Showing]:
         rows = self._db.records(f"SELECT {', '.join(Showing._fields)} FROM showings ORDER BY rowid")
-        return [Showing(**_with_ends(row)) for row in rows]
+        return [Showing(**self._with_ends(row)) for row in rows]
 
     def show(self, week: str, candidate: Candidate) -> None:
         row = Showing(week, candidate.id, candidate.topic, candidate.earlier, candidate.later, clock.now())
@@ -75,7 +80,7 @@ class Feedback:
     def topic_edits(self) -> list[TopicEdit]:
         rows = self._db.rows("SELECT id, action, name, anchors FROM topic_edits ORDER BY created_at, rowid")
         return [
-            TopicEdit(id_, action, name, [[record_from(Evidence, q) for q in topic] for topic in json.loads(anchors)])
+            TopicEdit(id_, action, name, [[self._quote(q) for q in topic] for topic in json.loads(anchors)])
             for id_, action, name, anchors in rows
         ]
 
@@ -85,6 +90,9 @@ class Feedback:
     def drop_topic_edits(self, ids: Iterable[str]) -> None:
         self._db.write(f"DELETE FROM topic_edits WHERE id IN {EACH}", listed(ids))
 
+    def _with_ends(self, row: Row) -> Row:
+        return row | {end: row[end] and self._quote(json.loads(row[end])) for end in ("earlier", "later")}
 
-def _with_ends(row: Row) -> Row:
-    return row | {end: row[end] and record_from(Evidence, json.loads(row[end])) for end in ("earlier", "later")}
+    def _quote(self, stored: Row) -> Evidence:
+        quote = record_from(Evidence, stored)
+        return Quotes(self._db).today(quote) if self._follows_edits else quote

@@ -1,5 +1,6 @@
 """Writing inside the home: for its owner only, and whole or not at all."""
 
+import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -41,8 +42,13 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 @contextmanager
-def locked(path: Path, before_waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
-    """Take turns with other processes and threads. The system frees the lock of one that is killed."""
+def locked(
+    path: Path, before_waiting: Callable[[], object] = lambda: None, seconds: float = math.inf
+) -> Iterator[None]:
+    """Take turns with other processes and threads. The system frees the lock of one that is killed.
+
+    Raises TimeoutError after `seconds` of waiting.
+    """
     from filelock import FileLock, Timeout
 
     make_private_folder(path.parent)
@@ -52,7 +58,9 @@ def locked(path: Path, before_waiting: Callable[[], object] = lambda: None) -> I
             lock.acquire(blocking=False)
         except Timeout:
             before_waiting()
-            lock.acquire()
+            lock.acquire(timeout=max(seconds, 0))
+    except TimeoutError:
+        raise
     except OSError as error:
         raise cannot_write(path, error) from None
     try:

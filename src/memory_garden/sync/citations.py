@@ -10,12 +10,7 @@ from memory_garden.records import Answer, Evidence, Passage
 from memory_garden.store import Store
 from memory_garden.support.language import Language, tr
 from memory_garden.support.periods import when
-from memory_garden.sync.corrections import positions_of
-from memory_garden.text.likeness import likeness
 from memory_garden.text.normal import is_chinese
-from memory_garden.text.sentences import sentence_spans
-
-_STILL_THE_SAME_SENTENCE = 0.6
 
 
 def as_it_stands(store: Store, answer: Answer) -> Answer:
@@ -44,25 +39,8 @@ def as_it_stands(store: Store, answer: Answer) -> Answer:
 
 
 def passage_of(store: Store, quote: Evidence) -> Passage | None:
-    """Where a stored quote stands now, or what a small edit has made of it."""
-    if (same := store.passages.find(quote.id)) and same.note_id == quote.note_id and quote.quote in same.text:
-        return same
-    passages = store.passages.of_note(quote.note_id)
-    if quote.revision:
-        passages = [old for old, _ in store.passages.replacements() if old.note_id == quote.note_id] + passages
-    holders = [passage for passage in passages if quote.quote in passage.text]
-    holders = holders or [passages[at] for at in positions_of(quote.quote, [passage.text for passage in passages])]
-    if holders:
-        return min(holders, key=lambda passage: abs(passage.line - quote.line))
-    closest = max(passages, key=lambda passage: _best_sentence(quote.quote, passage.text), default=None)
-    return closest if closest and _best_sentence(quote.quote, closest.text) >= _STILL_THE_SAME_SENTENCE else None
-
-
-def _best_sentence(quote: str, text: str) -> float:
-    """How like the quote the likest run of as many sentences is."""
-    spans, count = sentence_spans(text), len(sentence_spans(quote))
-    runs = zip(spans, spans[count - 1 :], strict=False)
-    return max((likeness(quote, text[first[0] : last[1]]) for first, last in runs), default=0)
+    found = store.quotes.find(quote)
+    return found and found[0]
 
 
 def _requoted(store: Store, quote: Evidence, passage: Passage) -> Evidence:
@@ -70,8 +48,8 @@ def _requoted(store: Store, quote: Evidence, passage: Passage) -> Evidence:
         return replace(found, role=quote.role, relation=quote.relation)
     # The words that were quoted stay, and are exact in the last revision that held them.
     line, number = quote.line, quote.revision
-    if held := [revision for revision in store.notes.revisions(quote.note_id) if quote.quote in revision.text]:
-        line, number = held[-1].text.partition(quote.quote)[0].count("\n") + 1, held[-1].number
+    if held := store.quotes.last_revision_with(quote):
+        line, number = held.text.partition(quote.quote)[0].count("\n") + 1, held.number
     return replace(
         passage.evidence(),
         quote=quote.quote,

@@ -1,9 +1,11 @@
 """Whether two texts are the same words, give or take an edit."""
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from memory_garden.text.normal import UNSPACED, fold, plain
+from memory_garden.text.sentences import clause_spans, trimmed
 
 _UNIT = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _NEGATION = re.compile(r"^(?:not|no|never|t|cannot|dont|nothing|without|[不没别无非未勿])$")
@@ -21,6 +23,14 @@ def likeness(first: str, second: str) -> float:
     if first == second:
         return 1.0
     return SequenceMatcher(None, units(first)[:_LONGEST_COMPARED], units(second)[:_LONGEST_COMPARED], False).ratio()
+
+
+def runs_like(quote: str, text: str) -> Iterator[str]:
+    """Each run of the text's clauses that has about as many as the quote."""
+    clauses, count = clause_spans(text), len(clause_spans(quote))
+    for first, (start, _) in enumerate(clauses):
+        for _, end in clauses[first + max(count - 2, 0) : first + count + 1]:
+            yield text[slice(*trimmed(text, (start, end)))]
 
 
 def is_touch_up(old: str, new: str) -> bool:
