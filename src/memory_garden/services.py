@@ -171,19 +171,19 @@ class Services:
         return Review(self.store, self.search, self.finder)
 
     def toolbox(self, client: str) -> Toolbox:
+        from memory_garden.agent.access import Access
         from memory_garden.agent.toolbox import Toolbox
-        from memory_garden.agent.view import View
 
         return Toolbox(
-            View(self.store, self.search, self.finder, self.gate, outside=True), client, self.settings.language
+            Access(self.store, self.search, self.finder, self.gate, outside=True), client, self.settings.language
         )
 
     def agent(self, use_verdicts: bool) -> Agent:
+        from memory_garden.agent.access import Access
         from memory_garden.agent.agent import Agent
-        from memory_garden.agent.view import View
 
-        view = View(self.store, self.search, self.finder, self.gate, use_verdicts=use_verdicts)
-        return Agent(view, self.settings, self.reporter, self.engines.chat("ask"), self.finder.topics)
+        access = Access(self.store, self.search, self.finder, self.gate, use_verdicts=use_verdicts)
+        return Agent(access, self.settings, self.reporter, self.engines.chat("ask"), self.finder.topics)
 
     @cached_property
     def memory(self) -> Memory:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from memory_garden.agent import prompts
+from memory_garden.agent.access import Access
 from memory_garden.agent.guard import faults
 from memory_garden.agent.planner import Planner
 from memory_garden.agent.question import Question, understand
 from memory_garden.agent.run import Run
 from memory_garden.agent.toolbox import Toolbox
-from memory_garden.agent.view import View
 from memory_garden.errors import ModelError, NotFound, Refused
 from memory_garden.records import Answer, TraceStep
 from memory_garden.settings import Settings
@@ -29,14 +29,14 @@ _TURNS_RECALLED = 6
 
 @dataclass(frozen=True)
 class Agent:
-    view: View  # As seen on this machine. Each run takes a fresh copy.
+    access: Access  # As seen on this machine. Each run takes a fresh copy.
     settings: Settings
     reporter: Reporter
     chat: ChatClient | None
     catch_up: Callable[[], object]  # Analyses the whole vault, which only an open question needs.
 
     def ask(self, text: str, conversation: str | None) -> Answer:
-        conversations = self.view.store.conversations
+        conversations = self.access.store.conversations
         turns = conversations.turns(conversation) if conversation else []
         if conversation and not turns:
             raise NotFound(
@@ -68,7 +68,7 @@ class Agent:
 
     def _offline(self, question: Question, trace: list[TraceStep]) -> Answer:
         run = self._run(question, trace, outside=False)
-        planner = Planner(run, question, self._name(question), self.view.finder.readers().offline.name)
+        planner = Planner(run, question, self._name(question), self.access.finder.readers().offline.name)
         answer = _finished(planner.answer(), question, run)
         # A topic's name is the user's own words, and an open answer is nothing but names and dates.
         found = [] if answer.answer_type == "discovery" else faults(answer, question, run.toolbox)
@@ -80,16 +80,16 @@ class Agent:
     ) -> tuple[Answer | None, str]:
         from memory_garden.agent.loop import Loop
 
-        gate = self.view.gate
+        gate = self.access.gate
         run = self._run(question, trace, outside=gate.withholds_private)
-        if run.toolbox.view.outside:
+        if run.toolbox.access.outside:
             may_leave = gate.shareable()  # Words can also have been moved out of a note, into a private one.
             withheld = {quote.note_id for turn in turns for quote in turn.quoted() if not may_leave(quote)}
             shareable = gate.shareable_notes() - withheld
             turns = [turn for turn in turns if shareable.issuperset(turn.consulted)]
             turns = [turn for turn in turns if not gate.holds_private_words(f"{turn.question}\n{turn.reply}")]
         turns = turns[-_TURNS_RECALLED:]
-        run.toolbox.view.consulted.update(*(turn.consulted for turn in turns))
+        run.toolbox.access.consulted.update(*(turn.consulted for turn in turns))
         messages: list[dict[str, Any]] = [
             {
                 "role": "system",
@@ -110,7 +110,7 @@ class Agent:
         return answer, stop_reason
 
     def _run(self, question: Question, trace: list[TraceStep], outside: bool) -> Run:
-        toolbox = Toolbox(self.view.fresh(outside))
+        toolbox = Toolbox(self.access.fresh(outside))
         if question.subject:
             del toolbox.tools["discover_cognitive_shifts"]
         return Run(toolbox, self.reporter, trace)
@@ -130,7 +130,7 @@ def _finished(answer: Answer, question: Question, run: Run) -> Answer:
         later=answer.later and replace(answer.later, role="latest_memory_candidate"),
         interval_events=tuple(replace(event, relation="within_interval") for event in answer.interval_events),
         offers_verdict=bool(answer.earlier and answer.later),
-        consulted=tuple(sorted(run.toolbox.view.consulted)),
+        consulted=tuple(sorted(run.toolbox.access.consulted)),
     )
     cited = (replace(quote, role=None, relation=None) for quote in answer.quoted())
     return replace(answer, citations=tuple(dict.fromkeys(cited)))

@@ -63,7 +63,7 @@ def read_draft(content: str, question: str, toolbox: Toolbox) -> Answer:
         each.id for each in ends + draft.interval_events + draft.support + draft.counter_evidence + draft.citations
     }
     inline = cited_ids([draft.reply, *draft.unknowns])
-    draft.citations += [_Citation(id=id_) for id_ in inline if id_ in toolbox.view.surfaced and id_ not in named]
+    draft.citations += [_Citation(id=id_) for id_ in inline if id_ in toolbox.access.surfaced and id_ not in named]
     return Answer(
         *("", question, draft.answer_type, draft.reply, "llm", "answered"),
         topic=draft.topic[:_LONGEST_TOPIC].replace("\0", " "),
@@ -79,7 +79,7 @@ def read_draft(content: str, question: str, toolbox: Toolbox) -> Answer:
 
 
 def _resolve(cited: _Citation, toolbox: Toolbox) -> Evidence:
-    seen = toolbox.view.surfaced.get(cited.id, [])
+    seen = toolbox.access.surfaced.get(cited.id, [])
     if not seen:
         raise BadInput(f"No tool returned {cited.id[:40]!r}. Cite only what this run's tools returned.")
     words = (cited.quote or "").strip() or seen[0].quote

@@ -21,7 +21,7 @@ def faults(answer: Answer, question: Question, toolbox: Toolbox) -> list[str]:
     prose = [answer.reply, answer.question_to_user or "", *answer.unknowns]
     found = [
         *_citation_faults(answer, toolbox),
-        *(f"It cites {id_}, which no tool returned." for id_ in cited_ids(prose) if id_ not in toolbox.view.surfaced),
+        *(f"It cites {id_}, which no tool returned." for id_ in cited_ids(prose) if id_ not in toolbox.access.surfaced),
         *(f for text in prose for f in _quotation_faults(text, answer, toolbox)),
     ]
     if question.intent in ("change", "discovery", "lookup") or toolbox.calls:
@@ -48,7 +48,7 @@ def faults(answer: Answer, question: Question, toolbox: Toolbox) -> list[str]:
 
 
 def _citation_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
-    surfaced = toolbox.view.surfaced
+    surfaced = toolbox.access.surfaced
     for quote in answer.quoted():
         if not any(quote.quote and quote.quote in seen.quote for seen in surfaced.get(quote.id, ())):
             yield f"The quote given for {quote.id} is not one that a tool returned, letter for letter."
@@ -62,7 +62,7 @@ def _quotation_faults(text: str, answer: Answer, toolbox: Toolbox) -> Iterator[s
 
 
 def _end_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
-    denials = toolbox.view.ranking().denials
+    denials = toolbox.access.ranking().denials
     for end in filter(None, (answer.earlier, answer.later)):
         if denials.disowns(end):
             yield f"The user has said that {end.id} is not their view."
@@ -91,15 +91,15 @@ def _change_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
 
 def _retells_a_denial(answer: Answer, toolbox: Toolbox) -> bool:
     """A change can also be told without naming its ends, as a list of citations."""
-    denied, own = toolbox.view.ranking().denials.within(), [q for q in answer.quoted() if q.authorship == "own"]
+    denied, own = toolbox.access.ranking().denials.within(), [q for q in answer.quoted() if q.authorship == "own"]
     return any(denied(*pair) for pair in combinations(sorted(own, key=lambda quote: quote.date or ""), 2))
 
 
 def _denied(subject: str, toolbox: Toolbox) -> Callable[[Evidence, Evidence], bool]:
     # Traced afresh if need be: a model must not get round a denial by choosing other quotes of the same topic.
-    view = toolbox.view
-    view.trace(subject)
-    return view.ranking().denials.within([quote for trace in view.traces.values() for quote in trace.topic.quotes])
+    access = toolbox.access
+    access.trace(subject)
+    return access.ranking().denials.within([quote for trace in access.traces.values() for quote in trace.topic.quotes])
 
 
 def _in_order(earlier: Evidence, later: Evidence, toolbox: Toolbox) -> bool:
@@ -110,5 +110,5 @@ def _in_order(earlier: Evidence, later: Evidence, toolbox: Toolbox) -> bool:
     if earlier.quote != later.quote:
         return earlier.id == later.id or bool(earlier.revision)
     # One quote for both ends will do only where an engine read it as a self-declared change.
-    findings = (finding for trace in toolbox.view.traces.values() for finding in trace.topic.findings)
+    findings = (finding for trace in toolbox.access.traces.values() for finding in trace.topic.findings)
     return any(finding.earlier.quote == finding.later.quote == later.quote for finding in findings)

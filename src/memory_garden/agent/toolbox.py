@@ -9,9 +9,9 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from memory_garden.agent.access import Access
 from memory_garden.agent.schemas import Result
 from memory_garden.agent.tools import TOOLS
-from memory_garden.agent.view import View
 from memory_garden.errors import BadInput
 from memory_garden.records import Evidence
 from memory_garden.support.language import speaks_its_language
@@ -23,8 +23,8 @@ DAY = re.compile(r"\d{4}-\d\d-\d\d")
 class Toolbox:
     """With a `client`, each result is cleared and logged as sent to it."""
 
-    def __init__(self, view: View, client: str | None = None, language: str = "auto") -> None:
-        self.view, self.client, self.language = view, client, language
+    def __init__(self, access: Access, client: str | None = None, language: str = "auto") -> None:
+        self.access, self.client, self.language = access, client, language
         self.tools = dict(TOOLS)
         self.calls: list[tuple[str, BaseModel]] = []
         self.days: set[str] = set()  # Every date that was returned, or that bounded a search.
@@ -39,21 +39,21 @@ class Toolbox:
             raise BadInput(f"Bad arguments for {name}: {describe(error)}") from None
         with self._one_at_a_time:
             if self.client:
-                self.view.refresh()  # A connection outlives edits to the vault.
-            result = tool.run(self.view, asked)
+                self.access.refresh()  # A connection outlives edits to the vault.
+            result = tool.run(self.access, asked)
             quotes, returned = list(quotes_in(result)), result.model_dump_json()
             if self.client:
-                self.view.gate.release(self.client, name, quotes, len(returned))
+                self.access.gate.release(self.client, name, quotes, len(returned))
             for quote in quotes:
-                if quote not in (seen := self.view.surfaced.setdefault(quote.id, [])):
+                if quote not in (seen := self.access.surfaced.setdefault(quote.id, [])):
                     seen.append(quote)
-                self.view.consulted.add(quote.note_id)
+                self.access.consulted.add(quote.note_id)
             self.calls.append((name, asked))
             self.days.update(DAY.findall(returned + asked.model_dump_json()))
         return result
 
     def returned(self) -> list[Evidence]:
-        return [quote for quotes in self.view.surfaced.values() for quote in quotes]
+        return [quote for quotes in self.access.surfaced.values() for quote in quotes]
 
 
 def quotes_in(value: object) -> Iterator[Evidence]:

@@ -11,7 +11,7 @@ from typing import Any, get_type_hints
 from pydantic import BaseModel
 
 from memory_garden.agent import schemas
-from memory_garden.agent.view import View
+from memory_garden.agent.access import Access
 from memory_garden.discovery.anchors import same_words
 from memory_garden.discovery.timeline import silent_since
 from memory_garden.errors import NotFound
@@ -31,34 +31,34 @@ class Tool:
     description: str
     arguments: type[BaseModel]
     result: type[schemas.Result]
-    run: Callable[[View, Any], schemas.Result]
+    run: Callable[[Access, Any], schemas.Result]
 
 
 TOOLS: dict[str, Tool] = {}
 
 
-def _tool(run: Callable[[View, Any], schemas.Result]) -> None:
+def _tool(run: Callable[[Access, Any], schemas.Result]) -> None:
     types = get_type_hints(run)
     description = " ".join(cleandoc(run.__doc__ or "").split())
     TOOLS[run.__name__] = Tool(run.__name__, description, types["asked"], types["return"], run)
 
 
 @_tool
-def search_sources(view: View, asked: schemas.SearchSources) -> schemas.Quotes:
+def search_sources(access: Access, asked: schemas.SearchSources) -> schemas.Quotes:
     """Search the notes by meaning and by keyword. Only a quote whose `authorship` is `own` is the user's view."""
-    scope = Scope(*_period(asked.date_from, asked.date_to), shareable_only=view.outside)
-    passages = view.search.find(asked.query, min(asked.limit, _MOST_RESULTS), scope)
+    scope = Scope(*_period(asked.date_from, asked.date_to), shareable_only=access.outside)
+    passages = access.search.find(asked.query, min(asked.limit, _MOST_RESULTS), scope)
     return schemas.Quotes(results=[_excerpt(passage, asked.query) for passage in passages])
 
 
 @_tool
-def read_source(view: View, asked: schemas.ReadSource) -> schemas.SourceText:
+def read_source(access: Access, asked: schemas.ReadSource) -> schemas.SourceText:
     """Read the whole passage behind a quote, with its neighbours. Only ids that a tool has returned can be read."""
-    passage = view.store.passages.find(asked.id) if asked.id in view.surfaced else None
-    if not passage or (view.outside and passage.private):
+    passage = access.store.passages.find(asked.id) if asked.id in access.surfaced else None
+    if not passage or (access.outside and passage.private):
         raise NotFound(f"No tool has returned {asked.id[:40]!r}, or it has left the vault. Search first.")
-    siblings = [] if passage.revision else view.store.passages.of_note(passage.note_id)
-    visible = [sibling for sibling in siblings if not (view.outside and sibling.private)]
+    siblings = [] if passage.revision else access.store.passages.of_note(passage.note_id)
+    visible = [sibling for sibling in siblings if not (access.outside and sibling.private)]
     before = next((other for other in reversed(visible) if other.line < passage.line), None)
     after = next((other for other in visible if other.line > passage.line), None)
     return schemas.SourceText(
@@ -69,24 +69,24 @@ def read_source(view: View, asked: schemas.ReadSource) -> schemas.SourceText:
 
 
 @_tool
-def get_topic_timeline(view: View, asked: schemas.TopicQuery) -> schemas.TopicTimeline:
+def get_topic_timeline(access: Access, asked: schemas.TopicQuery) -> schemas.TopicTimeline:
     """The user's own dated views on one subject, oldest first. The last is only the latest that was written down."""
-    entries, limit = list(view.trace(asked.topic).topic.entries), min(asked.limit, _MOST_RESULTS)
-    near = view.context().mentions(asked.topic) if len(entries) < 2 else []
+    entries, limit = list(access.trace(asked.topic).topic.entries), min(asked.limit, _MOST_RESULTS)
+    near = access.context().mentions(asked.topic) if len(entries) < 2 else []
     mentions = [mention for mention in near if not any(same_words(mention, entry) for entry in entries)]
-    silent = silent_since(entries, view.store.passages.latest_date())
+    silent = silent_since(entries, access.store.passages.latest_date())
     if len(entries) > limit:  # Both ends matter more than the middle.
         entries = entries[: limit // 2] + entries[limit // 2 - limit :]
     return schemas.TopicTimeline(entries=entries, mentions=mentions[:_MOST_SIDE_RESULTS], silent_since=silent)
 
 
 @_tool
-def find_change_candidates(view: View, asked: schemas.TopicQuery) -> schemas.TopicChanges:
+def find_change_candidates(access: Access, asked: schemas.TopicQuery) -> schemas.TopicChanges:
     """Whether the user's view of one subject may have changed: pairs of dated quotes, the likeliest first.
 
     `held` is a pair of views that agree, and `contextual` a pair that differ only by situation.
     """
-    trace, ranking = view.trace(asked.topic), view.ranking()
+    trace, ranking = access.trace(asked.topic), access.ranking()
     topic = trace.topic
     standing = list(ranking.undenied(topic))
 
@@ -104,36 +104,36 @@ def find_change_candidates(view: View, asked: schemas.TopicQuery) -> schemas.Top
 
 
 @_tool
-def discover_cognitive_shifts(view: View, asked: schemas.DiscoverShifts) -> schemas.Changes:
+def discover_cognitive_shifts(access: Access, asked: schemas.DiscoverShifts) -> schemas.Changes:
     """Possible changes of view across all subjects. For open questions only; it records nothing as shown."""
-    topics, pending = view.topics()
+    topics, pending = access.topics()
     return schemas.Changes(
-        candidates=_changes(view.ranking().open_candidates(topics)[: min(asked.limit, _MOST_RESULTS)]),
+        candidates=_changes(access.ranking().open_candidates(topics)[: min(asked.limit, _MOST_RESULTS)]),
         pending="Some notes are not analysed yet, so this list may grow. Ask again later." if pending else None,
     )
 
 
 @_tool
-def find_interval_events(view: View, asked: schemas.FindIntervalEvents) -> schemas.Quotes:
+def find_interval_events(access: Access, asked: schemas.FindIntervalEvents) -> schemas.Quotes:
     """What the user wrote between two dates. Being near in time never makes an event the cause of a change."""
     since, until = _period(asked.date_from, asked.date_to)
-    return schemas.Quotes(results=view.context().events(since, until, asked.query, min(asked.limit, _MOST_RESULTS)))
+    return schemas.Quotes(results=access.context().events(since, until, asked.query, min(asked.limit, _MOST_RESULTS)))
 
 
 @_tool
-def search_hypothesis_evidence(view: View, asked: schemas.SearchHypothesis) -> schemas.HypothesisEvidence:
+def search_hypothesis_evidence(access: Access, asked: schemas.SearchHypothesis) -> schemas.HypothesisEvidence:
     """The user's own sentences that support a view, or that challenge it. Look for a challenge before concluding.
 
     `undecided` holds sentences on the subject whose side is unclear: read those with read_source.
     """
-    since, views = _period(asked.date_from, None)[0], view.trace(asked.topic or asked.hypothesis).topic.entries
-    weighed = view.context().weigh(asked.hypothesis, since, asked.topic, views)
+    since, views = _period(asked.date_from, None)[0], access.trace(asked.topic or asked.hypothesis).topic.entries
+    weighed = access.context().weigh(asked.hypothesis, since, asked.topic, views)
     results = weighed.support if asked.stance == "support" else weighed.challenge
     return schemas.HypothesisEvidence(results=results[:_MOST_RESULTS], undecided=weighed.undecided[:_MOST_SIDE_RESULTS])
 
 
 @_tool
-def get_user_verdicts(view: View, asked: schemas.GetVerdicts) -> schemas.Verdicts:
+def get_user_verdicts(access: Access, asked: schemas.GetVerdicts) -> schemas.Verdicts:
     """What the user has already confirmed or denied on a subject, newest first. Never repeat a denied reading."""
     verdicts = [
         schemas.UserVerdict(
@@ -144,7 +144,7 @@ def get_user_verdicts(view: View, asked: schemas.GetVerdicts) -> schemas.Verdict
             earlier=v.earlier,
             later=v.later,
         )
-        for v in view.verdicts_on(asked.topic)
+        for v in access.verdicts_on(asked.topic)
     ]
     return schemas.Verdicts(verdicts=verdicts[:_MOST_RESULTS])
 

@@ -62,7 +62,7 @@ class _Connection:
         with self._one_at_a_time:
             self._garden.sync(vectors=False)  # Last of all: a note may just have been marked private.
             toolbox = self._garden.tools(self._host)
-            toolbox.view.surfaced = self._surfaced
+            toolbox.access.surfaced = self._surfaced
             return toolbox.call(name, arguments)
 
 

@@ -19,7 +19,7 @@ from memory_garden.text.terms import terms
 
 
 @dataclass
-class View:
+class Access:
     store: Store
     search: Search
     finder: Finder
@@ -33,7 +33,7 @@ class View:
         self.traces: dict[str, Trace] = {}
         self._context: Context | None = None
 
-    def fresh(self, outside: bool) -> View:
+    def fresh(self, outside: bool) -> Access:
         return replace(self, outside=outside)
 
     def context(self) -> Context:
