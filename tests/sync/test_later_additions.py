@@ -52,6 +52,7 @@ def test_a_paragraph_added_years_later_has_that_day_and_can_end_a_change(garden,
         f"{OLD} #sport",
         OLD.replace("running", "[[running]]"),
         OLD.replace(". ", ".\n\n"),
+        OLD.replace("pure", "sheer"),
         OLD.removesuffix(" It hurts."),
         f"---\ntags: [sport]\n---\n## Sport\n\n- {OLD}",
     ],
@@ -59,6 +60,12 @@ def test_a_paragraph_added_years_later_has_that_day_and_can_end_a_change(garden,
 def test_tending_a_note_leaves_its_date(save, tended):
     save(DAY, OLD)
     assert set(save("2023-04-02", tended)) == {DAY}
+
+
+@pytest.mark.parametrize("word", ["not", "wonderful", "my chosen kind of"])
+def test_a_passage_whose_sense_may_have_changed_has_the_day_of_the_edit(save, word):
+    save(DAY, OLD)
+    assert save("2023-04-02", OLD.replace("pure", word)) == ["2023-04-02"]
 
 
 def test_an_entry_that_brings_its_date_keeps_it_and_one_put_under_an_old_heading_does_not(save):

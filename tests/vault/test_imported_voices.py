@@ -136,6 +136,11 @@ def test_a_line_that_gives_the_origin_makes_text_quoted(parse, text):
     check(parse(text), text)
 
 
+def test_no_break_spaces_change_no_reading_and_stay_in_the_quote(parse):
+    note = parse("## Claude's reply\n\n- Rest well.\n- Sleep.".replace(" ", "\xa0"))
+    assert [(p.text, p.authorship) for p in note.passages] == [("Rest\xa0well.", "ai"), ("Sleep.", "ai")]
+
+
 def test_logseqs_bookkeeping_is_not_text(parse):
     text = (
         "- DONE Rest\n  SCHEDULED: <2021-03-04 Thu>\n  :LOGBOOK:\n  CLOCK: [2021-03-04 Thu 10:00]\n  :END:\n  card-repeats:: 2\n"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from memory_garden.records import DateSource, Precision
 from memory_garden.store.passage_writer import NewReplacement
 from memory_garden.support import clock, periods
-from memory_garden.text.likeness import is_touch_up, likeness, units
+from memory_garden.text.likeness import is_polish, is_touch_up, likeness, units
 from memory_garden.text.normal import digest
 from memory_garden.text.sentences import sentence_spans
 from memory_garden.vault.parsed import ParsedPassage
@@ -95,6 +95,8 @@ def traced(trace: Trace | None, new: Edition) -> Trace:
 def _rewritten(was: ParsedPassage, before: Lineage, old: Edition, text: str, after: Lineage) -> Lineage:
     if _says_nothing_new(was.text, text):
         return before
+    if is_polish(was.text, text):
+        after = after._replace(put_under=before.put_under)
     # A wording that came and went within a day is a draft, not a view that was held.
     if was.authorship != "own" or not (before.is_original or before.born < after.born):
         return after._replace(replaced=before.replaced)

@@ -9,6 +9,11 @@ from memory_garden.text.sentences import clause_spans, trimmed
 
 _UNIT = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _NEGATION = re.compile(r"^(?:not|no|never|t|cannot|dont|nothing|without|[不没别无非未勿])$")
+_TAKES_A_SIDE = re.compile(
+    r"lov|hat(?:e|ing)|lik(?:e|ing)|enjoy|prefer|dread|avoid|agree|good|bad|great|better|wors[et]|best|right|wrong|true|false"
+    r"|terribl|awful|wonderful|fun|boring|easy|hard|more|less|always|rarely|should|worth|waste|use(?:ful|less)|against"
+    r"|un|dis|over|[喜爱讨厌恨好坏差对错值烦愿该难易真假优劣赞反]"
+)
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "dis", "non")
 _LONGEST_COMPARED = 600
 
@@ -35,13 +40,24 @@ def runs_like(quote: str, text: str) -> Iterator[str]:
 
 def is_touch_up(old: str, new: str) -> bool:
     """Whether an edit only fixes spelling, punctuation or markup. A single added "not" is more than that."""
-    before, after = units(old), units(new)
-    edits = [
-        (before[i:j], after[k:m])
-        for operation, i, j, k, m in SequenceMatcher(None, before, after, len(before) > _LONGEST_COMPARED).get_opcodes()
-        if operation != "equal"
-    ]
+    before = units(old)
+    edits = _edits(before, units(new))
     return len(edits) <= 2 + len(before) // 20 and all(_is_typo(*edit) for edit in edits)
+
+
+def is_polish(old: str, new: str) -> bool:
+    """Whether an edit changes one word, or one in fifteen, and none that negates or takes a side."""
+    before = units(old)
+    edits = _edits(before, units(new))
+    most = max(1 if old.isascii() else 2, len(before) // 15)
+    return sum(max(map(len, edit)) for edit in edits) <= most and not any(
+        _NEGATION.match(word) or _TAKES_A_SIDE.match(word) for was, now in edits for word in (*was, *now)
+    )
+
+
+def _edits(before: list[str], after: list[str]) -> list[tuple[list[str], list[str]]]:
+    opcodes = SequenceMatcher(None, before, after, len(before) > _LONGEST_COMPARED).get_opcodes()
+    return [(before[i:j], after[k:m]) for operation, i, j, k, m in opcodes if operation != "equal"]
 
 
 def _is_typo(before: list[str], after: list[str]) -> bool:

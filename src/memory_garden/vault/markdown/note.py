@@ -1,5 +1,6 @@
 """One note's text into its properties and passages."""
 
+import re
 from bisect import bisect_right
 
 from memory_garden.support.language import tr
@@ -27,7 +28,9 @@ def parse_note(path: str, text: str, conventions: Conventions) -> ParsedNote:
     frontmatter = read_frontmatter(text)
     if "excalidraw plugin" in frontmatter.properties:
         raise NotANote(drawing())
-    body = text[frontmatter.end :]
+    saved = text[frontmatter.end :]
+    # Pasted text has no-break spaces, even after `##`. Those that indent a line must not turn it into code.
+    body = re.sub(r"(?<=\S)\xa0", " ", saved) if "\xa0" in saved else saved
     first_line = text.count("\n", 0, frontmatter.end) + 1
     (blocks, code), hidden = _structure(body)
 
@@ -49,6 +52,9 @@ def parse_note(path: str, text: str, conventions: Conventions) -> ParsedNote:
         warnings.append(whole_note.unknown_author_warning())
     if hidden.unclosed_comment is not None:
         warnings.append(_unclosed_comment(first_line + body.count("\n", 0, hidden.unclosed_comment)))
+
+    for draft in drafts if body is not saved else ():
+        draft.text = saved[draft.start : draft.start + len(draft.text)]
 
     tags = references.unique([*property_tags, *(tag for tag, _ in body_tags)])
     recorded_at, precision = dated.when or _UNDATED
