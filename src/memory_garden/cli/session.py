@@ -113,7 +113,9 @@ class Session(Reporter):
         for found in (found for found in candidates[:_ANNOUNCED] if found.later.quote not in self._announced):
             self._announced.add(found.later.quote)
             words = " … ".join(dict.fromkeys(plain(end.quote) for end in (found.earlier, found.later)))
-            self.notice(f"{tr('Found', '已找到')} · {found.later.date} · {found.topic}: {words}")
+            from memory_garden.support import periods  # It loads the records, which `--help` does not need.
+
+            self.notice(f"{tr('Found', '已找到')} · {periods.when(found.later)} · {found.topic}: {words}")
 
     def _time_left(self, done: int, total: int) -> str:
         began, done_then = self._task_began

@@ -10,6 +10,7 @@ from memory_garden.engines.protocol import Judgement, Mark, Section, Topic, View
 from memory_garden.engines.rules import cues
 from memory_garden.engines.rules.marks import find_marks, polarity, subject_words
 from memory_garden.records import Relation
+from memory_garden.support.periods import is_before
 from memory_garden.text.normal import fold, plain
 from memory_garden.text.terms import terms
 
@@ -145,7 +146,7 @@ def _judge_declared(view: View, timeline: Sequence[View]) -> Judgement:
     older = (
         o
         for o in timeline
-        if o.date < view.date
+        if is_before(o.passage, view.passage)
         and not o.mark.declared
         and 2 * len(_subject(former).keys() & _subject(o.quote)) > len(_subject(former))
     )

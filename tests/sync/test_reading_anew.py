@@ -1,0 +1,36 @@
+"""What the rules of reading mean for candidates, also in a home that was made under older ones."""
+
+import pytest
+
+from memory_garden.support import periods
+from memory_garden.vault import reader
+from memory_garden.vault.markdown import note
+
+AGAINST, FOR = "I think running is pure punishment.", "I love running these days."
+
+
+def changes(garden):
+    return [(periods.when(c.earlier), periods.when(c.later)) for c in garden.discover(everything=True).candidates]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "is_certain"),
+    [("2019-W15", "2023-04", True), ("2023-Q1", "2023-04-01", True), ("2023-04", "2023-04-12", False)],
+)
+def test_periods_are_ends_of_a_change_where_their_order_is_certain(garden, notes, earlier, later, is_certain):
+    notes.write(f"{earlier}.md", AGAINST)
+    notes.write(f"{later}.md", FOR)
+    assert changes(garden) == [(earlier, later)] * is_certain
+
+
+def test_new_rules_take_away_a_candidate_that_quotes_a_book_and_keep_corrections(garden, notes, monkeypatch):
+    notes.write("2019-04-08.md", f"{AGAINST} (Location 12)")
+    notes.write("2023-04-02.md", FOR)
+    with monkeypatch.context() as older:
+        older.setattr(reader, "PARSER_VERSION", 3)
+        older.setattr(note.highlights, "mark_highlights", lambda *_: None)
+        garden.sync(vectors=False)
+        garden.correct("2023-04-02.md", date="2023-05-05")
+        assert changes(garden) == [("2019-04-08", "2023-05-05")]
+    assert changes(garden) == []
+    assert garden.inspect("2023-04-02.md").recorded_at == "2023-05-05"
