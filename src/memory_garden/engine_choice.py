@@ -82,6 +82,17 @@ class EngineChoice:
         usable = self._settings.engine in ("auto", "llm") and self._has_endpoint and self._gate().consented(purpose)
         return self._chat_client if usable else None
 
+    def capture_chat(self) -> ChatClient | None:
+        """The chat model for a conversation log, asking for consent where that is all that is missing."""
+        wanted = self._settings.engine in ("auto", "llm") and self._has_endpoint and "capture" not in self._said
+        if wanted and not self._gate().obtain("capture", self._reporter):
+            allow = tr(
+                "`consent grant capture` allows it. Using cue phrases.",
+                "运行 `consent grant capture` 即可允许。改用提示词组识别。",
+            )
+            self._say_once("capture", f"{self._gate().describe('capture')} {allow}")
+        return self.chat("capture")
+
     def readers(self) -> Readers:
         from memory_garden.discovery.views import Readers
 

@@ -19,7 +19,7 @@ VerdictKind = Literal[
 ]
 AnswerType = Literal["traced_change", "no_change", "insufficient_evidence", "lookup", "discovery", "conversation"]
 Claim = Literal["change", "no_change"]
-Purpose = Literal["ask", "extract", "private"]
+Purpose = Literal["ask", "extract", "capture", "private"]
 
 CHANGES: tuple[Relation, ...] = ("true_change", "parallel_stance")
 LONGEST_QUOTE = 400

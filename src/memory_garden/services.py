@@ -189,8 +189,17 @@ class Services:
     def memory(self) -> Memory:
         from memory_garden.memory import Memory
 
+        def encoder() -> TextEncoder:
+            if self.settings.engine == "local":  # The memory works without a vault, so no sync has fetched the models.
+                self.engines.prepare_models()
+            return self.engines.encoder()
+
+        def read_marks() -> None:
+            if self.vault_path:
+                self.sync(vectors=False)
+
         return Memory(
-            self.store, self.settings, self.gate, self.engines.offline_engine, self.engines.encoder, self.reporter
+            self.store, self.settings, self.gate, encoder, self.engines.capture_chat, read_marks, self.reporter
         )
 
     def _vectors(self) -> VectorIndex:

@@ -25,7 +25,9 @@ def list_consents(context: typer.Context, as_json: Json = False) -> None:
 def grant(
     purpose: Annotated[
         Purpose,
-        typer.Argument(help="ask: a few passages. extract: all. private: private notes too."),
+        typer.Argument(
+            help="ask: a few passages. extract: all. capture: conversation logs. private: private notes too."
+        ),
     ],
     as_json: Json = False,
 ) -> None:

@@ -35,7 +35,7 @@ from memory_garden.support.language import speaks_its_language
 from memory_garden.support.paths import typed_path
 
 if TYPE_CHECKING:
-    from memory_garden.engines.protocol import Engine
+    from memory_garden.engines.protocol import Engine as Engine
     from memory_garden.memory.hosts.agents import AgentMemory
     from memory_garden.memory.hosts.proposals import Proposer
     from memory_garden.memory.hosts.tokens import Tokens
@@ -57,11 +57,10 @@ class Memory:
         store: Store,
         settings: Settings,
         gate: Gate,
-        engine: Callable[[], Engine],
         encoder: Callable[[], TextEncoder],
+        chat: Callable[[], ChatClient | None],
+        read_marks: Callable[[], object],
         reporter: Reporter,
-        chat: Callable[[], ChatClient | None] = lambda: None,
-        read_marks: Callable[[], object] = lambda: None,
     ) -> None:
         self.language = settings.language
         self._store, self._settings, self._gate = store, settings, gate

@@ -72,6 +72,11 @@ class Gate:
                 "there passes requests on.",
                 f"私密笔记也会发送到 {self.host}。只有当模型确实在本机运行、且请求不会被转发时，才应同意。",
             )
+        if purpose == "capture":
+            return tr(
+                f"`memory capture` sends the messages of the log that you name to {self.host}. Secrets and private words never go.",
+                f"`memory capture` 会把你指定的日志里的消息发送到 {self.host}。密钥和私密内容不会发送。",
+            )
         views_only = purpose == "extract" and not self._settings.llm_embedding_model
         passages, size = self._store.passages.shareable_size(views_only)
         tokens = round(size / _BYTES_PER_TOKEN)

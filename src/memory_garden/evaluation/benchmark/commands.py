@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -61,11 +62,13 @@ def run(like: Garden, vault: Path | None, notes: int, parts: Collection[str], ou
     with tempfile.TemporaryDirectory(prefix="memory-garden-") as scratch:
         bench = _Bench(like, Path(scratch))
         figures: Figures = {"version": __version__, "machine": _machine(), "vault": bench.plant(vault, notes)}
-        measures = {
+        models = like.models()
+        with_models = models.ready and like.settings.engine != "rules"
+        measures: dict[str, Callable[[], Figures]] = {
             "sync": bench.sync,
             "discover": bench.discover,
             "web": bench.web,
-            "memory": memory.measure,
+            "memory": partial(memory.measure, models=Path(models.folder) if with_models else None),
         }
         for part in (part for part in PARTS if part in parts):
             like.reporter.notice(tr(f"Measuring {part}.", f"正在测量 {part}。"))

@@ -48,10 +48,19 @@ class _Sentences:
         return layer, frame.format(*self.words(frame.count("{}")))
 
 
-def measure(cards: int = 10_000, engine: str = "rules") -> dict[str, Any]:
-    """Medians in milliseconds. Before each recall, one card's file is edited in place."""
+def measure(cards: int = 10_000, models: Path | None = None) -> dict[str, Any]:
+    """Medians in milliseconds, on the rules engine; and with the local models too, given their folder.
+
+    Before each recall, one card's file is edited in place.
+    """
+    figures = _measure(cards, engine="rules")
+    local = _measure(cards, engine="local", models_dir=models) if models else {}
+    return figures | {f"{name}_with_models": value for name, value in local.items() if name.endswith("_ms")}
+
+
+def _measure(cards: int, **settings: Any) -> dict[str, Any]:
     sentences = _Sentences()
-    with tempfile.TemporaryDirectory() as home, Garden(home, engine=engine, language=language.current()) as garden:
+    with tempfile.TemporaryDirectory() as home, Garden(home, language=language.current(), **settings) as garden:
         files = [_write_by_hand(Path(home), number, *sentences.card()) for number in range(cards)]
         indexing = _milliseconds(garden.memory.reindex)
         garden.memory.recall("vectors")  # The first recall gives the cards their vectors.
@@ -60,7 +69,6 @@ def measure(cards: int = 10_000, engine: str = "rules") -> dict[str, Any]:
     writes, recalls, noticed = zip(*rounds, strict=True)
     return {
         "cards": cards,
-        "engine": engine,
         "write_ms": round(statistics.median(spent.wall for spent in writes), 1),
         "recall_ms": round(statistics.median(spent.wall for spent in recalls), 1),
         "write_cpu_ms": round(statistics.median(spent.cpu for spent in writes), 1),

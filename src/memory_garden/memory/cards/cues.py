@@ -34,7 +34,7 @@ _ACT_ZH = "停止|暂停|中止|回滚|取消|拒绝|通知|上报|联系|确认
 
 RULE = _any(
     # Prohibitions and obligations.
-    rf"{_OPENING}(?:never|always|do not|don['’]t|avoid|make sure|be sure|ensure|remember to|under no circumstances)\b",
+    rf"{_OPENING}(?:never(?! mind)|always|do not|don['’]t|avoid|make sure|be sure|ensure|remember to|under no circumstances)\b",
     r"\b(?:must(?! have (?:been|\w+ed)| be (?:nearly|about|around|over|so|very))|mustn['’]t|shall|may not|may only)\b",
     r"\bshould(?:n['’]t| not| never| always| only)\b|\bcannot be (?:taken|shared|left|skipped)\b",
     r"\b(?:you|we|everyone) (?:never|always|should|cannot|can['’]t|(?:have|has|need|needs) to)\b",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -113,6 +114,11 @@ class CardFolder:
         with self._looking:
             self._stale.add(card.file)
         return False
+
+    def saved_at(self, card: Card) -> float:
+        """Finer than `recorded_at`, which counts seconds. A card that is not saved yet comes last."""
+        stamped = self.index.stamps([card.file]).get(card.file)
+        return int(stamped.partition(":")[2]) if stamped else math.inf
 
     def of_identity(self) -> list[Card]:
         return self._oldest_first(self.index.of_identity())

@@ -22,7 +22,11 @@ def keys_of(card: Card) -> set[str]:
 
 
 def matter_keys(text: str) -> set[str]:
-    return {f"matter:{name}" for name in (*matters.of_life(text), *(kind for kind, _ in matters.tools(text)))}
+    return set(map(matter_key, (*matters.of_life(text), *(kind for kind, _ in matters.tools(text)))))
+
+
+def matter_key(matter: str) -> str:
+    return f"matter:{matter}"
 
 
 def change_keys(text: str) -> set[str]:

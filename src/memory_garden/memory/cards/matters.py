@@ -13,25 +13,27 @@ _CHANGE = re.compile(
     r"\b(?:now|nowadays|these days|no longer|any ?more|instead|from now on|as of|new|moved|moving|relocated|switched"
     r"|switching|changed|migrated|replaced|upgraded|swapped|traded|quit|left|gave up|given up|stopped|started|dropped"
     r"|ditched|sold|bought|joined|became|become|went|gone|took (?:over|up)|taken (?:over|up)|promoted|renamed|adopted"
-    r"|retired|cancell?ed|postponed|rescheduled|broke up|split up|divorced|got)\b"
-    r"|现在|如今|目前|已经|不再|不.{1,6}了|改[用成为到了吃喝坐骑由]|换[成了到用]|搬[到去了家进]|迁[到移]|跳槽|转[到去行用岗]|辞[职了]|离职"
-    r"|入职|戒[了掉]|卖[了掉]|买了|新[的买]|开始|升[级职]|接手|分手|离婚|退休|弃用|放弃|推迟"
+    r"|retired|cancell?ed|postponed|rescheduled|broke up|split up|divorced|got|graduated|died|passed away|settled|again)\b"
+    r"|现在|如今|目前|已经|不再|不.{1,6}了|改[用成为到了吃喝坐骑由]|换[成了到用]|搬[到去了家进]|迁[到移]|跳槽|转[到去行用岗向]|辞[职了]|离职"
+    r"|入职|戒[了掉]|卖[了掉]|买了|新[的买]|开始|升[级职]|接手|分手|离婚|退休|弃用|放弃|推迟|毕业|去世|结婚|领证|[周月年]提了"
 )
 _OF_LIFE = {
     "home": r"\b(?:liv(?:e|es|ing) (?:in|at|on|near|with)|(?:moved|moving|relocated) (?:back |out |over )?(?:to|into|house|from)"
-    r"|(?:based|settled|residing|resides?) in|address|emigrated|(?:bought|rent\w*) an? (?:\w+ )?(?:house|flat|apartment|place))\b"
+    r"|(?:based|settled|residing|resides?) in|address|home is|(?<=\bi )live|emigrated"
+    r"|(?:bought|rent\w*) an? (?:\w+ )?(?:house|flat|apartment|place))\b"
     r"|住在|[我们]住|家在|搬[到去家进回]|定居|移居|移民|住址|地址|租[了的住].{0,8}房",
-    "work": r"\b(?:work(?:s|ing)? (?:at|for|as|in)|job|employe[rd]|joined|hired|laid off|resigned|retired|freelanc\w+|promoted"
+    "work": r"\b(?:work(?:s|ing)? (?:at|for|as|in)|(?<=\bdo i )work"
+    r"|job|employe[rd]|joined|hired|laid off|resigned|retired|freelanc\w+|promoted"
     r"|started at|(?:i am|i'm|is) (?:now )?an? (?:\w+ ){0,2}(?:engineer|developer|teacher|nurse|designer|manager|student|analyst))\b"
     r"|上班|工作|跳槽|入职|离职|辞职|就职|任职|创业|被裁|转行|转岗|升职|退休|自由职业|加入了",
     "study": r"\b(?:stud(?:y|ies|ying)|majors?|enrolled|graduated|learning|attends?)\b|在读|读[研博书]|毕业|转学|上学|专业|[在改]学",
-    "travel to work": r"\b(?:commut\w+|(?:to|from) (?:work|the office))\b|通勤|[车铁路交]去?上下?班",
+    "travel to work": r"\b(?:commut\w+|cycle|(?:to|from) (?:work|the office))\b|通勤|[车铁路交]去?上下?班",
     "car": r"\b(?:cars?|drives? an?|toyota|honda|tesla|ford|volvo|subaru|bmw|audi|mazda|prius|civic|corolla)\b"
     r"|[开买换卖].{0,6}车|[我的]车|特斯拉|比亚迪|丰田|本田|大众|电车",
     "phone": r"\b(?:i?phones?|android|pixel|galaxy)\b|手机|安卓|华为|小米",
     "computer": r"\b(?:laptops?|macbook|thinkpad)\b|电脑|笔记本",
     "partner": r"\b(?:single|married|engaged|divorced|dating|broke up|split up|girlfriend|boyfriend|wedding)\b"
-    r"|单身|结婚|离婚|分手|订婚|恋爱|[男女]朋友",
+    r"|单身|领证|结婚|离婚|分手|订婚|恋爱|[男女]朋友",
     "diet": r"\b(?:vegan|vegetarian|pescatarian|keto|meat|steaks?|diet|plant-based|eat(?:s|ing)?)\b|吃素|素食|吃.{0,3}肉|[荤素]|饮食",
     "drink": r"\b(?:coffee|espresso|latte|caffeine|decaf|tea|matcha)\b|咖啡|茶|拿铁",
     "alcohol": r"\b(?:alcohol|beers?|wine|sober|teetotal|drinking)\b|酒",
@@ -46,7 +48,7 @@ _OF_TOOLS = {
     "database": "postgres(?:ql)? mysql mariadb sqlite mongo(?:db)? dynamodb oracle cockroachdb tidb supabase firebase",
     "browser tests": "cypress playwright selenium puppeteer webdriverio",
     "unit tests": "jest vitest mocha pytest unittest",
-    "editor": "n?vim neovim emacs vs.?code sublime intellij pycharm webstorm zed helix",
+    "editor": "n?vim neovim emacs vs.?code sublime intellij pycharm webstorm zed helix (?<=to.)cursor",
     "ci": "jenkins circleci travis buildkite github.actions gitlab.ci teamcity",
     "code host": "github(?!.actions) gitlab(?!.ci) bitbucket gitea gitee",
     "hosting": "aws gcp google.cloud azure heroku vercel netlify hetzner digitalocean fly.io cloudflare 阿里云 腾讯云 华为云",
@@ -62,6 +64,11 @@ _OF_TOOLS = {
     "containers": "docker podman kubernetes k8s nomad",
     "chat": "slack discord microsoft.teams mattermost zulip 钉钉 飞书 企业微信",
     "tracker": "jira trello asana youtrack 禅道",
+    "cache": "redis memcached valkey",
+    "queue": "kafka rabbitmq sqs rocketmq pulsar",
+    "mail": "sendgrid postmark mailgun mailchimp",
+    "payments": "stripe paddle paypal braintree adyen",
+    "monitoring": "datadog grafana prometheus loki elk splunk new.relic",
     "notes": "notion obsidian evernote logseq roam onenote confluence 语雀 印象笔记",
     "browser": "chrome firefox safari",
     "design": "figma penpot photoshop",
@@ -76,6 +83,7 @@ _SOMEONE_ELSE = re.compile(
 _SPEAKER = re.compile(r"\b(?:i|we|my|our|the (?:user|team))\b|我|咱|用户|团队")
 _TIME = re.compile(r"last|next|week|month|year|today|yesterday|recently|just|.*[年月周天]|上个|下个|最近|刚刚?")
 _NAMED_THING = re.compile(r"(?:my|our|the user's) (.{2,40}?) (?:is|are) |(?:我们?|用户)的(.{1,12}?)(?:是|叫|改成|换成)")
+_LONGEST_QUESTION = 60
 _WHEN = re.compile(r"\b(?:new|current|old)\b|现在|目前|新|已经")
 
 
@@ -105,6 +113,11 @@ def of_life(text: str) -> frozenset[str]:
 def tools(text: str) -> frozenset[tuple[str, str]]:
     """(kind, name) of each well-known tool in the text."""
     return frozenset((_KIND_OF[found.lastindex or 0], found[0]) for found in _TOOL.finditer(fold(text[:LONGEST_READ])))
+
+
+def asked_about(query: str) -> frozenset[str]:
+    """The matters of a short question about oneself, such as "where do I live"."""
+    return of_life(query) if len(query) <= _LONGEST_QUESTION and _SPEAKER.search(fold(query)) else frozenset()
 
 
 def _whose(before: str) -> str:

@@ -17,6 +17,7 @@ from memory_garden.text.sentences import sentence_spans
 _LONGEST_MESSAGE = 2000  # A longer one is mostly pasted material.
 _LONGEST_SUMMARY = 1200
 _CODE = re.compile(r"```.*?(?:```|\Z)|^>.*?$", re.S | re.M)
+_QUOTED_SENTENCES = re.compile(r"[\"“「][^\"“”「」]*[.!?。！？][\"”」]")  # Given to be edited, translated or answered.
 _CHAIN = ("search", "learn", "apply")
 _STEP_OF_TOOL = {
     "search": re.compile(r"search|grep|glob|\b(?:rg|find)\b", re.I),
@@ -47,6 +48,7 @@ def without_pasted(message: str) -> str:
 def _laid_down(message: str) -> tuple[Piece, ...]:
     """Most of what a user types is a task, which ends with the conversation."""
     text = without_pasted(message)
+    text = text if cues.REQUEST.match(text) else _QUOTED_SENTENCES.sub("", text)
     if not text or len(text) > _LONGEST_MESSAGE:
         return ()
     sentences = [text[slice(*span)] for span in sentence_spans(text)]
@@ -59,13 +61,14 @@ def _laid_down(message: str) -> tuple[Piece, ...]:
     pieces = derivation.derive(("" if is_chinese(text) else " ").join(told)) if any(told) else []
     if any(asked) or any(piece.layer == "rule" and cues.LASTING.search(piece.text) for piece in pieces):
         return tuple(pieces)
-    return tuple(piece for piece in pieces if _lasts(piece))
+    return tuple(kept for piece in pieces for kept in _lasting(piece))
 
 
-def _lasts(piece: Piece) -> bool:
-    if piece.layer == "skill":
-        return bool(cues.HOW_TO.search(piece.text))
-    return piece.layer == "knowledge" or (piece.layer == "memory" and bool(cues.STANDING_FACT.search(piece.text)))
+def _lasting(piece: Piece) -> list[Piece]:
+    if piece.layer == "memory":  # One piece holds all the plain sentences in a row, tasks and chatter too.
+        sentences = (piece.text[slice(*span)] for span in sentence_spans(piece.text))
+        return [Piece("memory", sentence) for sentence in sentences if cues.STANDING_FACT.search(sentence)]
+    return [piece] if piece.layer == "knowledge" or (piece.layer == "skill" and cues.HOW_TO.search(piece.text)) else []
 
 
 def _found_out(turn: Sequence[Event]) -> tuple[Piece, ...]:

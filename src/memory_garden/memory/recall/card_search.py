@@ -52,13 +52,13 @@ class CardSearch:
     def by_words(self, text: str, limit: int, wanted: Wanted) -> list[Card]:
         return list(self._first(self._keywords(text, Among(("active",), LAYERS)), limit, wanted).values())
 
-    def alike(self, cards: Sequence[Card], least: float) -> list[list[tuple[Card, float]]]:
-        """For each card, the few active ones whose cosine is at least this. There are none without a dense encoder."""
-        found = []
-        for cosines in self._meanings.nearest(cards, _MOST_ALIKE) if cards and self._meanings else [{}] * len(cards):
-            close = [number for number, cosine in cosines.items() if cosine >= least]
-            found.append([(card, cosines[n]) for n, card in self._first(close, _MOST_ALIKE, lambda _: True).items()])
-        return found
+    def alike(self, cards: Sequence[Card]) -> list[list[tuple[Card, float]]]:
+        """For each card, the few active ones that are close in meaning, with cosines. It takes a dense encoder."""
+        nearest = self._meanings.nearest(cards, _MOST_ALIKE) if self._meanings else [{} for _ in cards]
+        return [
+            [(card, cosines[number]) for number, card in self._first(cosines, _MOST_ALIKE, lambda _: True).items()]
+            for cosines in nearest
+        ]
 
     def _first(self, numbers: Collection[int], limit: int, wanted: Wanted) -> dict[int, Card]:
         """Cards that are not wanted, such as the expired, take none of the places."""

@@ -1,5 +1,6 @@
 """Likeness of meaning between a text and the cards, on a scale that can also say that none is alike."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from memory_garden.models.protocol import TextEncoder
 from memory_garden.store.cards import Among
 
 _BATCH = 64
+_USUAL_COSINE, _SPREAD, _LEAST_ALIKE = 0.18, 0.07, 0.28  # Of cards on different things.
 # To an encoder all short sentences are fairly alike. These are about nothing, so their mean is what all have in common.
 _BLANKS = (
     "Never do that.", "Always do this first.", "What is it?", "Where is the thing?",
@@ -46,12 +48,15 @@ class Meanings:
         return dict(zip(self._numbers[among].tolist(), self._asked[query][among].tolist(), strict=True))
 
     def nearest(self, cards: Sequence[Card], limit: int) -> list[dict[int, float]]:
-        """For each card, saved or not, the cosines of the cards most like it, by number."""
+        """For each card, saved or not, the cosines of the cards that are more like it than chance, by number."""
         if not (len(self._numbers) and cards):
             return [{} for _ in cards]
+        # The more cards there are, the more alike the nearest is by chance alone.
+        chance = _USUAL_COSINE + _SPREAD * math.sqrt(2 * math.log(len(self._numbers)))
         found = []
         for scores in np.stack([self._vector(card) for card in cards]) @ self._matrix.T:
             best = np.argpartition(-scores, min(limit, len(scores) - 1))[:limit]
+            best = best[scores[best] >= max(chance, _LEAST_ALIKE)]
             found.append(dict(zip(self._numbers[best].tolist(), scores[best].tolist(), strict=True)))
         return found
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from memory_garden.memory.cards import wording
+from memory_garden.memory.cards import matters, wording
 from memory_garden.memory.cards.cues import trigger
 from memory_garden.memory.cards.folder import CardFolder, searchable
+from memory_garden.memory.cards.keys import matter_key
 from memory_garden.memory.cards.sharing import INHERITING, Visible
 from memory_garden.memory.recall.card_search import CardSearch, Near
 from memory_garden.memory.recall.context import Context, with_newer
@@ -17,10 +18,10 @@ from memory_garden.support import clock
 
 IDENTITY_CARDS, IDENTITY_CHARACTERS = 3, 640
 
-_CONSIDERED = 40
+_CONSIDERED, _NEWEST_ON_A_MATTER = 40, 3
 _MOST_OF_THE_QUERY, _SEVERAL_TERMS, _SOME_OF_THE_CARD = 0.4, 1.8, 0.2
 _HALF_THE_TRIGGER, _NEARLY_ALL_THE_ACTION = 0.5, 0.75
-_ALIKE, _ALIKE_IN_OTHER_WORDS = 0.56, 0.48
+_ALIKE, _ALIKE_IN_OTHER_WORDS = 0.5, 0.42
 _SHARE_OF_THE_BEST = 0.45
 _IMPORTANCE_WEIGHT = 0.3
 
@@ -81,7 +82,11 @@ class Reader:
         wanted = wording.weighed(query)
         scored = [(_score(near, wanted), near.card) for near in self._near(query, layers) if _fits(near, wanted)]
         scored.sort(key=lambda pair: (pair[0], pair[1].recorded_at), reverse=True)
-        return [card for score, card in scored if score >= _SHARE_OF_THE_BEST * scored[0][0]]
+        best = [card for score, card in scored if score >= _SHARE_OF_THE_BEST * scored[0][0]]
+        on_matter = (self.folder.with_key(matter_key(each), _NEWEST_ON_A_MATTER) for each in matters.asked_about(query))
+        return _unique(
+            [*best, *(card for cards in on_matter for card in cards if card.layer in layers and self.holds(card))]
+        )
 
     def holds(self, card: Card) -> bool:
         return card.status == "active" and self._in_reach(card)
@@ -146,7 +151,7 @@ def _bears_on(near: Near, action: str) -> bool:
         return True
     text = searchable(rule)
     return (
-        _means_the_same(near, wanted)
+        near.meaning >= _ALIKE
         or wording.shared(wanted, text) >= _SEVERAL_TERMS
         or wording.coverage(wanted, text) >= _NEARLY_ALL_THE_ACTION
     )

@@ -15,8 +15,9 @@ from memory_garden.memory.recall.card_search import CardSearch, Wanted
 from memory_garden.memory.records import STARTER, Card
 
 _MOST_RELATED, _NEWEST_BY_KEY, _BEST_BY_WORDS = 3, 12, 12
+_CERTAIN = 9
 _SHARE_OF_TERMS = 0.3  # Of the two cards' terms on average, those that a told change must share with the older card.
-_ALIKE, _ALIKE_AFTER_A_CHANGE = 0.7, 0.35
+_ALIKE, _NEARLY_AS_LIKELY = 0.55, 0.1  # Cosines. A card that tells of a change needs only to beat chance.
 
 
 class Succession:
@@ -33,14 +34,17 @@ class Succession:
         if matters.tells_a_change(new.text):
             subject = " ".join(matters.subject_terms(new.text))
             found += [(card, 0.0) for card in self._search.by_words(subject, _BEST_BY_WORDS, lambda _: True)]
-        found += self._search.alike([new], _ALIKE_AFTER_A_CHANGE)[0]
-        return self._likeliest((self._likelihood(new, old, cosine), old) for old, cosine in found)
+        found += self._search.alike([new])[0]
+        scored = [(self._likelihood(new, old, cosine), old) for old, cosine in found if self._wanted(old)]
+        # The user is asked about each, so a faint likeness is not offered beside a better one.
+        least = min(max((score for score, _ in scored), default=0) - _NEARLY_AS_LIKELY, _ALIKE)
+        return self._likeliest(pair for pair in scored if pair[0] >= least)
 
     def newer(self, cards: Sequence[Card]) -> dict[str, list[Card]]:
         """For each card that has any, those that may replace it; and so on for those."""
         successors: dict[str, list[Card]] = {}
         while cards:
-            for old, alike in zip(cards, self._search.alike(cards, _ALIKE_AFTER_A_CHANGE), strict=True):
+            for old, alike in zip(cards, self._search.alike(cards), strict=True):
                 by_key = self._by_keys(
                     {keys.dispute_key(old.id), *keys.matter_keys(old.text), *keys.change_keys(old.text)}
                 )
@@ -67,7 +71,7 @@ class Succession:
         if old.status != "active" or not _comparable(new, old):
             return 0
         if old.id in new.conflicts_with or new.id in old.conflicts_with:
-            return 9 * (new.status == "pending" and old.id in new.conflicts_with)  # Else the user kept both.
+            return _CERTAIN * (new.status == "pending" and old.id in new.conflicts_with)  # Else the user kept both.
         return score if (score := _signs(new, old, cosine)) and self._is_later(new, old) else 0
 
     def _is_later(self, new: Card, old: Card) -> bool:
@@ -77,10 +81,7 @@ class Succession:
             (card.valid_from if card.valid_from and (both or card.verdict) else card.recorded_at[:10], card.recorded_at)
             for card in (new, old)
         )
-        if mine != theirs:
-            return mine > theirs
-        number = self._folder.index.number(new.id)  # Within one second, the order of writing decides.
-        return number is None or number > (self._folder.index.number(old.id) or 0)
+        return mine > theirs if mine != theirs else self._folder.saved_at(new) > self._folder.saved_at(old)
 
 
 def _comparable(new: Card, old: Card) -> bool:
@@ -90,6 +91,7 @@ def _comparable(new: Card, old: Card) -> bool:
 
 
 def _signs(new: Card, old: Card, cosine: float) -> float:
+    """One for each sign in the words, and the cosine."""
     changed = matters.tells_a_change(new.text)
     facts = {new.layer, old.layer} <= {"memory", "knowledge"}
     mine, theirs = matters.of_life(new.text), matters.of_life(old.text)
@@ -101,9 +103,8 @@ def _signs(new: Card, old: Card, cosine: float) -> float:
         (changed or facts) and bool(mine & theirs),
         bool(same_kind) and (changed or (facts and not taken & had)),
         changed and _share_of_terms(new.text, old.text) >= _SHARE_OF_TERMS,
-        cosine >= (_ALIKE_AFTER_A_CHANGE if changed else _ALIKE) and (changed or facts),
     )
-    return sum(signs) + max(cosine, 0) if any(signs) else 0
+    return sum(signs) + cosine if any(signs) or changed or (facts and cosine >= _ALIKE) else 0
 
 
 def _share_of_terms(one: str, other: str) -> float:
