@@ -11,6 +11,18 @@ from memory_garden import Reporter
 CONTRAST = "I used to believe that long plans make good work, but now I think small drafts teach me more."
 AGAINST_RUNNING = "I think running is a waste of a good morning."
 FOR_RUNNING = "I love running in the morning."
+OLD_VIEWS = (
+    "I believe that a city is the only place to raise a child.",
+    "I think paper books are better than any screen.",
+    "I believe that a mortgage is a terrible trap for the young.",
+    "I think managers should never write code.",
+    "I think holidays are best spent alone in the mountains.",
+    "I believe that breakfast is an overrated meal.",
+)
+
+
+def set_day(monkeypatch, day):
+    monkeypatch.setattr("memory_garden.support.clock.now", lambda: f"{day}T09:00:00+00:00")
 
 
 class Notes:

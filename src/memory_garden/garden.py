@@ -21,12 +21,15 @@ from memory_garden.records import (
     Discovery,
     Evidence,
     Extraction,
+    GivenReaction,
     ModelStatus,
     Note,
     Provider,
     Purge,
     Purpose,
     Reaction,
+    Revisit,
+    RevisitAnswer,
     SearchMode,
     Sent,
     Source,
@@ -39,6 +42,7 @@ from memory_garden.records import (
     VerdictKind,
     Verification,
     Week,
+    Weekday,
 )
 from memory_garden.services import Services, check_apart
 from memory_garden.settings import Settings, sources
@@ -238,16 +242,17 @@ class Garden:
     def discover(
         self, *, everything: bool = False, wait: bool = True, answered: bool = False, seconds: float | None = None
     ) -> Discovery:
-        """This week's candidates, or with `everything` all that are open, which records nothing as shown.
+        """This week's candidates and revisits, or with `everything` all that are open, which records nothing as shown.
 
         Without `wait` it does no syncing or extraction, and gives what is ready. `answered` keeps the denied ones.
         With `seconds`, reading stops after about that long; `pending` then says that a later call will go on.
         """
         until = time.monotonic() + (math.inf if seconds is None else seconds)
         services = self._up_to_date("extract") if wait else self._synced_once()
-        return services.review.discover(
-            None if everything else self.settings.weekly_limit, wait=wait, answered=answered, until=until
-        )
+        limit = None if everything else self.settings.weekly_limit
+        found = services.review.discover(limit, wait=wait, answered=answered, until=until)
+        revisits = services.revisits.this_week(limit, not found.pending) if limit else services.revisits.unanswered()
+        return replace(found, revisits=tuple(revisits))
 
     def react(self, candidate_id: str, reaction: Reaction | None) -> None:
         """`None` takes a reaction back."""
@@ -255,10 +260,13 @@ class Garden:
             check_choice(reaction, Reaction)
         self._synced_once().review.react(candidate_id, reaction)
 
-    def add_verdict(self, subject_id: str, kind: VerdictKind, note: str | None = None) -> Verdict:
-        """Judge a candidate or an answer. It replaces an earlier verdict on the same one."""
+    def add_verdict(
+        self, subject_id: str, kind: VerdictKind, note: str | None = None, *, now: str | None = None
+    ) -> Verdict:
+        """Judge a candidate or an answer, in place of an earlier verdict on it. `now` is what the user thinks now."""
         check_choice(kind, VerdictKind)
-        verdict = self._synced_once().review.add_verdict(subject_id, kind, checked_text(note) if note else None)
+        note, now = (checked_text(text) if text else None for text in (note, now))
+        verdict = self._synced_once().review.add_verdict(subject_id, kind, note, now)
         self.memory.follow_verdicts()
         return verdict
 
@@ -266,6 +274,29 @@ class Garden:
         verdict = self._synced_once().review.retract_verdict(verdict_id)
         self.memory.follow_verdicts()
         return verdict
+
+    def restore_verdict(self, verdict_id: str) -> Verdict:
+        """Undo `retract_verdict`. The verdict comes back whole, under a new id."""
+        verdict = self._synced_once().review.restore_verdict(verdict_id)
+        self.memory.follow_verdicts()
+        return verdict
+
+    def reactions(self) -> list[GivenReaction]:
+        """Newest first."""
+        from memory_garden.discovery.feedback.said import reactions
+
+        services = self._synced_once()
+        return reactions(services.store, services.finder.ready_topics()[0])
+
+    def revisit(self, revisit_id: str, answer: RevisitAnswer | None, now: str | None = None) -> Revisit:
+        """Say whether an old view still holds, and perhaps what you think now. `None` takes the answer back."""
+        if answer is not None:
+            check_choice(answer, RevisitAnswer)
+        return self._synced_once().revisits.answer(revisit_id, answer, checked_text(now) if now else None)
+
+    def revisits(self) -> list[Revisit]:
+        """Every old view that was put to the user, in that order."""
+        return self._synced_once().revisits.all()
 
     def verdicts(self) -> list[Verdict]:
         """Those that stand, newest first."""
@@ -283,7 +314,10 @@ class Garden:
             self.sync(vectors=False)
             if self._services.review.known_topic(topic):
                 self.topics()  # A named topic is read from the last analysis, which may predate an edit or a merge.
-        return self._synced_once().review.timeline(topic)
+        from memory_garden.discovery.feedback.said import with_what_was_said
+
+        found = self._synced_once().review.timeline(topic)
+        return with_what_was_said(found, self.revisits(), self._services.store.feedback.today().verdicts())
 
     def topics(self, *, wait: bool = True) -> list[TopicSummary]:
         return (self._up_to_date("extract") if wait else self._synced_once()).review.summaries(wait)
@@ -294,11 +328,54 @@ class Garden:
     def merge_topics(self, topics: Sequence[str], name: str | None = None) -> None:
         self._synced_once().review.edit_topics("merge", topics, name and checked_text(name))
 
+    def preview_merge(self, topics: Sequence[str], name: str | None = None) -> list[str]:
+        """What `merge_topics` would do to the names, the mutes and the user's answers, in sentences."""
+        return self._synced_once().review.preview_merge(topics, name and checked_text(name))
+
     def unmerge_topic(self, topic: str) -> None:
         self._synced_once().review.undo_merges(topic)
 
     def mute_topic(self, topic: str, muted: bool = True) -> None:
         self._synced_once().review.edit_topics("mute" if muted else "unmute", [topic])
+
+    # Reports. None holds anything private.
+
+    def digest(self, *, wait: bool = True) -> str:
+        """This week as Markdown for Obsidian."""
+        from memory_garden.discovery.reports.digest import digest
+
+        week = self.discover(wait=wait, answered=True)
+        return digest(week, self.verdicts(), self._services.sharing(), self.link)
+
+    def reminder(self, day: Weekday = "sunday", at: str = "18:00") -> str:
+        """A weekly appointment, as the text of a calendar file."""
+        from memory_garden.discovery.reports.reminder import calendar_file
+
+        check_choice(day, Weekday)
+        return calendar_file(day, at)
+
+    def years(self) -> list[int]:
+        """Those in which something was written or answered, the latest first."""
+        from memory_garden.discovery.reports.year import years
+
+        return years(self._synced_once().store)
+
+    def year(self, number: int, *, wait: bool = True) -> str:
+        """One self-contained HTML page: what changed in that year, what held and what fell silent."""
+        from memory_garden.discovery.reports.year import YearReview
+        from memory_garden.discovery.reports.year_page import year_page
+
+        self.topics(wait=wait)
+        services = self._services
+        review = YearReview(number, services.store, services.sharing(), services.engines.offline_engine())
+        return year_page(review.gathered(services.store.feedback.today().verdicts()[::-1], self.revisits()))
+
+    def save_report(self, text: str, file: Path | str) -> Path:
+        """Write a digest, reminder or year to a file, which may not lie in the vault."""
+        from memory_garden.discovery.reports.saving import save
+
+        save(text, path := typed_path(file), self.vault, self.settings.home)
+        return path
 
     # Asking
 

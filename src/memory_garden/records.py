@@ -18,6 +18,8 @@ VerdictKind = Literal[
     "accurate", "partly_accurate", "not_a_change", "not_my_view", "insufficient_evidence", "undecided"
 ]
 AnswerType = Literal["traced_change", "no_change", "insufficient_evidence", "lookup", "discovery", "conversation"]
+RevisitAnswer = Literal["still", "changed", "unsure"]
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 Claim = Literal["change", "no_change"]
 Purpose = Literal["ask", "extract", "capture", "private"]
 
@@ -213,6 +215,39 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class GivenReaction:
+    candidate_id: str
+    reaction: Reaction
+    topic: str
+    earlier: Evidence
+    later: Evidence
+    created_at: str
+
+
+@dataclass(frozen=True)
+class Revisit:
+    """An old view, put to its author in the week that starts on `week`: do you still think so?"""
+
+    id: str
+    view: Evidence
+    topic: str
+    week: str
+    answer: RevisitAnswer | None = None
+    now: str | None = None
+    answered_at: str | None = None
+
+
+@dataclass(frozen=True)
+class Said:
+    """What the user said about `view` in the garden. It is no quote from the vault."""
+
+    date: str
+    view: Evidence
+    answer: RevisitAnswer | None
+    now: str | None
+
+
+@dataclass(frozen=True)
 class Discovery:
     """`why_empty` says why there is no candidate, and what to do. `pending`: some notes are not analysed yet."""
 
@@ -220,6 +255,7 @@ class Discovery:
     engine: str
     why_empty: str | None = None
     pending: bool = False
+    revisits: tuple[Revisit, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -234,6 +270,7 @@ class Timeline:
     silent_since: str | None = None
     interval_events: tuple[Evidence, ...] = ()
     counter_evidence: tuple[Evidence, ...] = ()
+    said: tuple[Said, ...] = ()
 
 
 @dataclass(frozen=True)

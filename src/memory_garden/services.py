@@ -23,7 +23,9 @@ from memory_garden.support.resources import DEMO_VAULT
 if TYPE_CHECKING:
     from memory_garden.agent.agent import Agent
     from memory_garden.agent.toolbox import Toolbox
+    from memory_garden.discovery.feedback.revisits import Revisits
     from memory_garden.discovery.finder import Finder
+    from memory_garden.discovery.reports.sharing import Sharing
     from memory_garden.discovery.review import Review
     from memory_garden.memory import Memory
     from memory_garden.models.protocol import TextEncoder
@@ -169,6 +171,19 @@ class Services:
         from memory_garden.discovery.review import Review
 
         return Review(self.store, self.search, self.finder)
+
+    @cached_property
+    def revisits(self) -> Revisits:
+        from memory_garden.discovery.feedback.revisits import Revisits
+
+        return Revisits(self.store, self.finder)
+
+    def sharing(self) -> Sharing:
+        """By the private marks as they are this moment."""
+        from memory_garden.discovery.reports.sharing import Sharing
+
+        self.sync(vectors=False)
+        return Sharing(self.gate, self.finder.ready_topics()[0])
 
     def toolbox(self, client: str) -> Toolbox:
         from memory_garden.agent.access import Access

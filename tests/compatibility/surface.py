@@ -15,7 +15,7 @@ from memory_garden.cli import app
 from memory_garden.mcp_server import build
 from memory_garden.memory import Memory
 from memory_garden.memory import records as memory_records
-from memory_garden.web.routes import asking, discovery, memory, notes, setup
+from memory_garden.web.routes import asking, discovery, memory, notes, setup, week
 
 PINNED = Path(__file__).with_name("surface.json")
 
@@ -62,7 +62,7 @@ def mcp_tools(garden):
 
 
 def web_routes():
-    for module in (asking, discovery, memory, notes, setup):
+    for module in (asking, discovery, memory, notes, setup, week):
         yield from (f"route {method} /api{route.path}" for route in module.router.routes for method in route.methods)
 
 

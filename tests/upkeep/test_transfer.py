@@ -10,6 +10,7 @@ from upkeep.lived import CHINESE, DIARY, NEW_VIEW, OLD_VIEW, files_holding
 from memory_garden import Garden
 from memory_garden.errors import BadInput, NotFound, StoreError
 from memory_garden.store.user_data import read_user_data
+from memory_garden.upkeep.archive import FORMAT
 from memory_garden.vault.fingerprint import fingerprint
 
 
@@ -146,7 +147,7 @@ def test_a_setting_that_kept_notes_private_is_taken_over(lived, new, tmp_path):
 @pytest.mark.parametrize(
     ("name", "old", "spoilt", "words"),
     [
-        ("memory-garden-export.json", '"format": 1', '"format": 2', "newer release"),
+        ("memory-garden-export.json", f'"format": {FORMAT}', f'"format": {FORMAT + 1}', "newer release"),
         ("verdicts.json", '"accurate"', '"maybe"', r"verdicts.json: 1.kind"),
         ("corrections.json", "2019-06-01", "last June", "corrections.json"),
         ("sent.json", "]", "", "sent.json"),

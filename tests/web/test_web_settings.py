@@ -1,5 +1,7 @@
 import json
 import re
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from clicking import button, go
@@ -145,3 +147,37 @@ def test_an_endpoint_that_fails_says_why_wherever_the_reader_is_named(serve, run
         go(page, "This week")
         expect(page.locator(".colophon")).to_contain_text("read by the built-in rules")
         expect(page.locator(".colophon")).to_contain_text("no such model")
+
+
+def test_a_download_shows_its_progress_and_then_its_failure(serve, running, visit, tmp_path):
+    released, content = threading.Event(), bytes(1000)
+
+    class Mirror(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            for name, value in {"Content-Length": len(content), "ETag": "0" * 64, "X-Repo-Commit": "0" * 40}.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            released.wait(30)
+            self.wfile.write(content)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as mirror:
+        threading.Thread(target=mirror.serve_forever, args=(0.01,), daemon=True).start()
+        source = f"http://127.0.0.1:{mirror.server_port}"
+        page = visit(
+            serve(vault_path=running.root, engine="auto", models_dir=tmp_path / "models", models_source=source)
+        )
+        offer = page.locator(".colophon").get_by_role("button", name="Download the offline models")
+        offer.click()
+        expect(page.locator(".colophon .working")).to_contain_text(re.compile(r"Downloading .* \(MB\)0 of \d"))
+        released.set()
+        expect(page.locator(".colophon").get_by_role("alert")).to_contain_text("does not have the expected hash")
+        mirror.shutdown()
+    expect(offer).to_be_visible()
+    expect(page.locator(".pair")).to_contain_text(FOR_RUNNING)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memory_garden.cli.session import Json, group, say, session
+from memory_garden.cli.week import Now, show_revisits
 from memory_garden.records import Reaction, VerdictKind
 from memory_garden.support.language import tr
 
@@ -27,7 +28,7 @@ def discover(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Show this week's possible changes of view.
+    """Show this week's possible changes of view, and old views to look at again.
 
     Example: memory-garden discover --why
     """
@@ -50,6 +51,9 @@ def discover(
             ),
             "" if found.why_empty else "dim",
         )
+        if found.revisits:
+            say()
+            show_revisits(garden, found.revisits, asking)
         if found.pending:
             render.line(
                 tr("Not all is read yet. Run `discover` again to go on.", "还没有读完，再运行 `discover` 即可继续。")
@@ -93,6 +97,7 @@ def add_verdict(
     subject_id: Annotated[str, typer.Argument(metavar="ID", help="A candidate's or an answer's id.")],
     kind: VerdictKind,
     note: Annotated[str | None, typer.Option(help="Your own words on it.")] = None,
+    now: Now = None,
     as_json: Json = False,
 ) -> None:
     """Store a verdict with its quotes.
@@ -100,7 +105,7 @@ def add_verdict(
     Example: memory-garden verdict add C1a2b3c4d not_a_change --note "only a mood"
     """
     garden = session.open(as_json)
-    saved = garden.add_verdict(subject_id, kind, note)
+    saved = garden.add_verdict(subject_id, kind, note, now=now)
     lines = [tr(f"Saved as {saved.id}.", f"已保存为 {saved.id}。")]
     lines += [
         tr(f"It is remembered as card {card.id}.", f"已写成记忆卡片 {card.id}。")
@@ -127,6 +132,8 @@ def list_verdicts(as_json: Json = False) -> None:
                 render.line(each.note, "italic")
             for end in filter(None, (each.earlier, each.later)):
                 render.quote(end)
+            if each.now:
+                render.line(tr("What I think now: ", "我现在的想法：") + each.now, "cyan")
             say()
         if not verdicts:
             say(tr("No verdicts yet.", "还没有判定。"))

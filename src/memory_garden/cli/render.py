@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from memory_garden.cli.session import safe
-from memory_garden.records import Candidate, Evidence
+from memory_garden.records import Candidate, Evidence, Revisit, Said
 from memory_garden.support import clock, periods
 from memory_garden.support.language import Language, tr
 
@@ -94,6 +94,25 @@ def candidate(found: Candidate, link: Link, why: bool = False) -> None:
         line(f"{tr('score', '得分')} {found.score:.2f} = {parts}", "cyan", indent=2)
         line(", ".join(f"{name} {value:.2f}" for name, value in found.signals.items()), "dim", indent=2)
     line()
+
+
+def revisit(asked: Revisit, link: Link) -> None:
+    year = (asked.view.date or "")[:4]
+    question = tr(f"In {year} you wrote this. Do you still think so?", f"{year} 年你写下这句话。现在还这么想吗？")
+    console().print(Text.assemble((question, "bold green"), (f"  {asked.id}", "dim")))
+    quote(asked.view, link)
+    if asked.answer:
+        said(Said((asked.answered_at or "")[:10], asked.view, asked.answer, asked.now))
+    line()
+
+
+def said(words: Said) -> None:
+    from memory_garden.discovery.reports.wording import answer_to_revisit
+
+    where = tr(f"{words.date}  said in the garden", f"{words.date}  在花园里说的")
+    line(where + (f": {answer_to_revisit(words.answer)}" if words.answer else ""), "cyan")
+    if words.now:
+        line(words.now, "italic", indent=2)
 
 
 def _manner(found: Candidate) -> str:

@@ -30,6 +30,9 @@ def timeline(
             if index == found.turning_point:
                 render.line(tr("──── the turn ────\n", "──── 转折 ────\n"), "yellow")
             render.quote(entry, garden.link, marker=("· ", "● ", "○ ")[side])
+        for words in found.said:
+            say()
+            render.said(words)
         if found.change:
             render.line(tr("\n○ earlier view   ● later view", "\n○ 先前的看法   ● 后来的看法"), "dim")
         if day := found.silent_since:
@@ -102,6 +105,7 @@ def merge(
     names: Annotated[list[str], typer.Argument(metavar="TOPIC...")],
     name: Annotated[str | None, typer.Option(help="The merged topic's name; the first's by default.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Part these merged topics again.")] = False,
+    preview: Annotated[bool, typer.Option("--preview", help="Say what it would do, and do nothing.")] = False,
     as_json: Json = False,
 ) -> None:
     """Treat several topics as one.
@@ -109,12 +113,16 @@ def merge(
     Example: memory-garden topics merge "office" "commuting" --name "Where I work"
     """
     garden = session.open(as_json)
+    if undo and preview:
+        raise typer.BadParameter("give --undo or --preview, not both")
     if undo:
         for merged in names:
             garden.unmerge_topic(merged)
-    else:
+        return _saved()
+    effects = garden.preview_merge(names, name)
+    if not preview:
         garden.merge_topics(names, name)
-    _saved()
+    return session.emit({"saved": not preview, "effects": effects}, lambda: say("\n".join(effects)))
 
 
 @topics.command()

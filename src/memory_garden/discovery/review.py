@@ -76,9 +76,12 @@ class Review:
             if reaction:
                 feedback.react(subject.id, reaction, subject.earlier, subject.later)
 
-    def add_verdict(self, subject_id: str, kind: VerdictKind, note: str | None) -> Verdict:
+    def add_verdict(self, subject_id: str, kind: VerdictKind, note: str | None, now: str | None) -> Verdict:
         topics, feedback = self._finder.ready_topics()[0], self._store.feedback.today()
         subject = self._subject(subject_id, topics)
+        same = _same_reading(subject, self._store)
+        if not now and kind in CONFIRMING:  # Changing "yes" to "partly" does not unsay it.
+            now = next((old.now for old in feedback.verdicts() if old.subject_id == subject.id), None)
         verdict = Verdict(
             new_id("V"),
             subject.id,
@@ -89,8 +92,8 @@ class Review:
             subject.later,
             clock.now(),
             subject.claim,
+            now,
         )
-        same = _same_reading(subject, self._store)
         contradicted = "false" if kind in CONFIRMING else "true" if kind in DENYING else None
         with self._store.db.transaction():
             for old in feedback.verdicts():
@@ -114,6 +117,17 @@ class Review:
         self._store.feedback.retract_verdict(verdict.id)
         return verdict
 
+    def restore_verdict(self, verdict_id: str) -> Verdict:
+        """Under a new id, since an export that holds the retraction would otherwise take it back again."""
+        feedback = self._store.feedback
+        with self._store.db.transaction():
+            if not (old := feedback.retracted_verdict(verdict_id.strip().capitalize())):
+                raise NotFound(tr(f"No verdict {verdict_id} was taken back.", f"没有被撤回的判定 {verdict_id}。"))
+            for newer in (each for each in feedback.verdicts() if each.subject_id == old.subject_id):
+                feedback.retract_verdict(newer.id)
+            feedback.add_verdict(restored := replace(old, id=new_id("V")))
+        return restored
+
     def known_topic(self, name: str) -> JudgedTopic | None:
         return next(
             (topic for topic in self._finder.ready_topics()[0] if topic.name.casefold() == name.casefold()), None
@@ -133,19 +147,15 @@ class Review:
         return sorted(summaries, key=lambda topic: (topic.muted, not topic.turning_date, -len(topic.dates), topic.name))
 
     def edit_topics(self, action: TopicAction, names: Sequence[str], new_name: str | None = None) -> None:
-        chosen = self._named(names)
-        if action == "merge" and len({topic.name for topic in chosen}) < 2:
-            raise BadInput(tr("Name at least two topics to merge.", "请至少给出两个要合并的话题。"))
-        others = {t.name.casefold() for t in self._finder.ready_topics()[0]} - {t.name.casefold() for t in chosen}
-        if new_name and new_name.casefold() in others:
-            raise BadInput(
-                tr(
-                    f"Another topic is called {new_name!r}. Choose a different name, or merge the two.",
-                    f"已有名为 {new_name!r} 的话题。请换一个名称，或把两者合并。",
-                )
-            )
+        chosen = self._editable(action, names, new_name)
         anchors = [list(topic.entries) for topic in chosen]
         self._store.feedback.edit_topic(TopicEdit(new_id("T"), action, new_name or chosen[0].name, anchors))
+
+    def preview_merge(self, names: Sequence[str], new_name: str | None) -> list[str]:
+        from memory_garden.discovery.feedback.merging import effects
+
+        chosen = self._editable("merge", names, new_name)
+        return list(effects(self._store.feedback.today(), chosen, new_name or chosen[0].name))
 
     def undo_merges(self, name: str) -> None:
         holders = Holders(topic.entries for topic in self._named([name]))
@@ -168,6 +178,20 @@ class Review:
     def _are_candidates(self, *ids: str) -> bool:
         """Each answer keeps a verdict of its own, whatever it quotes."""
         return not any(map(self._store.conversations.answer, ids))
+
+    def _editable(self, action: TopicAction, names: Sequence[str], new_name: str | None) -> list[JudgedTopic]:
+        chosen = self._named(names)
+        if action == "merge" and len({topic.name for topic in chosen}) < 2:
+            raise BadInput(tr("Name at least two topics to merge.", "请至少给出两个要合并的话题。"))
+        others = {t.name.casefold() for t in self._finder.ready_topics()[0]} - {t.name.casefold() for t in chosen}
+        if new_name and new_name.casefold() in others:
+            raise BadInput(
+                tr(
+                    f"Another topic is called {new_name!r}. Choose a different name, or merge the two.",
+                    f"已有名为 {new_name!r} 的话题。请换一个名称，或把两者合并。",
+                )
+            )
+        return chosen
 
     def _named(self, names: Sequence[str]) -> list[JudgedTopic]:
         topics = {topic.name.casefold(): topic for topic in self._finder.ready_topics()[0]}
@@ -192,6 +216,9 @@ class Review:
         known = [
             *(_Subject(f.id, t.name, f.earlier, f.later) for t in topics for f in t.findings),
             *(_Subject(s.candidate_id, s.topic, s.earlier, s.later) for s in feedback.showings()),
+            # What was answered can still be changed, though no engine finds it any more.
+            *(_Subject(v.subject_id, v.topic, v.earlier, v.later, v.claim) for v in feedback.verdicts()),
+            *(_Subject(r.candidate_id, "", r.earlier, r.later) for r in feedback.reactions()),
         ]
         if subject := next((subject for subject in known if subject.id == wanted), None):
             return subject

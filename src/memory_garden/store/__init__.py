@@ -16,6 +16,7 @@ from memory_garden.store.passages import Passages
 from memory_garden.store.private_words import PrivateWords
 from memory_garden.store.purged import PurgedFiles
 from memory_garden.store.quotes import Quotes
+from memory_garden.store.revisits import RevisitLog
 from memory_garden.support.files import locked
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
@@ -40,6 +41,7 @@ class Store:
         self.derived = Derived(self.db)
         self.memo = Memo(self.db)
         self.feedback = Feedback(self.db)
+        self.revisits = RevisitLog(self.db)
         self.conversations = Conversations(self.db)
         self.outbound = Outbound(self.db)
 

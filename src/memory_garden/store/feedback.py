@@ -52,6 +52,10 @@ class Feedback:
         rows = self._db.records("SELECT * FROM verdicts WHERE retracted_at IS NULL ORDER BY created_at, rowid")
         return [record_from(Verdict, self._with_ends(row)) for row in rows]
 
+    def retracted_verdict(self, verdict_id: str) -> Verdict | None:
+        rows = self._db.records("SELECT * FROM verdicts WHERE id = ? AND retracted_at IS NOT NULL", verdict_id)
+        return record_from(Verdict, self._with_ends(rows[0])) if rows else None
+
     def add_verdict(self, verdict: Verdict) -> None:
         self._db.insert("verdicts", to_json(verdict))
 

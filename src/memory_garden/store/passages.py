@@ -56,6 +56,9 @@ class Passages:
         day: str | None = self._db.value(f"SELECT max(date) FROM passages WHERE {CAN_HOLD_A_VIEW}")
         return day
 
+    def years_written(self) -> list[int]:
+        return self._db.column(f"SELECT DISTINCT CAST(date AS INTEGER) FROM passages WHERE {CAN_HOLD_A_VIEW}")
+
     def get(self, ids: Iterable[int]) -> dict[int, Passage]:
         return {passage.id: passage for passage in self._select(f"p.id IN {EACH}", listed(ids))}
 

@@ -30,6 +30,8 @@ KINDS = {
     "verdicts": Kind("verdicts", ("id",), ("earlier", "later")),
     "reactions": Kind("reactions", ("candidate_id",), ("earlier", "later")),
     "showings": Kind("showings", ("week", "candidate_id"), ("earlier", "later")),
+    "revisits": Kind("revisits", ("id",), ("view",), since=2),
+    "revisit_answers": Kind("revisit_answers", ("id",), ("view",), since=2),
     "corrections": Kind("corrections", ("note_id", "quote", "field")),
     "topic_edits": Kind("topic_edits", ("id",), ("anchors",)),
     "conversations": Kind("answers", ("id",), ("answer",)),
@@ -91,7 +93,7 @@ def rename_quotes(row: Row, new_ids: Mapping[str, str]) -> None:
     """Change the ids of a row's quotes, also where an answer's prose cites them."""
     for quote in quotes_in(row):
         quote["id"] = new_ids.get(quote["id"], quote["id"])
-    if answer := row.get("answer"):
+    if isinstance(answer := row.get("answer"), dict):
         answer["reply"] = re.sub(r"[A-Z]+[0-9]+", lambda cited: new_ids.get(cited[0], cited[0]), answer["reply"])
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
-from memory_garden.records import Answer, Authorship, Claim, Evidence, Reaction, VerdictKind
+from memory_garden.records import Answer, Authorship, Claim, Evidence, Reaction, RevisitAnswer, VerdictKind
 from memory_garden.store.feedback import TopicAction
 
 NOTE_ID = r"N[0-9a-f]{12}"
@@ -93,6 +93,22 @@ class _Showing(BaseModel):
     created_at: Moment
 
 
+class _Revisit(BaseModel):
+    id: str
+    week: Moment
+    topic: str
+    view: Quote
+    created_at: Moment
+
+
+class _RevisitAnswer(BaseModel):
+    id: str
+    view: Quote
+    answer: RevisitAnswer | None
+    now: str | None
+    created_at: Moment
+
+
 class _Correction(BaseModel):
     note_id: NoteId
     quote: str
@@ -145,6 +161,8 @@ ROWS: dict[str, type[BaseModel]] = {
     "verdicts": _Verdict,
     "reactions": _Reaction,
     "showings": _Showing,
+    "revisits": _Revisit,
+    "revisit_answers": _RevisitAnswer,
     "corrections": _Correction,
     "topic_edits": _TopicEdit,
     "conversations": _Turn,

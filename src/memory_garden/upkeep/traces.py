@@ -89,7 +89,7 @@ class Traces:
         quotes, name = [quote["quote"] for quote in quotes_in(row)], fold(row.get(name_key) or "")
         if name and name in self._folded and name not in fold("\n".join(quotes)) and not self._stands_elsewhere(name):
             row = row | {name_key: "".join(quotes[:1])[:_NAME_FROM_QUOTE]}
-        return row | {"note": None} if row.get("note") and self.are_in(row["note"]) else row
+        return row | {key: None for key in ("note", "now") if row.get(key) and self.are_in(row[key])}
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -15,7 +15,7 @@ from memory_garden.errors import BadInput, GardenError, ModelError, NotFound, Re
 from memory_garden.support.language import speaking, tr
 from memory_garden.web.guard import Guard
 from memory_garden.web.replies import refusal
-from memory_garden.web.routes import asking, discovery, memory, notes, setup
+from memory_garden.web.routes import asking, discovery, memory, notes, setup, week
 from memory_garden.web.served import ServedGarden
 from memory_garden.web.worker import unexpected
 
@@ -33,7 +33,7 @@ def create_app(served: ServedGarden, token: str, port: int) -> ASGIApp:
         openapi_url=None, telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
     )
     app.state.served = served
-    for routes in (setup, discovery, notes, asking, memory):
+    for routes in (setup, discovery, week, notes, asking, memory):
         app.include_router(routes.router, prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     for family in (GardenError, OSError, RequestValidationError, Exception):

@@ -18,6 +18,7 @@ class Judged(Body):
     subject: str
     kind: VerdictKind
     note: str | None = None
+    now: str | None = None
 
 
 class Renamed(Body):
@@ -43,7 +44,8 @@ def candidates(served: Served, everything: bool = False) -> Response:
     found, worker = served.garden.discover(everything=everything, wait=False, answered=True), served.worker
     if found.pending and not (worker.busy or worker.error):
         worker.catch_up()  # Another process synced an edit first, so the watch saw no change.
-    return reply({"discovery": found, "stalled": found.pending and not worker.busy})
+    can_download = found.engine == "rules" and served.garden.settings.engine != "rules"
+    return reply({"discovery": found, "stalled": found.pending and not worker.busy, "can_download": can_download})
 
 
 @router.post("/reactions")
@@ -75,6 +77,11 @@ def merge_topics(served: Served, body: Merged) -> Response:
     return reply()
 
 
+@router.post("/topics/merge/preview")
+def preview_merge(served: Served, body: Merged) -> Response:
+    return reply({"effects": served.garden.preview_merge(body.topics)})
+
+
 @router.post("/topics/unmerge")
 def unmerge_topic(served: Served, body: Unmerged) -> Response:
     served.garden.unmerge_topic(body.topic)
@@ -95,9 +102,14 @@ def verdicts(served: Served) -> Response:
 
 @router.post("/verdicts")
 def add_verdict(served: Served, body: Judged) -> Response:
-    return reply(served.garden.add_verdict(body.subject, body.kind, body.note))
+    return reply(served.garden.add_verdict(body.subject, body.kind, body.note, now=body.now))
 
 
 @router.delete("/verdicts/{verdict_id}")
 def retract_verdict(served: Served, verdict_id: str) -> Response:
     return reply(served.garden.retract_verdict(verdict_id))
+
+
+@router.post("/verdicts/{verdict_id}/restore")
+def restore_verdict(served: Served, verdict_id: str) -> Response:
+    return reply(served.garden.restore_verdict(verdict_id))

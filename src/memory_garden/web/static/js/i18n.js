@@ -35,6 +35,8 @@ function format(when, options) {
 export const day = (date) => (date ? format(date.slice(0, 10), { dateStyle: "medium" }) : t("undated"));
 export const month = (date) => format(date, { year: "numeric", month: "short" });
 export const shortDay = (date) => format(date, { month: "short", day: "numeric" });
+/** Monday is 0. */
+export const weekday = (index) => format(Date.UTC(2024, 0, 1 + index), { weekday: "long" });
 export const moment = (at) => `${day(at)} ${at.slice(11, 16)}`;
 
 /** When a quote was written. A weekly or monthly note gives its period, and never a day that it does not state. */

@@ -12,6 +12,7 @@ import * as topics from "./pages/topics.js";
 import * as verdicts from "./pages/verdicts.js";
 import * as week from "./pages/week.js";
 import * as welcome from "./pages/welcome.js";
+import { drawTray, setPicked } from "./pairing.js";
 import { markPlace, startAtTop } from "./place.js";
 import { currentRoute, redraw } from "./route.js";
 import { drawActivity, drawMasthead } from "./shell.js";
@@ -71,6 +72,8 @@ async function followState() {
   if (garden !== before.garden) show({ arriving: true });
   else if (seen.language !== before.language) show();
   else if (seen.rounds !== before.rounds && chosenPage()[1].live && !typing) show();
+  if (before.garden && garden !== before.garden) setPicked(null); // Its id would name another garden's passage.
+  if (seen.language !== before.language || !before.garden) drawTray();
   drawActivity();
 }
 

@@ -35,7 +35,7 @@ export function quote(evidence, { look = "", when = written(evidence), tag, deco
       tags.map((text) => text && h("span.tag", text)),
     ),
     words(evidence.quote, decorate),
-    h("span.place", `${evidence.path}:${evidence.line}`),
+    h("span.place", [evidence.about, `${evidence.path}:${evidence.line}`].filter(Boolean).join(" · ")),
   );
 }
 

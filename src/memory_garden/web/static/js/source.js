@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { correctionForm, correctionList } from "./corrections.js";
 import { fill, h } from "./dom.js";
 import { languageOf, moment, t, written } from "./i18n.js";
+import { pickButton } from "./pairing.js";
 import { redraw } from "./route.js";
 import { refreshState } from "./state.js";
 import { disclosure, empty, facts, message, openDialog } from "./widgets.js";
@@ -20,8 +21,8 @@ export async function openSource(evidence) {
     redraw();
     refreshState();
   }
-  const link = h("a", { href: source.link }, t("source.obsidian"));
-  const sheet = openDialog("sheet", source.note.path, link, draw(source), noteText(source, evidence));
+  const actions = [pickButton(evidence), h("a", { href: source.link }, t("source.obsidian"))];
+  const sheet = openDialog("sheet", source.note.path, actions, draw(source), noteText(source, evidence));
   sheet.querySelector("mark")?.scrollIntoView({ block: "center" });
 }
 

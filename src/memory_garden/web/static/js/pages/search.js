@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
+import { pickButton } from "../pairing.js";
 import { quote } from "../quotes.js";
 import { go, href } from "../route.js";
 import { empty, field, form, heading, input } from "../widgets.js";
@@ -45,7 +46,7 @@ function results({ results: found, mode }, query) {
     ),
     h(
       "ol.results",
-      found.map((evidence) => h("li", quote(evidence, { decorate }))),
+      found.map((evidence) => h("li", quote(evidence, { decorate }), pickButton(evidence))),
     ),
   ];
 }

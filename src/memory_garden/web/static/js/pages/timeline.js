@@ -1,16 +1,18 @@
 // One topic through time, beside the overview of all of them.
 
-import { get, post } from "../api.js";
+import { get } from "../api.js";
 import { h } from "../dom.js";
 import { day, languageOf, month, t, timeBetween, written } from "../i18n.js";
+import { pickButton } from "../pairing.js";
 import { isRecalled, opener, pair, quote, words } from "../quotes.js";
-import { go, href, redraw } from "../route.js";
-import { refreshState } from "../state.js";
+import { href } from "../route.js";
+import { nowWords } from "../think-now.js";
 import { chart } from "../timeline/chart.js";
+import { editing } from "../timeline/editing.js";
 import { marks, whenOf } from "../timeline/marks.js";
 import { overview } from "../timeline/overview.js";
-import { verdictBar } from "../verdict.js";
-import { button, disclosure, empty, field, form, heading, input, section, select } from "../widgets.js";
+import { verdictBar, verdictOn } from "../verdict.js";
+import { empty, heading, section } from "../widgets.js";
 
 export const live = true;
 
@@ -31,18 +33,11 @@ export async function render({ topic }, signal) {
         heading(title, extent(story.views), known && editing(known, topics)),
         figure(timeline, story, signal),
         known && timeline.change && verdictBar(timeline.change.id, verdictOn(timeline.change, verdicts)),
-        section(t("timeline.every"), null, h("ol.story", story.views.map(entry))),
+        section(t("timeline.every"), null, h("ol.story", story.views.map(entry), timeline.said.map(saidHere))),
       ]
     : [heading(title), empty(t("timeline.empty"), t("timeline.empty.text"), search)];
   return [h("div", body), topics.length > 0 && beside(topics, timeline.topic)];
 }
-
-/** By its quotes, since the same change may have been judged under an answer. */
-const verdictOn = (change, verdicts) =>
-  verdicts.find(
-    ({ claim, earlier, later }) =>
-      claim === "change" && earlier?.quote === change.earlier.quote && later?.quote === change.later.quote,
-  );
 
 function extent(views) {
   const [first, last] = [views[0].date, views.at(-1).date];
@@ -86,39 +81,21 @@ function legend(views, change) {
 
 function entry(view) {
   const tag = view.counter ? t("timeline.counter") : view.side !== "neutral" && t(`side.${view.side}`);
-  return h(`li.${view.side}.${view.turn ? "turned" : ""}`, quote(view.evidence, { when: whenOf(view), tag }));
+  const shown = quote(view.evidence, { when: whenOf(view), tag });
+  return h(`li.${view.side}.${view.turn ? "turned" : ""}`, shown, pickButton(view.evidence));
 }
+
+/** What the user answered here. It has no source to open, since no note holds it. */
+const saidHere = ({ date, view, answer, now }) =>
+  h(
+    "li.later.said-here",
+    h("span.when", day(date), h("span.tag", t("now.here"))),
+    answer && h("p", t("timeline.revisited", { date: written(view), answer: t(`said.revisit.${answer}`) })),
+    now && nowWords(now),
+  );
 
 function beside(topics, current) {
   const near = topics.filter(({ name }, index) => index < TOPICS_BESIDE || name === current);
   const all = h("a", { href: href("topics") }, t("topics.all", { n: topics.length }));
   return h("aside", h("h2", all), overview(topics, near, current));
-}
-
-function editing({ name: topic, muted }, topics) {
-  const others = topics.filter(({ name }) => name !== topic).map(({ name }) => [name, name]);
-  async function rename({ name }) {
-    await post("topics/rename", { topic, name });
-    go("timeline", { topic: name.trim() });
-  }
-  async function merge({ other }) {
-    await post("topics/merge", { topics: [topic, other] });
-    await refreshState();
-    redraw();
-  }
-  async function unmerge() {
-    await post("topics/unmerge", { topic });
-    await refreshState();
-    go("topics");
-  }
-  const mute = () => post("topics/mute", { topic, muted: !muted }).then(redraw);
-  const menu = h(
-    "div.card.stack",
-    form("bar", rename, field(t("edit.name"), input("name", { value: topic })), h("button", t("edit.rename"))),
-    others.length > 0 &&
-      form("bar", merge, field(t("edit.other"), select("other", others)), h("button", t("edit.merge"))),
-    h("div.row", button(t(muted ? "edit.unmute" : "edit.mute"), mute), h("span.hint", t("edit.mute.hint"))),
-    h("div.row", button(t("edit.unmerge"), unmerge, "link")),
-  );
-  return h("div.menu", muted && h("span.tag", t("topics.muted")), disclosure(t("edit.title"), menu));
 }

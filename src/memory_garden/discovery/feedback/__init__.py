@@ -1,0 +1,1 @@
+"""What the user adds of their own: answers on old views, pairs made by hand, and what they think now."""

@@ -1,0 +1,1 @@
+"""What leaves the garden as a file: the week's digest, its reminder, and the page of a year."""
