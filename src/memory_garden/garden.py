@@ -34,6 +34,7 @@ from memory_garden.records import (
     Sent,
     Source,
     Status,
+    Survey,
     SyncReport,
     Timeline,
     TopicSummary,
@@ -177,6 +178,12 @@ class Garden:
         notes, undated, private = store.notes.counts()
         snapshots = store.derived.count_views(readers.extractors)
         return Status(str(self.vault), notes, store.passages.count(), snapshots, undated, private, readers.best.name)
+
+    def survey(self) -> Survey:
+        """How much of the text is undated, quoted or an AI's, and which files are not Markdown."""
+        from memory_garden.sync.survey import survey
+
+        return survey(self._synced_once().store, self._services.vault())
 
     def verify_vault(self) -> Verification:
         from memory_garden.sync.verify import verify

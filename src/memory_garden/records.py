@@ -107,6 +107,33 @@ class SyncReport:
 
 
 @dataclass(frozen=True)
+class Share:
+    """One kind of text: its part of all the text from 0 to 1, how many notes hold some, and those that hold the most."""
+
+    of_text: float
+    notes: int
+    largest: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class UnreadFiles:
+    format: str
+    files: int
+    advice: str  # How to get them into Markdown.
+
+
+@dataclass(frozen=True)
+class Survey:
+    """How the vault was read. Only `own` text, which is the user's and dated, can be an end of a change."""
+
+    own: Share
+    undated: Share
+    quoted: Share
+    ai: Share
+    unread: tuple[UnreadFiles, ...]
+
+
+@dataclass(frozen=True)
 class Verification:
     vault_unchanged: bool
     sync_idempotent: bool

@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from memory_garden.cli.session import Json, say, session
+from memory_garden.cli.survey import show_survey
 from memory_garden.cli.sync import Confirm, NoVectors, show_report
+from memory_garden.records import to_json
 from memory_garden.support.language import tr
 
 
@@ -61,20 +63,14 @@ def init(
     if not (vault or garden.vault):
         raise typer.BadParameter("give the vault's folder, or --demo")
     report = garden.init(vault, vectors=not no_vectors, accept_loss=confirm)
+    survey = garden.survey()
 
     def show() -> None:
         show_report(report)
-        if not (status := garden.status()).notes:
-            say(tr("No notes were found there. Is it the right folder?", "那里没有找到笔记，请确认文件夹是否正确。"))
-            return
-        if undated := status.undated_notes:
-            say(
-                tr(
-                    f"Notes with no date: {undated:,}. They can be searched, but not compared.",
-                    f"{undated:,} 篇笔记没有日期：可以搜索，但无法比较。",
-                )
-            )
-        home = f'--home "{garden.settings.home}" ' if use_demo or session.home else ""
-        say(tr(f"Next: memory-garden {home}discover", f"下一步：memory-garden {home}discover"))
+        command = f'memory-garden --home "{garden.settings.home}"' if use_demo or session.home else "memory-garden"
+        has_notes = bool(report.added or report.changed or report.moved or report.unchanged)
+        show_survey(survey, has_notes, command)
+        if has_notes:
+            say(tr(f"Next: {command} discover", f"下一步：{command} discover"))
 
-    session.emit(report, show)
+    session.emit(to_json(report) | {"survey": survey}, show)

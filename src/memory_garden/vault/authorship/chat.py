@@ -41,8 +41,12 @@ def stamp_at(text: str, start: int, end: int, continues: bool, owner_names: tupl
         speaker = _speaker(bare_name(text[found.end() : end]))
         # A few words after the time are a name only if a message follows; otherwise they are the entry itself.
         # Chat programs give the seconds, and their speakers speak again, which the titles of entries do not.
-        has_message = speaker and continues and not _STAMP_FIRST.match(text, end + 1)
-        has_message = has_message and (found["seconds"] or names_ai(speaker or "") or _recurs(text, found.end(), end))
+        has_message = (
+            speaker
+            and continues
+            and not _STAMP_FIRST.match(text, end + 1)
+            and (found["seconds"] or names_ai(speaker) or _recurs(text, found.end(), end))
+        )
         if speaker and (has_message or names_owner(speaker, owner_names)):
             return Stamp(day, speaker, end)
         return Stamp(day, None, found.end())
