@@ -65,7 +65,7 @@ def test_from_the_first_run_to_a_verdict(serve, notes, visit):
     go(page, "My answers")
     expect(page.locator(".reception")).to_contain_text("You said yes to 1 of the 1")
     button(page, "Take back").click()
-    expect(page.get_by_text("No answers yet")).to_be_visible()
+    expect(page.get_by_text("Taken back.")).to_be_visible()
     assert site.garden.verdicts() == []
 
 
@@ -201,6 +201,8 @@ def test_topics_are_renamed_merged_and_muted(site, visit):
 
     page.get_by_text("Edit topic").click()
     page.get_by_label("Merge with").select_option(second.name)
+    button(page, "Merge…").click()
+    expect(page.get_by_role("dialog")).to_contain_text("All of it will be muted")
     button(page, "Merge").click()
     expect(page.get_by_role("link", name=f"All {len(others) + 1} topics")).to_be_visible()
 

@@ -19,6 +19,7 @@ _SAME_SPELL_DAYS = 60  # Writing about it again so soon is not yet a return.
 _FIRM = 0.5
 _FEWEST_TOKENS, _MOST_TOKENS = 6, 60
 _SAID_AGAIN = 0.7  # The share of a view's words that a later one must repeat.
+_NAME_FROM_QUOTE = 60
 _SAME_YEAR = 0.8  # For each view of that year that is already chosen.
 
 _LEANS_ON_CONTEXT = re.compile(
@@ -33,7 +34,10 @@ _CONVICTION = re.compile(
     r"\bi (?:\w+ )?(?:think|believe|prefer|love|hate|dislike)\b|\b(?:convinced|always|never|should|must|worth|only)\b"
     r"|我.{0,3}(?:觉得|认为|相信|喜欢|讨厌)|应该|永远|从不|一定|值得|才是|必须|不如"
 )
-_OF_ONE_DAY = re.compile(r"\b(?:was|were|today|yesterday|tonight|(?:last|next) (?:week|month))\b|今天|昨天|上周|本月")
+_OF_ONE_DAY = re.compile(
+    r"\b(?:was|were|made|did|had|spent|[a-z]{3,}(?<!e)ed|\d{4}|today|yesterday|(?:last|next) (?:week|month|year))\b"
+    r"|今天|昨天|上周|本月|今年|此时|了[个一]"
+)
 _UNFINISHED = ("?", "？", ":", "：", ",", "，")
 
 
@@ -60,7 +64,7 @@ def worth_asking(
         if not _said_again(view, views):
             used |= {quote.note_id, *places}
             years[view.date[:4]] += 1
-            yield quote, own[0].name if own else view.mark.topic
+            yield quote, own[0].name if own else view.mark.topic or plain(view.quote)[:_NAME_FROM_QUOTE]
 
 
 def _score(view: View, today: str) -> float:
