@@ -40,7 +40,7 @@ export async function skillsView({ cards }, open, params) {
     const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), pick());
     const anchor = index === 0 ? "middle" : x > 0 ? "start" : "end";
     return svg(
-      "g.axis",
+      "g.spoke",
       { role: "button", tabindex: 0, onclick: pick, onkeydown },
       svg("line", { x2, y2 }),
       svg("line.reach", { x2: x, y2: y }),
