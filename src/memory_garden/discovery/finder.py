@@ -7,11 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import NamedTuple
 
 from memory_garden.discovery import findings
 from memory_garden.discovery.analysis import Rewrite, analyse, rewrites
 from memory_garden.discovery.findings import JudgedTopic, restricted, visible_part
+from memory_garden.discovery.opinions import OpinionTable
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.sections import sections_of
 from memory_garden.discovery.topics import edited
@@ -64,7 +66,7 @@ class Finder:
                 analysis = Analysis(findings.loads(saved[1]), readers.best.name)
             else:
                 analysis = self._analyse_in_stages(readers, key, until)
-        return analysis._replace(topics=edited(analysis.topics, self._store.feedback.today().topic_edits()))
+        return analysis._replace(topics=self._as_shown(analysis.topics))
 
     def ready_topics(self) -> tuple[list[JudgedTopic], bool]:
         """The last analysis, less what has left the vault since, and whether work is pending. It never waits."""
@@ -72,7 +74,7 @@ class Finder:
         topics, pending = findings.loads(saved), key.removesuffix(_FELL_BACK) != self._key(self.readers())
         if pending:
             topics = self._still_true(topics)
-        return edited(topics, self._store.feedback.today().topic_edits()), pending
+        return self._as_shown(topics), pending
 
     def trace(self, subject: str, may_see: Callable[[Evidence], bool] | None = None) -> Trace:
         readers, scope = self.readers(), Scope(own_only=True, shareable_only=may_see is not None)
@@ -81,7 +83,11 @@ class Finder:
         self._views.catch_up_offline(readers, [each for each in sections if any(p.id in near for p in each)])
         known = self.ready_topics()[0]
         visible = visible_part(known, may_see) if may_see else known
-        return trace(subject, self._views.own_views(readers, sections), visible, readers.offline)
+        traced = trace(subject, self._views.own_views(readers, sections), visible, readers.offline)
+        return replace(traced, topic=OpinionTable(self._store).without_overruled(traced.topic))
+
+    def _as_shown(self, topics: Sequence[JudgedTopic]) -> list[JudgedTopic]:
+        return edited(OpinionTable(self._store).over(topics), self._store.feedback.today().topic_edits())
 
     def _sections(self) -> list[Section]:
         return sections_of(self._store.passages.that_can_hold_views())

@@ -20,18 +20,22 @@ class Finding:
     earlier: Evidence
     later: Evidence
     signals: Mapping[str, float]
+    reader: str = ""
+    rank: int = 0  # The higher, the stronger its reader. The offline engines have 0.
+    task: str = ""  # The reading task in which it was proposed.
 
     @property
     def id(self) -> str:
-        return (
-            "C"
-            + digest("\n".join((self.earlier.note_id, self.earlier.quote, self.later.note_id, self.later.quote)))[:8]
-        )
+        return change_id(self.earlier, self.later)
+
+
+def change_id(earlier: Evidence, later: Evidence) -> str:
+    return "C" + digest("\n".join((earlier.note_id, earlier.quote, later.note_id, later.quote)))[:8]
 
 
 @dataclass(frozen=True)
 class JudgedTopic:
-    """A topic's views, oldest first, and the changes among them, most confident first."""
+    """A topic's views, oldest first, and the changes among them: the strongest reader's most confident first."""
 
     name: str
     entries: tuple[Evidence, ...]
@@ -46,9 +50,22 @@ class JudgedTopic:
 
 
 def judged(topic: Topic, judgements: Sequence[Judgement], engine: Engine, threshold: float) -> JudgedTopic:
-    found = changes(judgements, threshold)
+    found = tuple(replace(change, reader=engine.name) for change in changes(judgements, threshold))
     known = leans(topic, judgements, engine) if found else ()
     return JudgedTopic(topic.name, tuple(view.evidence for view in topic.timeline), found, known)
+
+
+def joined(name: str, parts: Sequence[JudgedTopic]) -> JudgedTopic:
+    entries = {entry for part in parts for entry in part.entries}
+    by_id: dict[str, Finding] = {}
+    for change in sorted((c for part in parts for c in part.findings), key=lambda c: (-c.rank, -c.confidence)):
+        by_id.setdefault(change.id, change)
+    return JudgedTopic(
+        name,
+        tuple(sorted(entries, key=lambda e: (e.date or "", not e.revision, e.path, e.line, e.quote))),
+        tuple(by_id.values()),
+        tuple(lean for part in parts for lean in part.leans),
+    )
 
 
 def changes(judgements: Iterable[Judgement], threshold: float) -> tuple[Finding, ...]:

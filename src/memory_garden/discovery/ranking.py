@@ -53,7 +53,8 @@ class Ranking:
         """The most confident change of each turn."""
         chosen: list[Finding] = []
         for finding in self.undenied(topic) if topic.findings else ():
-            if not any(same_turn(finding, other) for other in chosen):
+            # What a reader gave as two changes stays two.
+            if not any(same_turn(finding, other) for other in chosen if not finding.task or other.task != finding.task):
                 chosen.append(finding)
         return chosen
 

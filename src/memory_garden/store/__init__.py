@@ -11,6 +11,7 @@ from memory_garden.store.feedback import Feedback
 from memory_garden.store.fulltext import FullText
 from memory_garden.store.home import DATABASE_FILE
 from memory_garden.store.notes import Notes
+from memory_garden.store.opinions import Opinions
 from memory_garden.store.outbound import Outbound
 from memory_garden.store.passages import Passages
 from memory_garden.store.private_words import PrivateWords
@@ -42,6 +43,7 @@ class Store:
         self.memo = Memo(self.db)
         self.feedback = Feedback(self.db)
         self.revisits = RevisitLog(self.db)
+        self.opinions = Opinions(self.db)
         self.conversations = Conversations(self.db)
         self.outbound = Outbound(self.db)
 

@@ -35,6 +35,8 @@ KINDS = {
     "corrections": Kind("corrections", ("note_id", "quote", "field")),
     "topic_edits": Kind("topic_edits", ("id",), ("anchors",)),
     "conversations": Kind("answers", ("id",), ("answer",)),
+    "opinions": Kind("opinions", ("candidate_id", "reader"), ("earlier", "later"), since=2),
+    "readings": Kind("readings", ("task", "reader"), ("places",), since=2),
     "purged": Kind("purged", ("path",), ("phrases",)),
     "sent": Kind("sent", (), ("passages",)),
 }

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from memory_garden.records import Answer, Authorship, Claim, Evidence, Reaction, RevisitAnswer, VerdictKind
 from memory_garden.store.feedback import TopicAction
+from memory_garden.store.opinions import Role
 
 NOTE_ID = r"N[0-9a-f]{12}"
 
@@ -142,6 +143,27 @@ class _Turn(BaseModel):
     created_at: Moment
 
 
+class _Opinion(BaseModel):
+    candidate_id: str
+    reader: str
+    role: Role
+    task: str
+    topic: str
+    kind: Literal["true_change", "parallel_stance"]
+    confidence: float = Field(ge=0, le=1, strict=True)
+    earlier: Quote
+    later: Quote
+    created_at: Moment
+
+
+class _Reading(BaseModel):
+    task: str
+    reader: str
+    role: Role
+    places: list[tuple[NoteId, str, _Number, _Number, bool]]
+    created_at: Moment
+
+
 class _Purged(BaseModel):
     path: str
     digest: str
@@ -166,6 +188,8 @@ ROWS: dict[str, type[BaseModel]] = {
     "corrections": _Correction,
     "topic_edits": _TopicEdit,
     "conversations": _Turn,
+    "opinions": _Opinion,
+    "readings": _Reading,
     "purged": _Purged,
     "sent": _Sent,
 }

@@ -47,6 +47,10 @@ class Traces:
                 if not any(map(self._is_from_note, quotes_in(row))) and row.get("subject_id") not in erased
             ]
         kept["corrections"] = [row for row in user_data["corrections"] if not self._is_from_note(row)]
+        kept["readings"] = [
+            row | {"places": [place for place in row["places"] if place[0] not in self._note_ids]}
+            for row in user_data["readings"]
+        ]
         return kept
 
     def cards(self, root: Path) -> list[str]:
