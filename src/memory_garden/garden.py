@@ -19,8 +19,8 @@ from memory_garden.records import (
     Consent,
     Conversation,
     Discovery,
-    Evidence,
     Extraction,
+    Found,
     GivenReaction,
     ModelStatus,
     Note,
@@ -45,6 +45,7 @@ from memory_garden.records import (
     Week,
     Weekday,
 )
+from memory_garden.search.ranking import any_close
 from memory_garden.services import Services, check_apart
 from memory_garden.settings import Settings, sources
 from memory_garden.store import READER
@@ -234,12 +235,12 @@ class Garden:
         mode: SearchMode = "hybrid",
         since: str | None = None,
         until: str | None = None,
-    ) -> list[Evidence]:
+    ) -> Found:
         check_choice(mode, SearchMode)
         if limit < 1:
             raise BadInput(tr("The limit must be at least 1.", "limit 至少为 1。"))
         found = self._synced_once().find(checked_text(query), limit, Scope(*checked_period(since, until)), mode)
-        return [passage.evidence() for passage in found]
+        return Found((match.passage.evidence() for match in found), close=any_close(found))
 
     # Discovery
 

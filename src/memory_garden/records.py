@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import PurePath
 from typing import Any, Literal
@@ -46,6 +46,14 @@ class Evidence:
     relation: Literal["within_interval"] | None = None
     precision: Precision = "day"  # For a longer period, `date` is its first day.
     about: str = field(default="", compare=False)  # The note's title, and the heading above the quote.
+
+
+class Found(list[Evidence]):
+    """Search results, best first. Unless `close`, nothing matches well and these are only the nearest."""
+
+    def __init__(self, results: Iterable[Evidence], close: bool) -> None:
+        super().__init__(results)
+        self.close = close
 
 
 @dataclass(frozen=True, slots=True)

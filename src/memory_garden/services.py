@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from memory_garden.engine_choice import EngineChoice
 from memory_garden.errors import BadInput, VaultError
-from memory_garden.records import Passage, SearchMode, SyncReport
-from memory_garden.search.ranking import Search
+from memory_garden.records import SearchMode, SyncReport
+from memory_garden.search.ranking import Match, Search
 from memory_garden.settings import SETTINGS_FILE, Settings
 from memory_garden.store import Store
 from memory_garden.store.home import forget_use
@@ -132,12 +132,12 @@ class Services:
         self._vectors().catch_up()
         self._with_remote_vectors(lambda vectors: vectors.catch_up())
 
-    def find(self, query: str, limit: int, scope: Scope, mode: SearchMode) -> list[Passage]:
+    def find(self, query: str, limit: int, scope: Scope, mode: SearchMode) -> list[Match]:
         """The user's own search. Only it may use remote embeddings: other queries can derive from private notes."""
         found = self._with_remote_vectors(
-            lambda vectors: Search(self.store, lambda: vectors).find(query, limit, scope, mode)
+            lambda vectors: Search(self.store, lambda: vectors).matches(query, limit, scope, mode)
         )
-        return self.search.find(query, limit, scope, mode) if found is None else found
+        return self.search.matches(query, limit, scope, mode) if found is None else found
 
     def lookup(self) -> Lookup:
         from memory_garden.sync.lookup import Lookup

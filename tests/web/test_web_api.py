@@ -158,7 +158,6 @@ def test_the_benchmark_times_every_page(demo):
         "source",
         "ask",
         "search",
-        "search_reranked",
         "verdicts",
         "memory",
         "settings",

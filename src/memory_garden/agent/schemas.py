@@ -63,6 +63,10 @@ class Quotes(Result):
     results: list[Evidence]
 
 
+class Matches(Quotes):
+    close: bool
+
+
 class SourceText(Result):
     passage: Evidence
     before: Evidence | None

@@ -16,6 +16,7 @@ from memory_garden.discovery.anchors import same_words
 from memory_garden.discovery.timeline import silent_since
 from memory_garden.errors import NotFound
 from memory_garden.records import Candidate, Evidence, Passage
+from memory_garden.search.ranking import any_close
 from memory_garden.store.passages import Scope
 from memory_garden.support.arguments import checked_period
 from memory_garden.text.sentences import sentence_spans
@@ -44,11 +45,13 @@ def _tool(run: Callable[[Access, Any], schemas.Result]) -> None:
 
 
 @_tool
-def search_sources(access: Access, asked: schemas.SearchSources) -> schemas.Quotes:
-    """Search the notes by meaning and by keyword. Only a quote whose `authorship` is `own` is the user's view."""
+def search_sources(access: Access, asked: schemas.SearchSources) -> schemas.Matches:
+    """Search the notes by meaning and by keyword. Only a quote whose `authorship` is `own` is the user's view.
+    When `close` is false, nothing matches well: the results may be on another subject, or there are none.
+    """
     scope = Scope(*_period(asked.date_from, asked.date_to), shareable_only=access.outside)
-    passages = access.search.find(asked.query, min(asked.limit, _MOST_RESULTS), scope)
-    return schemas.Quotes(results=[_excerpt(passage, asked.query) for passage in passages])
+    found = access.search.matches(asked.query, min(asked.limit, _MOST_RESULTS), scope)
+    return schemas.Matches(results=[_excerpt(match.passage, asked.query) for match in found], close=any_close(found))
 
 
 @_tool

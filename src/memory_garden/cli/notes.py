@@ -32,6 +32,11 @@ def search(
     def show() -> None:
         from memory_garden.cli import render
 
+        if results and not results.close:
+            say(
+                tr("Nothing matches closely. These are the nearest passages.", "没有很贴切的结果，下面是最接近的段落。")
+            )
+            say()
         for result in results:
             render.quote(result, garden.link)
             render.address(garden.link(result.path))
@@ -39,7 +44,7 @@ def search(
         if not results:
             say(tr("Nothing found. Try other words or wider dates.", "没有找到。换个说法或放宽日期试试。"))
 
-    session.emit({"results": results}, show)
+    session.emit({"results": results, "close": results.close}, show)
 
 
 def inspect(path: Annotated[str, typer.Argument(help="A note's path in the vault.")], as_json: Json = False) -> None:

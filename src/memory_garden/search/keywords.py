@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 from memory_garden.store.fulltext import FullText
 from memory_garden.store.passages import Scope
@@ -12,7 +13,6 @@ Scores = dict[int, float]
 
 POOL = 400  # Passages that each route puts forward.
 _MOST_TERMS = 200
-_TERMS_IN_A_SENTENCE = 3
 _LONGEST_PHRASE = 200
 _TOKEN = re.compile(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+(?:'[a-z]+)?)")
 
@@ -27,9 +27,14 @@ def full_score(index: FullText, query: str) -> float:
     return index.rarity(_terms(query, 2))
 
 
-def is_sentence(query: str) -> bool:
-    """Whether it describes something, where a word or two only name it."""
-    return len(_terms(query, 2)) >= _TERMS_IN_A_SENTENCE
+def coverage(index: FullText, query: str, ids: Collection[int]) -> Scores:
+    """The share of the query that each passage holds, with rare words counting for more."""
+    weights = {term: index.rarity([term]) for term in _terms(query, 2)}
+    shares, total = dict.fromkeys(ids, 0.0), sum(weights.values())
+    for term, weight in weights.items():
+        for id_ in index.holding(term, ids):
+            shares[id_] += weight / total
+    return shares
 
 
 def by_characters(index: FullText, query: str, scope: Scope) -> Scores:

@@ -21,7 +21,13 @@ from memory_garden.text.normal import plain
 
 _BATCH = 512
 _ROWS_AT_ONCE = 256
-_FULL_SIZE, _FRAGMENT_PENALTY = 150, 0.6
+_FULL_SIZE, _FRAGMENT_PENALTY = 150, 0.9
+_UNRELATED = 0.745  # The local encoder's cosine for two texts that have nothing in common.
+
+
+class Nearest(NamedTuple):
+    scores: Scores  # How far each stands above the average passage, in standard deviations.
+    likeness: Scores  # 0 for unrelated text and 1 for the query itself, whatever else the vault holds.
 
 
 class _Loaded(NamedTuple):
@@ -50,12 +56,11 @@ class VectorIndex:
         with self.store.turn_to_send() if isinstance(self.encoder, SendingEncoder) else nullcontext():
             self._encode(self._pending())
 
-    def scores(self, query: str, scope: Scope) -> Scores:
-        """How far each of the nearest passages stands above the average, in standard deviations."""
+    def nearest(self, query: str, scope: Scope) -> Nearest:
         _, ids, sizes, matrix, norms = self._load()
         allowed = np.isin(ids, self.store.passages.ids_within(scope)) if any(scope) else np.ones(len(ids), bool)
         if not allowed.any():
-            return {}
+            return Nearest({}, {})
         wanted = self.encoder.encode_query(query).reshape(-1)
         cosines = (np.concatenate([block @ wanted for block in _blocks(matrix)]) / norms)[allowed]
         ids, sizes = ids[allowed], sizes[allowed].clip(1, _FULL_SIZE)
@@ -63,7 +68,14 @@ class VectorIndex:
         # A fragment lies near everything, so the shorter a passage is, the further above the rest it has to stand.
         above += _FRAGMENT_PENALTY * np.log(sizes / sizes.max())
         nearest = np.argsort(-above)[:POOL]
-        return {int(ids[i]): max(float(above[i]), 1e-6) for i in nearest if above[i] >= 0 or i == nearest[0]}
+        # An endpoint's scale is unknown, so the vault's average has to stand in for unrelated text.
+        is_local = not isinstance(self.encoder, HashedEncoder | SendingEncoder)
+        unrelated = _UNRELATED if is_local else min(float(cosines.mean()), _UNRELATED)
+        likeness = ((cosines.mean() + above * cosines.std() - unrelated) / (1 - unrelated)).clip(0, 1)
+        return Nearest(
+            {int(ids[i]): max(float(above[i]), 1e-6) for i in nearest if above[i] >= 0 or i == nearest[0]},
+            {int(ids[i]): float(likeness[i]) for i in nearest},
+        )
 
     def _load(self) -> _Loaded:
         if (loaded := self._loaded) and loaded.state == self._state():

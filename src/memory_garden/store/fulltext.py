@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from memory_garden.store.database import Database
+from memory_garden.store.database import EACH, Database, listed
 from memory_garden.store.passages import Scope
 from memory_garden.text.normal import UNSPACED
 
@@ -36,6 +36,11 @@ class FullText:
         return (
             sum(max(math.log((total - count + 0.5) / (count + 0.5)), 1e-6) for count in counts if count <= total) or 1
         )
+
+    def holding(self, term: str, among: Iterable[int]) -> list[int]:
+        # The plus keeps FTS5 from running the match once for each id.
+        sql = f"SELECT rowid FROM passage_words WHERE passage_words MATCH ? AND +rowid IN {EACH}"
+        return self._db.column(sql, _phrase(spaced(term)), listed(among))
 
     def by_trigrams(self, terms: Iterable[str], scope: Scope, limit: int) -> dict[int, float]:
         return self._bm25("passage_trigrams", "", terms, scope, limit)

@@ -84,6 +84,15 @@ class Passages:
         clause, parameters = scope.sql()
         return self._db.column(f"SELECT id FROM passages p WHERE {clause}", *parameters)
 
+    def written_in(self, months: Iterable[str], among: Iterable[int]) -> list[int]:
+        """A month is YYYY-MM, in which a question mark stands for any digit."""
+        return self._db.column(
+            f"SELECT id FROM passages WHERE id IN {EACH}"
+            " AND EXISTS (SELECT 1 FROM json_each(?) WHERE substr(date, 1, 7) GLOB value)",
+            listed(among),
+            listed(months),
+        )
+
     def shareable_size(self, views_only: bool) -> tuple[int, int]:
         """How many passages are not private, and their bytes."""
         sql = "SELECT count(*), total(length(CAST(text AS BLOB))) FROM passages WHERE NOT private"

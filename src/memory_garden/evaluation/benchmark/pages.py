@@ -15,7 +15,7 @@ from memory_garden.garden import Garden
 from memory_garden.web.activity import Activity
 from memory_garden.web.server import Server
 
-QUESTION = "how should I divide my time between work and family"  # Long enough to be reranked.
+QUESTION = "how should I divide my time between work and family"
 
 
 def measure(garden: Garden, repeats: int = 9) -> dict[str, float]:
@@ -54,8 +54,7 @@ def _pages(garden: Garden) -> dict[str, list[str]]:
         "verdicts": ["verdicts"],
         "memory": ["memory"],
         "settings": ["settings", "privacy", "sent"],
-        "search": [f"search?{urlencode({'query': QUESTION, 'mode': 'blend'})}"],
-        "search_reranked": [f"search?{urlencode({'query': QUESTION})}"],
+        "search": [f"search?{urlencode({'query': QUESTION})}"],
     }
     if topics := garden.topics(wait=False):
         topic = max(topics, key=lambda topic: (bool(topic.turning_date), len(topic.dates)))

@@ -32,7 +32,7 @@ def search(
 ) -> Response:
     mode = mode if served.worker.indexed else "keyword"
     results = served.garden.search(query, limit=_RESULTS, mode=mode, since=since, until=until)
-    return reply({"results": results, "mode": mode})
+    return reply({"results": results, "close": results.close, "mode": mode})
 
 
 @router.get("/sources/{evidence_id}")

@@ -1,7 +1,7 @@
 // Passages by words and meaning, within dates.
 
 import { get } from "../api.js";
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { pickButton } from "../pairing.js";
 import { quote } from "../quotes.js";
@@ -18,30 +18,18 @@ export async function render({ query, since, until }) {
     h("button.primary", t("nav.search")),
   );
   const failed = (error) => empty(t("search.failed"), error.message);
-  const found = query && search({ query, since, until }).catch(failed);
+  const found = query && get("search", { query, since, until }).then((reply) => results(reply, query), failed);
   return [heading(t("nav.search"), t("search.lead")), controls, await found];
 }
 
-/** Reranking a sentence takes a moment, so the first order is shown meanwhile. */
-async function search(asked) {
-  const first = await get("search", { ...asked, mode: "blend" });
-  const list = h("div", results(first, asked.query));
-  const order = (reply) => reply.results.map(({ id }) => id).join();
-  const reorder = (better) => {
-    const inUse = list.contains(document.activeElement) || scrollY > 0;
-    if (order(better) !== order(first) && !inUse) fill(list, results(better, asked.query));
-  };
-  if (first.mode === "blend") get("search", asked).then(reorder, () => {}); // The first order will do.
-  return list;
-}
-
-function results({ results: found, mode }, query) {
+function results({ results: found, close, mode }, query) {
   if (!found.length) return empty(t("search.empty"), t("search.empty.text"));
   const decorate = highlighter(query);
+  const count = close ? "search.count" : "search.nearest";
   return [
     h(
       "p.row.hint.summary",
-      h("span", t(mode === "keyword" ? "search.keywords" : "search.count", { n: found.length })),
+      h("span", t(mode === "keyword" ? "search.keywords" : count, { n: found.length })),
       h("a", { href: href("timeline", { topic: query }) }, t("search.timeline")),
     ),
     h(
