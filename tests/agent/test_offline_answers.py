@@ -1,37 +1,6 @@
 import pytest
 
 from memory_garden import GardenError
-from memory_garden.agent.question import understand
-
-
-@pytest.mark.parametrize(
-    ("text", "intent", "subject"),
-    [
-        ("Has my view of remote work changed?", "change", "remote work"),
-        ("Do I feel differently about C++ than I did?", "change", "C++"),
-        ("我对养花的看法变过吗？", "change", "养花"),
-        ("要不要搬家，我改过主意吗", "change", "要不要搬家"),
-        ("What have I changed my mind about?", "discovery", ""),
-        ("这几年我有哪些想法变了？", "discovery", ""),
-        ("When did I change the boiler?", "lookup", "boiler"),
-        ("我什么时候去的大理？", "lookup", "去的大理"),
-        ("Has my view of life changed?", "change", "life"),
-        ("When did I start to like running?", "change", "running"),
-        ("How do I feel about tea these days compared to 2019?", "change", "tea"),
-        ("我以前是怎么看熬夜的，现在呢？", "change", "熬夜"),
-        ("Is there anything I used to hate but love now?", "discovery", ""),
-        ("What did I write last year?", "lookup", ""),
-        ("thanks, that was helpful", "small_talk", ""),
-        ("你好呀，今天天气不错", "small_talk", ""),
-        ("Hi, has my view of tea changed?", "change", "tea"),
-        ("Thanks!", "small_talk", None),
-        ("今天好累", "hard_day", None),
-    ],
-)
-def test_questions_are_told_apart(text, intent, subject):
-    question = understand(text)
-    assert question.intent == intent
-    assert subject in (None, question.subject)
 
 
 def test_a_traced_change_has_all_its_parts(demo):

@@ -10,8 +10,8 @@ def names(garden):
 def test_a_timeline_marks_sides_the_turn_events_and_counter_evidence(demo):
     demo.topics()
     timeline = demo.timeline("独处")
-    assert [entry.date for entry in timeline.entries] == ["2019-09-07", "2023-06-17"]
-    assert (timeline.sides, timeline.turning_point) == ((-1, 1), 1)
+    assert [entry.date for entry in timeline.entries] == ["2019-09-07", "2023-06-17", "2024-02-09"]
+    assert (timeline.sides, timeline.turning_point) == ((-1, 1, -1), 1)
     assert [quote.date for quote in timeline.counter_evidence] == ["2024-02-09"]
     assert "2021-05-12" in [event.date for event in demo.timeline("running").interval_events]
 

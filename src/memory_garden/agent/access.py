@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from memory_garden.discovery.anchors import same_words
-from memory_garden.discovery.context import Context
 from memory_garden.discovery.finder import Finder
 from memory_garden.discovery.findings import JudgedTopic, visible_part
 from memory_garden.discovery.ranking import Ranking
-from memory_garden.discovery.trace import Trace
+from memory_garden.discovery.subject.context import Context
+from memory_garden.discovery.subject.trace import Trace
 from memory_garden.privacy import Gate
 from memory_garden.records import Evidence, Verdict
 from memory_garden.search.ranking import Search
@@ -30,7 +30,7 @@ class Access:
     def __post_init__(self) -> None:
         self.surfaced: dict[str, list[Evidence]] = {}  # The quotes returned so far, by id.
         self.consulted: set[str] = set()  # The ids of the notes that shaped any result.
-        self.traces: dict[str, Trace] = {}
+        self.traces: dict[tuple[str, str | None, str | None], Trace] = {}
         self._context: Context | None = None
 
     def fresh(self, outside: bool) -> Access:
@@ -48,11 +48,14 @@ class Access:
     def ranking(self) -> Ranking:
         return Ranking(self.store.feedback if self.use_verdicts else None)
 
-    def trace(self, subject: str) -> Trace:
-        if subject not in self.traces:
-            self.traces[subject] = self.finder.trace(subject, self._may_see())
-            self.consulted |= {quote.note_id for quote in self.traces[subject].topic.quotes}
-        return self.traces[subject]
+    def trace(self, subject: str, since: str | None = None, until: str | None = None) -> Trace:
+        if (key := (subject, since, until)) not in self.traces:
+            if since or until:
+                self.traces[key] = self.trace(subject).within(since, until)
+            else:
+                self.traces[key] = trace = self.finder.trace(subject, self._may_see())
+                self.consulted |= {quote.note_id for quote in trace.quotes}
+        return self.traces[key]
 
     def topics(self) -> tuple[list[JudgedTopic], bool]:
         topics, pending = self.finder.ready_topics()
@@ -74,7 +77,7 @@ class Access:
                 continue
             named = wanted & terms(" ".join([verdict.topic, *(end.quote for end in stored)]))
             if 2 * len(named) >= max(len(wanted), 1) or any(
-                same_words(end, quote) for end in ends for quote in self.trace(subject).topic.quotes
+                same_words(end, quote) for end in ends for quote in self.trace(subject).quotes
             ):
                 earlier, later = (self._as_it_stands(end) if end else None for end in (verdict.earlier, verdict.later))
                 found.append(replace(verdict, earlier=earlier, later=later))

@@ -46,7 +46,7 @@ class Agent:
                 )
             )
         previous = next((turn for turn in reversed(turns) if turn.answer_type != "conversation"), None)
-        question = understand(text, previous)
+        question = understand(text, turns)
         if question.intent == "discovery":
             self.catch_up()
 
@@ -132,7 +132,7 @@ def _finished(answer: Answer, question: Question, run: Run) -> Answer:
         offers_verdict=bool(answer.earlier and answer.later),
         consulted=tuple(sorted(run.toolbox.access.consulted)),
     )
-    cited = (replace(quote, role=None, relation=None) for quote in answer.quoted())
+    cited = (replace(quote, role=None, relation=None) for quote in (*answer.citations, *answer.quoted()))
     return replace(answer, citations=tuple(dict.fromkeys(cited)))
 
 

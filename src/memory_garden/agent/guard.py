@@ -24,7 +24,7 @@ def faults(answer: Answer, question: Question, toolbox: Toolbox) -> list[str]:
         *(f"It cites {id_}, which no tool returned." for id_ in cited_ids(prose) if id_ not in toolbox.access.surfaced),
         *(f for text in prose for f in _quotation_faults(text, answer, toolbox)),
     ]
-    if question.intent in ("change", "discovery", "lookup") or toolbox.calls:
+    if question.intent in ("subject", "period", "discovery") or toolbox.calls:
         found += [
             f"It claims a cause ({cause!r}). Say only what was written, and when." for cause in causal_claims(prose)
         ]
@@ -35,11 +35,11 @@ def faults(answer: Answer, question: Question, toolbox: Toolbox) -> list[str]:
         found += [f"No tool returned the date {day}. Give only the dates of the quotes." for day in sorted(days)]
     if answer.answer_type == "traced_change":
         found += _change_faults(answer, toolbox)
-    if not toolbox.calls and (answer.answer_type != "conversation" or question.intent in ("change", "discovery")):
+    if not toolbox.calls and (answer.answer_type != "conversation" or question.names_a_view):
         found.append("The notes were not searched. Use the tools before answering a question about them.")
     if answer.answer_type in ("lookup", "discovery", "no_change") and not answer.quoted():
         found.append("It cites nothing. Cite a quote, or answer insufficient_evidence.")
-    about_change = answer.answer_type == "discovery" or (answer.answer_type, question.intent) == ("lookup", "change")
+    about_change = answer.answer_type == "discovery" or (answer.answer_type == "lookup" and question.names_a_view)
     if about_change and _retells_a_denial(answer, toolbox):
         found.append(_DENIED)
     if len(re.findall("[?？]+", own_words(" ".join(prose[:2])))) > 1:
@@ -99,7 +99,7 @@ def _denied(subject: str, toolbox: Toolbox) -> Callable[[Evidence, Evidence], bo
     # Traced afresh if need be: a model must not get round a denial by choosing other quotes of the same topic.
     access = toolbox.access
     access.trace(subject)
-    return access.ranking().denials.within([quote for trace in access.traces.values() for quote in trace.topic.quotes])
+    return access.ranking().denials.within([quote for trace in access.traces.values() for quote in trace.quotes])
 
 
 def _in_order(earlier: Evidence, later: Evidence, toolbox: Toolbox) -> bool:

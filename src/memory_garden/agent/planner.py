@@ -10,29 +10,32 @@ from typing import Any, TypeVar
 from memory_garden.agent import schemas
 from memory_garden.agent.question import Question
 from memory_garden.agent.run import Run
+from memory_garden.agent.wording import Wording
 from memory_garden.discovery.anchors import same_words
-from memory_garden.discovery.context import strictly_between
+from memory_garden.discovery.subject.context import strictly_between
+from memory_garden.discovery.subject.record import is_within
 from memory_garden.records import Answer, AnswerType, Evidence
 from memory_garden.support.language import tr
-from memory_garden.text.terms import terms
+from memory_garden.support.periods import is_before, when
+from memory_garden.text.asking import keywords
 
-_SHOWN = 3
+_RECORD, _SHOWN, _PASSAGES, _NEAREST = 12, 3, 5, 5
 _R = TypeVar("_R", bound=schemas.Result)
 
 
 class Planner:
     def __init__(self, run: Run, question: Question, name: str, engine: str) -> None:
         self._run, self._question, self._name, self._engine = run, question, name, engine
-        self._subject = question.subject
+        self._subject, self._say = question.subject, Wording(question)
 
     def answer(self) -> Answer:
         match self._question.intent:
-            case "change":
-                return self._about_change()
+            case "subject":
+                return self._about_a_subject()
             case "discovery":
                 return self._open_question()
-            case "lookup":
-                return self._lookup()
+            case "period":
+                return self._about_a_period()
             case "hard_day":
                 reply = self._tr(
                     "That sounds hard. The notes can wait; say more if you like.",
@@ -57,127 +60,85 @@ class Planner:
             "insufficient_evidence", self._tr("I found nothing that I can stand behind.", "我没有找到站得住的证据。")
         )
 
-    def _about_change(self) -> Answer:
+    def _about_a_subject(self) -> Answer:
+        """Always the record. On top of it, only what is supported."""
+        asked = {"topic": self._subject, **self._question.period._asdict()}
         verdicts = self._call(schemas.Verdicts, "get_user_verdicts", topic=self._subject).verdicts
-        timeline = self._call(schemas.TopicTimeline, "get_topic_timeline", topic=self._subject)
-        found = self._call(schemas.TopicChanges, "find_change_candidates", topic=self._subject)
+        timeline = self._call(schemas.TopicTimeline, "get_topic_timeline", limit=_RECORD, **asked)
+        found = self._call(schemas.TopicChanges, "find_change_candidates", **asked)
         if found.candidates:
-            return self._traced(found.candidates[0], timeline.entries)
-        if found.denied:
-            reply = self._tr(
-                "You have set aside the one reading that these notes suggest, and I found no other.",
-                "这些笔记能给出的那种解读你已经否定过了，我没有找到别的。",
-            )
+            answer = self._traced(found.candidates[0], timeline)
+        elif found.denied:
             settled = any((verdict.claim, verdict.kind) == ("change", "not_a_change") for verdict in verdicts)
-            answer = self._answer("no_change" if settled else "insufficient_evidence", reply)
-            return replace(answer, citations=tuple(timeline.entries[:_SHOWN]))
-        if found.held or found.contextual:
-            return self._steady(found, timeline.silent_since)
-        return self._too_thin(timeline)
+            answer = self._answer("no_change" if settled else "insufficient_evidence", self._say.denied())
+        elif found.held:
+            earlier, later = found.held
+            unknown = self._say.since_then(timeline.silent_since or when(later))
+            answer = replace(
+                self._answer("no_change", self._say.held(earlier, later), [unknown]), earlier=earlier, later=later
+            )
+        elif not self._question.names_a_view and (passages := self._passages(timeline)):
+            return replace(self._answer("lookup", self._say.looked_up()), citations=passages)
+        else:
+            answer = self._no_claim(timeline, found)
+        record = _record(timeline, answer)
+        remarks = [
+            self._say.extent(record, timeline) if answer.answer_type in ("traced_change", "no_change") else "",
+            self._say.other_years(timeline.other_years),
+            *(self._say.said_since(verdict.date) for verdict in verdicts[:1] if verdict.now),
+        ]
+        unknowns = (*answer.unknowns, *([self._say.unread()] if timeline.pending else []))
+        return replace(answer, reply=self._say.joined([answer.reply, *remarks]), citations=record, unknowns=unknowns)
 
-    def _traced(self, change: schemas.Change, views: Sequence[Evidence]) -> Answer:
+    def _traced(self, change: schemas.Change, timeline: schemas.TopicTimeline) -> Answer:
         earlier, later = change.earlier, change.later
-        period = {"date_from": earlier.date, "date_to": later.date}
-        between = self._call(schemas.Quotes, "find_interval_events", query=self._subject, limit=10, **period).results
-        sides = {"hypothesis": later.quote, "topic": self._subject}
-        agreeing = self._call(
-            schemas.HypothesisEvidence, "search_hypothesis_evidence", stance="support", **sides
-        ).results
         # What opposes the later view before it was written is simply the earlier view.
-        against = self._call(
-            schemas.HypothesisEvidence, "search_hypothesis_evidence", stance="challenge", date_from=later.date, **sides
-        ).results
-        counter, support = _besides(against, (earlier, later)), _besides(agreeing, (earlier, later))
-        events = _besides(strictly_between(between, earlier, later), (*views, *support))
-        unknowns = [self._tr("Why it changed. Nearness in time is not a cause.", "变化的缘由。时间上相近不代表因果。")]
-        if earlier.date == later.date and not earlier.revision:
-            unknowns.append(
-                self._tr(
-                    "The earlier view is as you recalled it; no older note was found.",
-                    "早先的看法出自你的回忆，没有找到更早的笔记。",
-                )
+        weigh = {"hypothesis": later.quote, "topic": self._subject, "date_from": later.date}
+        support, counter = (
+            self._call(schemas.HypothesisEvidence, "search_hypothesis_evidence", stance=stance, **weigh).results
+            for stance in ("support", "challenge")
+        )
+        until = self._question.period.date_to
+        support, counter = (
+            _besides(
+                [quote for quote in quotes if is_before(later, quote) and is_within(quote.date, None, until)],
+                (earlier, later),
             )
-        if not counter:
-            unknowns.append(
-                self._tr("I looked for later counter-evidence and found none.", "我找过之后的相反记录，没有找到。")
-            )
+            for quotes in (support, counter)
+        )
         return replace(
-            self._answer("traced_change", self._describe(change), unknowns),
+            self._answer("traced_change", self._say.change(change), self._say.unknowns_of(change, bool(counter))),
             earlier=earlier,
             later=later,
-            interval_events=events,
+            interval_events=_besides(strictly_between(timeline.mentions, earlier, later), (earlier, later)),
             support=support,
             counter_evidence=counter,
         )
 
-    def _describe(self, change: schemas.Change) -> str:
-        first, last = change.earlier.date, change.later.date
-        if change.signal == "revision":
-            reply = self._tr(f"You rewrote this view in place, by {last}.", f"到 {last}，你已经在原处改写了这个看法。")
-        elif first == last:
-            reply = self._tr(f"On {last} you wrote of such a change yourself.", f"{last} 那天，你自己写到了这个变化。")
-        elif change.kind == "parallel_stance":
-            reply = self._tr(
-                f"By {last} a second view seems to stand beside the one of {first}.",
-                f"到 {last}，在 {first} 的看法旁边似乎又多了一种。",
+    def _no_claim(self, timeline: schemas.TopicTimeline, found: schemas.TopicChanges) -> Answer:
+        """Failing to find a change is no evidence that there was none."""
+        answer = self._answer("insufficient_evidence", "")
+        record = _record(timeline, answer)
+        if not (timeline.sure and timeline.entries):
+            reply = self._say.nearest(timeline.sure) if record else self._say.nothing()
+            return replace(
+                answer, reply=reply, question_to_user=None if timeline.other_years else self._say.other_words()
             )
-        else:
-            reply = self._tr(
-                f"It may have. What you wrote on {last} differs from {first}.",
-                f"可能变过。你在 {last} 写的，和 {first} 的不一样。",
-            )
-        if self._question.asks_why:
-            reply = self._tr(
-                f"Your notes show what you thought on {first} and on {last}, not why.",
-                f"笔记只能看出你在 {first} 和 {last} 的想法，看不出缘由。",
-            )
-        if change.verdict in ("accurate", "partly_accurate"):
-            reply += self._tr(" You have confirmed this before.", "你之前确认过这一点。")
-        return reply
+        reply = [self._say.extent(record, timeline)]
+        if len({quote.date for quote in timeline.entries}) < 2:
+            return replace(answer, reply=self._say.joined([*reply, self._say.one_day()]))
+        reply.append(self._say.situations(*found.contextual) if found.contextual else self._say.cannot_tell())
+        return replace(answer, reply=self._say.joined(reply), question_to_user=self._say.offer_to_pair())
 
-    def _steady(self, found: schemas.TopicChanges, silent_since: str | None) -> Answer:
-        earlier, later = found.held or found.contextual
-        if found.held:
-            reply = self._tr(
-                f"I see no change: {earlier.date} and {later.date} say much the same.",
-                f"看不出变化：{earlier.date} 和 {later.date} 说的基本一致。",
-            )
-        else:
-            reply = self._tr(
-                "I see no change: these two differ, but each speaks of its own situation.",
-                "看不出变化：这两条虽然不同，但各自针对不同的情形。",
-            )
-        last = silent_since or later.date
-        unknown = self._tr(
-            f"What you have thought since {last} without writing it down.", f"{last} 之后是否有过没写下来的想法。"
-        )
-        missed = self._tr(
-            "Whether you wrote otherwise in words that I did not connect with this.",
-            "是否还有换了说法、我没能对上的不同看法。",
-        )
-        return replace(self._answer("no_change", reply, [unknown, missed]), earlier=earlier, later=later)
-
-    def _too_thin(self, timeline: schemas.TopicTimeline) -> Answer:
-        if timeline.entries:
-            reply = self._tr(
-                "I found too little to compare: no two of your own dated views clearly meet.",
-                "可供比较的记录太少：没有两条你自己写的、有日期的看法能明确对上。",
-            )
-        elif timeline.mentions:
-            reply = self._tr(
-                "I could not match a view of yours to these words. This is what comes nearest.",
-                "我没能把这个说法和你的某个看法对上，下面是最接近的记录。",
-            )
-        else:
-            reply = self._tr(
-                "I found no dated view of your own on this.", "关于这件事，我没有找到你自己写下的、有日期的看法。"
-            )
-        return replace(
-            self._answer("insufficient_evidence", reply),
-            citations=tuple(timeline.entries + timeline.mentions)[:_SHOWN],
-            question_to_user=self._tr(
-                "Might you have written about it in other words?", "你会不会是用别的说法写过它？"
-            ),
+    def _passages(self, timeline: schemas.TopicTimeline) -> tuple[Evidence, ...]:
+        """The answer to a plain question, unless the notes hold views on it above all."""
+        if timeline.sure and len(timeline.entries) > len(timeline.mentions) + 1:
+            return ()
+        period = self._question.period._asdict()
+        return tuple(
+            self._call(
+                schemas.Quotes, "search_sources", query=keywords(self._subject), limit=_PASSAGES, **period
+            ).results
         )
 
     def _open_question(self) -> Answer:
@@ -199,30 +160,13 @@ class Planner:
             question_to_user=self._tr("Which would you like to look into?", "想仔细看看哪一条？"),
         )
 
-    def _lookup(self) -> Answer:
-        period = self._question.period._asdict() if self._question.period else {}
-        if self._subject:
-            close = self._passages_on_the_subject(period)
-            reply = self._tr("This is what your notes hold on it.", "笔记里有这些相关的内容。")
-        else:
-            close = self._call(schemas.Quotes, "find_interval_events", limit=5, **period).results
-            reply = self._tr("Some of what you wrote then.", "这是你那段时间写下的一部分。")
-        if not close:
-            return self._answer(
-                "insufficient_evidence",
-                self._tr("I found nothing on this in your notes.", "我在你的笔记里没有找到相关内容。"),
-            )
-        return replace(self._answer("lookup", reply), citations=tuple(close[:5]))
-
-    def _passages_on_the_subject(self, period: dict[str, Any]) -> list[Evidence]:
-        """A search always has a nearest passage, so its rank alone does not show that the notes hold an answer."""
-        hits = self._call(schemas.Quotes, "search_sources", query=self._subject, **period).results
-        wanted = terms(self._subject)
-        close = [hit for hit in hits if 2 * len(wanted & terms(f"{hit.quote} {hit.path}")) >= min(len(wanted), 4)]
-        if close:
-            return close
-        always = {"date_from": date.min.isoformat(), "date_to": date.max.isoformat()}
-        return self._call(schemas.Quotes, "find_interval_events", query=self._subject, **(period or always)).results
+    def _about_a_period(self) -> Answer:
+        since, until = self._question.period
+        period = {"date_from": since or date.min.isoformat(), "date_to": until or date.max.isoformat()}
+        written = self._call(schemas.Quotes, "find_interval_events", limit=_RECORD, **period).results
+        if not written:
+            return self._answer("insufficient_evidence", self._say.nothing())
+        return replace(self._answer("lookup", self._say.from_then()), citations=tuple(written))
 
     def _call(self, expected: type[_R], name: str, **arguments: Any) -> _R:
         result = self._run.call(name, arguments)
@@ -237,6 +181,16 @@ class Planner:
 
     def _tr(self, en: str, zh: str) -> str:
         return tr(en, zh, self._question.language)
+
+
+def _record(timeline: schemas.TopicTimeline, answer: Answer) -> tuple[Evidence, ...]:
+    """The quotes that the answer rests on, then the views, then other sentences while there is room; oldest first."""
+    kept = list(dict.fromkeys(answer.quoted()))
+    room = _RECORD if timeline.sure else max(_NEAREST, len(kept))
+    for quote in timeline.entries + timeline.mentions[:_SHOWN]:
+        if len(kept) < room and not any(same_words(quote, other) for other in kept):
+            kept.append(quote)
+    return tuple(sorted(kept, key=lambda quote: (quote.date or "", quote.path, quote.line)))
 
 
 def _besides(quotes: Sequence[Evidence], others: Sequence[Evidence]) -> tuple[Evidence, ...]:

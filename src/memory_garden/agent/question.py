@@ -1,18 +1,23 @@
-"""What kind of question this is, and what it is about."""
+"""What a question is about, and which period it keeps to.
+
+Wording never decides whether a subject is traced: every subject is. It only tells a question from chat, finds the
+subject of a follow-up, and says whether a change was asked about in so many words.
+"""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-from memory_garden.agent.periods import Period, split_period
+from memory_garden.agent.periods import ALWAYS, Period, after, before, split_period
 from memory_garden.records import Answer
 from memory_garden.support.language import Language, current
-from memory_garden.text.normal import HAN, is_chinese
-from memory_garden.text.terms import segment, terms
+from memory_garden.text.asking import peeled
+from memory_garden.text.normal import is_chinese
 
-Intent = Literal["change", "discovery", "lookup", "small_talk", "hard_day", "reply"]
+Intent = Literal["subject", "period", "discovery", "small_talk", "hard_day", "reply"]
 
 _CHANGE = re.compile(
     r"\b(?:chang(?:e[ds]?|ing)|shift(?:s|ed)?|evolved?|differ(?:ent(?:ly)?)?|still|used to|any ?more|always|the same"
@@ -20,19 +25,15 @@ _CHANGE = re.compile(
     r"|变|改[过了观主]|不一样|不同|一直|始终|一样吗|仍然|依然|还.{1,20}[吗么]|动摇|(?:看法|想法|态度|立场).{0,4}[动转换]|(?:后来|现在|如今).{0,6}(?:开始|不再)",
     re.IGNORECASE,
 )
-_TURNING = re.compile(
-    r"\b(?:start|stop|beg[iau]n|c[oa]me)\w* (?:to )?(?:lik|lov|hat|enjoy|believ|think|prefer)|\bcompared (?:to|with)\b"
-    r"|(?:以前|过去|从前|当初).*(?:现在|如今)|(?:开始|不再)(?:喜欢|讨厌|相信|觉得)",
-    re.IGNORECASE,
-)
 _ABOUT_A_VIEW = re.compile(
-    r"\b(?:mind|views?|opinions?|attitude|stance|position|think(?:ing)?|feel(?:ings?)?|believe|beliefs?)\b|看法|态度|想法|观点|立场|主意|怎么看",
+    r"\b(?:mind|views?|opinions?|attitude|stance|position|think(?:ing)?|thoughts?|consider(?:ed)?|prefer(?:red)?|feel(?:ings?)?|felt|believed?|beliefs?)\b"
+    r"|看法|态度|想法|观点|立场|主意|怎么看|觉得|认为",
     re.IGNORECASE,
 )
 _A_FACT = re.compile(r"^\W*(?:when|where|who)\b|(?:什么时候|哪天|哪里|哪儿|多少钱)[^，]*$", re.IGNORECASE)
 _COMPARISON = re.compile(
     r"\b(?:than|as|compared (?:to|with)) (?:I|before|it|in|back|\w+ years?|\d{4})\b.*"
-    r"|(?<=\w)[，,]\s*(?:我|have I|has my|did I|do I).*",
+    r"|\bcompared (?:to|with)\b.*|(?<=\w)[，,]\s*(?:我[^，]*(?:变|改过|一直|动过)|have I|has my|did I change|do I still).*",
     re.IGNORECASE,
 )
 _ASKS = re.compile(
@@ -63,34 +64,18 @@ _FEELING = re.compile(
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|me|my|today|day)\b|我|今天|最近|[好太真]", re.IGNORECASE)
 _FOLLOW_UP = re.compile(r"^\W*(?:and|what about|how about)\b|^那|呢\W*$", re.IGNORECASE)
+_POINTS_BACK = re.compile(r"\b(?:it|that|this|them)\b(?! (?:year|month|week))|它|这件?[事个](?!月)", re.IGNORECASE)
+_EARLIER = re.compile(
+    r"\b(?:before|earlier|previously|at first|originally)\b|[之以从]前|更早|再往前|起初|当初", re.IGNORECASE
+)
+_LATER = re.compile(r"\b(?:after(?:wards?)?|later|since|next|and then)\b|后来|[之以然]后|再往后|从那", re.IGNORECASE)
+_NOW = re.compile(r"\b(?:now(?:adays)?|today|these days|overall|all)\b|现在|如今|目前|全部|所有", re.IGNORECASE)
 _NAMED = re.compile(
     r"\b(?:about|(?:view|opinion)s? (?:of|on)) (life|time|change|beliefs?|feelings|opinions|(?-i:IT))\b"
     r"|对(自己|变化|改变|过去|时间|笔记)的",
     re.IGNORECASE,
 )
 _WHY = re.compile(r"\bwhy\b|what (?:made|caused)|为什么|为何|原因", re.IGNORECASE)
-
-# The words of asking. They are peeled from both ends of a question, and what is left is its subject.
-_FRAME = frozenset(
-    """
-    a about ago all always am and any anymore anything are around as at attitude been before belief beliefs believe
-    between biggest but came caused change changed changes changing come compared consistent days did differ
-    different differently do does else enjoy ever evolve evolved feel feeling feelings felt find flip flipped for
-    from had happened has hate hating have hello hey hi how i i've in is it last lately life like liking list love
-    loving made me mind more most my notes now of on opinion opinions or over past person please position recent
-    recently reconsidered regard regarding reversed round said same say search see shift shifted shifts show since
-    softened stance start started stay stayed still stop stopped subjects take tell than that the then there these
-    things think thinking thought thoughts time to topics toward towards used view views was way ways were what
-    what's when where whether which why with write written wrote year years
-    一下 一样 一直 上 不 不再 不同 中间 为什么 为何 主意 么 之前 也 了 事 事情 些 什么 仍然 从前 以前 件 会 你好
-    依然 关于 写 写过 几年 到底 前后 动 动摇 动过 原因 发生 变 变化 变过 后来 吗 吧 呢 和 哪些 啊 喜欢 在 地方 如今
-    如何 始终 对 对于 帮 帮我 年 年来 开始 当初 态度 怎么 怎样 想法 感受 感觉 我 我的 找 找找 改 改变 改观 改过 方面
-    时候 是 是不是 是否 最大 最近 有 有没有 期间 来 比 没 没有 现在 的 相比 看 看待 看法 立场 笔记 自己 观点 觉得
-    认为 讨厌 说 说过 请 跟 转变 过 过去 还 还有 这 这个 这事 这些 这些年 这件 这几年 那 都 里 问题
-    """.split()
-)
-_PARTICLES = frozenset("对的了过吗还在是有")
-_PIECE = re.compile(rf"[{HAN}]+|[^\W{HAN}]+(?:['’+#.-]+[^\W{HAN}]+|[+#]+)*|\s+|.", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -99,30 +84,63 @@ class Question:
     intent: Intent
     subject: str
     language: Language
-    asks_why: bool
-    period: Period | None
+    period: Period = ALWAYS
+    asks_why: bool = False
+    names_a_view: bool = False  # It speaks of a view or a change outright, so that a bare fact is no answer.
 
 
-def understand(text: str, previous: Answer | None = None) -> Question:
-    """`previous` is the conversation's last answer from the notes, which a follow-up leans on."""
+def understand(text: str, turns: Sequence[Answer] = ()) -> Question:
+    """`turns` are the conversation so far. A follow-up leans on its last answer from the notes."""
+    last: _Turn | None = None
+    for answer in turns:
+        if answer.answer_type != "conversation":
+            last = _Turn(_understood(answer.question, last), answer)
+    return _understood(text, last)
+
+
+class _Turn(NamedTuple):
+    question: Question
+    answer: Answer
+
+
+def _understood(text: str, last: _Turn | None) -> Question:
     language: Language = "zh" if is_chinese(text) else "en" if re.search("[A-Za-z]", text) else current()
+    previous = last.answer if last else None
     rest, period = split_period(text)
-    subject = _subject(rest)
-    earlier_topic = previous.topic if previous and previous.answer_type != "lookup" else ""
-    about_change = bool(_CHANGE.search(text) and (_ABOUT_A_VIEW.search(text) or not _A_FACT.search(text)))
-    about_change |= bool(_TURNING.search(text))
-    intent: Intent
+    subject, asks_why = _subject(rest), bool(_WHY.search(text))
+    about_a_view = bool(_ABOUT_A_VIEW.search(text))
+    about_change = bool(_CHANGE.search(text)) and (about_a_view or not _A_FACT.search(text))
+    asked = Question(text, "subject", subject, language, period, asks_why, about_change or about_a_view)
     if chatting := _chatting(text, about_change, previous):
-        intent, subject = chatting, ""
-    elif chosen := _chosen(text, previous):
-        intent, subject = "change", chosen
-    elif subject:
-        intent = "change" if about_change or (earlier_topic and _FOLLOW_UP.search(text)) else "lookup"
-    elif earlier_topic and not period and not (about_change and _OPEN_CHANGE.search(text) and not _WHY.search(text)):
-        intent, subject = "change", earlier_topic
-    else:
-        intent = "discovery" if about_change else "lookup" if period else "small_talk"
-    return Question(text, intent, subject, language, bool(_WHY.search(text)), period)
+        return Question(text, chatting, "", language)
+    if chosen := _chosen(text, previous):
+        return replace(asked, subject=chosen, names_a_view=True)
+    is_open = about_change and bool(_OPEN_CHANGE.search(text)) and not asks_why
+    follows = bool(_FOLLOW_UP.search(text)) or (
+        not subject and not is_open and (period == ALWAYS or _POINTS_BACK.search(text))
+    )
+    if last and follows and (subject or last.answer.topic or last.question.period != ALWAYS):
+        kept = period if period != ALWAYS else last.question.period if subject else _period_after(rest, last)
+        subject = subject or last.answer.topic
+        intent: Intent = "subject" if subject else last.question.intent
+        return Question(
+            text, intent, subject, language, kept, asks_why, asked.names_a_view or last.question.names_a_view
+        )
+    if subject:
+        return asked
+    return replace(asked, intent="discovery" if about_change else "small_talk" if period == ALWAYS else "period")
+
+
+def _period_after(text: str, last: _Turn) -> Period:
+    """The "that" of "before that" is the last question's period, or else the change that was told."""
+    (start, end), answer = last.question.period, last.answer
+    days = sorted(quote.date for quote in answer.citations if quote.date)
+    earlier, later = _EARLIER.search(text), _LATER.search(text)
+    if earlier and not later and (day := start or (answer.later and answer.later.date) or (days and days[0])):
+        return before(day)
+    if later and not earlier and (day := end or (answer.later and answer.later.date) or (days and days[-1])):
+        return after(day)
+    return ALWAYS if _NOW.search(text) else last.question.period
 
 
 def _chatting(text: str, about_change: bool, previous: Answer | None) -> Intent | None:
@@ -146,24 +164,10 @@ def _chosen(text: str, previous: Answer | None) -> str:
 
 
 def _subject(text: str) -> str:
-    return _peeled(_COMPARISON.sub("", text)) or _peeled(text) or _named_outright(text)
+    return peeled(_COMPARISON.sub("", text)) or peeled(text) or _named_outright(text)
 
 
 def _named_outright(text: str) -> str:
     """A subject that is itself a word of asking, as in "my view of life"."""
     named = _NAMED.search(text)
     return (named[1] or named[2]) if named else ""
-
-
-def _peeled(text: str) -> str:
-    pieces = [word for piece in _PIECE.findall(text) for word in (segment(piece) if is_chinese(piece) else [piece])]
-    telling = [index for index, piece in enumerate(pieces) if piece[0].isalnum() and not _is_frame(piece)]
-    subject = "".join(pieces[telling[0] : telling[-1] + 1]) if telling else ""
-    return " ".join(subject.split()) if terms(subject) else ""
-
-
-def _is_frame(word: str) -> bool:
-    word = word.lower().replace("’", "'")
-    # The segmenter glues short words together now and then: 我对, 变过吗.
-    glued = not word.isascii() and any(word[:cut] in _FRAME and word[cut:] in _PARTICLES for cut in range(1, len(word)))
-    return word in _FRAME or glued

@@ -31,6 +31,8 @@ class ReadSource(BaseModel):
 class TopicQuery(BaseModel):
     topic: Subject
     limit: Limit = 12
+    date_from: date | None = None
+    date_to: date | None = None
 
 
 class DiscoverShifts(BaseModel):
@@ -74,8 +76,12 @@ class SourceText(Result):
 
 
 class TopicTimeline(Result):
-    entries: list[Evidence] = Field(description="The author's own views on it, oldest first.")
-    mentions: list[Evidence] = Field(description="With fewer than two views: other sentences on it.")
+    entries: list[Evidence] = Field(description="The author's own views on it, oldest first, spread over the years.")
+    mentions: list[Evidence] = Field(description="Other sentences on it, the closest first.")
+    total: int = Field(description="How many views there are on it, of which `entries` are the closest.")
+    sure: bool = Field(description="If false, these are only the nearest, and may be about something else.")
+    other_years: list[int] = Field(description="The years with a view on it outside the dates that were asked for.")
+    pending: str | None = Field(default=None, description="Set when some notes have not been analysed yet.")
     silent_since: str | None = Field(description="It was frequent, then stopped. Silence is not a change.")
 
 
@@ -96,7 +102,7 @@ class Changes(Result):
 
 
 class TopicChanges(Changes):
-    held: list[Evidence] = Field(description="Two views that say the same at different times.")
+    held: list[Evidence] = Field(description="Two views that say the same, years apart. If empty, that is not known.")
     contextual: list[Evidence] = Field(description="Two views that differ only by their situations.")
     denied: int = Field(description="How many readings were left out because the user denied them.")
 
@@ -110,6 +116,7 @@ class UserVerdict(BaseModel):
     claim: Claim = Field(description="What was judged: that the view changed, or that it held.")
     kind: VerdictKind
     note: str | None
+    now: str | None = Field(description="What they said that they think now. It is not from the notes.")
     date: str
     earlier: Evidence | None
     later: Evidence | None

@@ -12,8 +12,8 @@ from pydantic import BaseModel
 
 from memory_garden.agent import schemas
 from memory_garden.agent.access import Access
-from memory_garden.discovery.anchors import same_words
-from memory_garden.discovery.timeline import silent_since
+from memory_garden.discovery.subject.record import is_within
+from memory_garden.discovery.subject.timeline import silent_since
 from memory_garden.errors import NotFound
 from memory_garden.records import Candidate, Evidence, Passage
 from memory_garden.search.ranking import any_close
@@ -23,6 +23,7 @@ from memory_garden.text.sentences import sentence_spans
 from memory_garden.text.terms import terms
 
 _MOST_RESULTS, _MOST_SIDE_RESULTS = 20, 5
+_PENDING = "Some notes are not analysed yet, so this list may grow. Ask again later."
 _EXCERPT, _WHOLE_PASSAGE = 600, 4000
 
 
@@ -74,13 +75,18 @@ def read_source(access: Access, asked: schemas.ReadSource) -> schemas.SourceText
 @_tool
 def get_topic_timeline(access: Access, asked: schemas.TopicQuery) -> schemas.TopicTimeline:
     """The user's own dated views on one subject, oldest first. The last is only the latest that was written down."""
-    entries, limit = list(access.trace(asked.topic).topic.entries), min(asked.limit, _MOST_RESULTS)
-    near = access.context().mentions(asked.topic) if len(entries) < 2 else []
-    mentions = [mention for mention in near if not any(same_words(mention, entry) for entry in entries)]
-    silent = silent_since(entries, access.store.passages.latest_date())
-    if len(entries) > limit:  # Both ends matter more than the middle.
-        entries = entries[: limit // 2] + entries[limit // 2 - limit :]
-    return schemas.TopicTimeline(entries=entries, mentions=mentions[:_MOST_SIDE_RESULTS], silent_since=silent)
+    since, until = _period(asked.date_from, asked.date_to)
+    whole, record = access.trace(asked.topic), access.trace(asked.topic, since, until).record
+    views = [entry.view.evidence for entry in whole.record.views]
+    return schemas.TopicTimeline(
+        entries=record.quotes(min(asked.limit, _MOST_RESULTS)),
+        mentions=[entry.view.evidence for entry in record.mentions[:_MOST_SIDE_RESULTS]],
+        total=len(record.views),
+        sure=record.sure,
+        other_years=sorted({int(q.date[:4]) for q in views if q.date and not is_within(q.date, since, until)}),
+        pending=_PENDING if whole.unread else None,
+        silent_since=silent_since(views, access.store.passages.latest_date()),
+    )
 
 
 @_tool
@@ -89,7 +95,7 @@ def find_change_candidates(access: Access, asked: schemas.TopicQuery) -> schemas
 
     `held` is a pair of views that agree, and `contextual` a pair that differ only by situation.
     """
-    trace, ranking = access.trace(asked.topic), access.ranking()
+    trace, ranking = access.trace(asked.topic, *_period(asked.date_from, asked.date_to)), access.ranking()
     topic = trace.topic
     standing = list(ranking.undenied(topic))
 
@@ -112,7 +118,7 @@ def discover_cognitive_shifts(access: Access, asked: schemas.DiscoverShifts) -> 
     topics, pending = access.topics()
     return schemas.Changes(
         candidates=_changes(access.ranking().open_candidates(topics)[: min(asked.limit, _MOST_RESULTS)]),
-        pending="Some notes are not analysed yet, so this list may grow. Ask again later." if pending else None,
+        pending=_PENDING if pending else None,
     )
 
 
@@ -129,8 +135,8 @@ def search_hypothesis_evidence(access: Access, asked: schemas.SearchHypothesis) 
 
     `undecided` holds sentences on the subject whose side is unclear: read those with read_source.
     """
-    since, views = _period(asked.date_from, None)[0], access.trace(asked.topic or asked.hypothesis).topic.entries
-    weighed = access.context().weigh(asked.hypothesis, since, asked.topic, views)
+    closest = access.trace(asked.topic or asked.hypothesis).record.closest()
+    weighed = access.context().weigh(asked.hypothesis, closest, _period(asked.date_from, None)[0])
     results = weighed.support if asked.stance == "support" else weighed.challenge
     return schemas.HypothesisEvidence(results=results[:_MOST_RESULTS], undecided=weighed.undecided[:_MOST_SIDE_RESULTS])
 
@@ -143,6 +149,7 @@ def get_user_verdicts(access: Access, asked: schemas.GetVerdicts) -> schemas.Ver
             claim=v.claim,
             kind=v.kind,
             note=v.note and v.note[:_EXCERPT],
+            now=v.now and v.now[:_EXCERPT],
             date=v.created_at[:10],
             earlier=v.earlier,
             later=v.later,

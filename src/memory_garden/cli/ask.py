@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
@@ -88,20 +90,7 @@ def _show(garden: Garden, answer: Answer, trace: bool, in_chat: bool = False) ->
     render.line(answer.reply)
     if answer.earlier and answer.later:
         render.side_by_side(answer.earlier, answer.later, garden.link, language)
-    listed = {(q.id, q.quote) for q in answer.quoted()[: len(answer.quoted()) - len(answer.citations)]}
-    sections = {
-        tr(
-            "In between (near in time, which is not a cause)", "期间的记录（时间相近，不代表因果）", language
-        ): answer.interval_events,
-        tr("Support", "支持的记录", language): answer.support,
-        tr("Counter-evidence", "相反的记录", language): answer.counter_evidence,
-        tr("Sources", "出处", language): [q for q in answer.citations if (q.id, q.quote) not in listed],
-    }
-    for title, quotes in sections.items():
-        if quotes:
-            render.line(f"\n{title}", "bold")
-        for quote in quotes:
-            render.quote(quote, garden.link)
+    _show_record(garden, answer, language)
     if answer.unknowns:
         render.line("\n" + tr("Not known", "仍不确定", language), "bold")
     for unknown in answer.unknowns:
@@ -112,3 +101,47 @@ def _show(garden: Garden, answer: Answer, trace: bool, in_chat: bool = False) ->
         kinds = "accurate|partly_accurate|not_a_change|not_my_view|…"
         command = tr(f"type {kinds}", f"输入 {kinds}", language) if in_chat else f"`verdict add {answer.id} {kinds}`"
         render.line(tr(f"Your verdict: {command}", f"给出你的判定：{command}", language), "dim")
+    _show_next_steps(answer, language)
+
+
+def _show_record(garden: Garden, answer: Answer, language: Language) -> None:
+    """Every quote once, year by year, with what it is to the change above it."""
+    from memory_garden.cli import render
+
+    parts = {
+        tr("in between, which is not a cause", "期间的记录，不代表因果", language): answer.interval_events,
+        tr("agrees with the later view", "与后来的看法一致", language): answer.support,
+        tr("goes against the later view", "与后来的看法相反", language): answer.counter_evidence,
+    }
+    remarks = {(quote.id, quote.quote): remark for remark, quotes in parts.items() for quote in quotes}
+    ends = {(end.id, end.quote) for end in (answer.earlier, answer.later) if end}
+    quotes = [quote for quote in answer.citations if (quote.id, quote.quote) not in ends]
+    if answer.answer_type in ("lookup", "discovery"):  # These come with the best first.
+        years = [("", quotes)]
+    else:
+        by_year = groupby(sorted(quotes, key=lambda quote: quote.date or "~"), lambda quote: (quote.date or "")[:4])
+        years = [(year or tr("Undated", "无日期", language), list(each)) for year, each in by_year]
+    for year, each in years:
+        if year:
+            render.line(f"\n── {year} ──", "bold green")
+        for quote in each:
+            say()
+            render.quote(quote, garden.link)
+            if remark := remarks.get((quote.id, quote.quote)):
+                render.line(f"({remark})", "yellow", indent=2)
+
+
+def _show_next_steps(answer: Answer, language: Language) -> None:
+    from memory_garden.cli import render
+
+    if not (answer.topic and answer.citations):
+        return
+    if answer.answer_type == "insufficient_evidence" and len(answer.citations) > 1:
+        render.line(tr("Pair two quotes: `pair ID ID`", "配对两条记录：`pair ID ID`", language), "dim")
+    if answer.answer_type != "lookup":
+        # Inside double quotes, no shell makes anything of what is left.
+        subject = re.sub(r'["`$\\!%]', "", answer.topic)
+        render.line(
+            tr(f'All your views on it: `timeline "{subject}"`', f'查看全部看法：`timeline "{subject}"`', language),
+            "dim",
+        )

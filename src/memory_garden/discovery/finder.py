@@ -16,8 +16,8 @@ from memory_garden.discovery.findings import JudgedTopic, restricted, visible_pa
 from memory_garden.discovery.opinions import OpinionTable
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.sections import sections_of
+from memory_garden.discovery.subject.trace import Trace, record_of
 from memory_garden.discovery.topics import edited
-from memory_garden.discovery.trace import Trace, trace
 from memory_garden.discovery.views import Readers, ViewCache
 from memory_garden.engines.protocol import Engine, Section, View
 from memory_garden.errors import ModelError, Refused
@@ -26,9 +26,10 @@ from memory_garden.search.ranking import Search
 from memory_garden.store import GENERATION, Store
 from memory_garden.store.passages import Scope
 from memory_garden.support.reporting import Reporter
+from memory_garden.text.asking import keywords
 from memory_garden.text.normal import digest
 
-_PASSAGES_PER_SUBJECT = 80
+_PASSAGES_SEARCHED, _PASSAGES_READ, _READING_SECONDS = 200, 80, 4.0  # For one subject.
 _FELL_BACK, _UNFINISHED = " fell back", " unfinished"
 _FIRST_STAGE_SECONDS, _LONGEST_STAGE_SECONDS = 15.0, 120.0
 
@@ -78,13 +79,14 @@ class Finder:
 
     def trace(self, subject: str, may_see: Callable[[Evidence], bool] | None = None) -> Trace:
         readers, scope = self.readers(), Scope(own_only=True, shareable_only=may_see is not None)
-        near = {passage.id for passage in self._search.find(subject, _PASSAGES_PER_SUBJECT, scope, "blend")}
+        found = [p for p in self._search.find(keywords(subject), _PASSAGES_SEARCHED, scope, "blend") if p.date]
         sections = [section for section in self._sections() if not (may_see and section[0].private)]
-        self._views.catch_up_offline(readers, [each for each in sections if any(p.id in near for p in each)])
+        read_all = self._views.catch_up_nearest(readers, sections, found[:_PASSAGES_READ], _READING_SECONDS)
         known = self.ready_topics()[0]
-        visible = visible_part(known, may_see) if may_see else known
-        traced = trace(subject, self._views.own_views(readers, sections), visible, readers.offline)
-        return replace(traced, topic=OpinionTable(self._store).without_overruled(traced.topic))
+        known = visible_part(known, may_see) if may_see else known
+        views, engine = self._views.own_views(readers, sections), readers.offline
+        record = record_of(subject, views, found, known, engine, self._store.passages)
+        return Trace(subject, record, known, engine, OpinionTable(self._store).without_overruled, not read_all)
 
     def _as_shown(self, topics: Sequence[JudgedTopic]) -> list[JudgedTopic]:
         return edited(OpinionTable(self._store).over(topics), self._store.feedback.today().topic_edits())

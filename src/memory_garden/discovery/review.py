@@ -7,15 +7,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from memory_garden.discovery import timeline, weekly
+from memory_garden.discovery import weekly
 from memory_garden.discovery.anchors import Holders, same_words
-from memory_garden.discovery.context import Context
 from memory_garden.discovery.denials import DENYING, Denials
 from memory_garden.discovery.finder import Finder
 from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.discovery.ranking import CONFIRMING, Ranking
+from memory_garden.discovery.subject import timeline
+from memory_garden.discovery.subject.context import Context
 from memory_garden.discovery.turns import Ends, same_turn
-from memory_garden.engines.rules import RulesEngine
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.records import Claim, Discovery, Evidence, Reaction, Timeline, TopicSummary, Verdict, VerdictKind
 from memory_garden.search.ranking import Search
@@ -134,10 +134,11 @@ class Review:
         )
 
     def timeline(self, subject: str) -> Timeline:
-        topic = self.known_topic(subject) or self._finder.trace(subject).topic
-        change = Ranking(self._store.feedback).standing(topic)
-        # By keywords and cue phrases alone, so that a timeline opens at once.
-        return timeline.timeline(topic, change, Context(self._store, self._search, RulesEngine(), mode="keyword"))
+        known = self.known_topic(subject)
+        trace = self._finder.trace(known.name if known else subject)
+        context = Context(self._store, self._search, trace.engine)
+        change = Ranking(self._store.feedback).standing(trace.topic)
+        return timeline.timeline(trace.topic, change, trace.record.closest(), context)
 
     def summaries(self, wait: bool) -> list[TopicSummary]:
         """Topics with a change first, then by how often they were written about."""

@@ -18,17 +18,25 @@ _CLEAR = 0.3
 def leans(topic: Topic, judgements: Iterable[Judgement], engine: Engine) -> tuple[Lean, ...]:
     """A view that no judgement mentions is compared with the later end of the likeliest change."""
     judgements = list(judgements)
-    found = [
-        (j.earlier.evidence.quote, j.later.evidence.quote, _SIGNS[j.relation] * j.confidence)
-        for j in judgements
-        if j.relation in _SIGNS
-    ]
+    found = []
     judged = {view.evidence.quote for j in judgements for view in (j.earlier, j.later)}
     change = max((j for j in judgements if j.relation in CHANGES), key=lambda j: j.confidence, default=None)
     if change and (rest := [view.evidence.quote for view in topic.timeline if view.evidence.quote not in judged]):
         agreements = engine.agreement(change.later.quote, rest)
-        found += [(change.later.evidence.quote, quote, lean) for quote, lean in zip(rest, agreements, strict=True)]
-    return tuple((digest(one), digest(other), round(float(lean), 3)) for one, other, lean in found)
+        found = [(change.later.evidence.quote, quote, lean) for quote, lean in zip(rest, agreements, strict=True)]
+    return judged_leans(judgements) + tuple(lean_of(*each) for each in found)
+
+
+def judged_leans(judgements: Iterable[Judgement]) -> tuple[Lean, ...]:
+    return tuple(
+        lean_of(j.earlier.evidence.quote, j.later.evidence.quote, _SIGNS[j.relation] * j.confidence)
+        for j in judgements
+        if j.relation in _SIGNS
+    )
+
+
+def lean_of(one: str, other: str, agreement: float) -> Lean:
+    return digest(one), digest(other), round(float(agreement), 3)
 
 
 def sides(entries: Sequence[Evidence], earlier: Evidence, later: Evidence, known: Sequence[Lean]) -> tuple[int, ...]:

@@ -20,6 +20,8 @@ from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
 
+_SHORT_BATCHES = 8  # To one of the usual size, where someone is waiting.
+
 
 @dataclass(frozen=True)
 class Readers:
@@ -83,6 +85,22 @@ class ViewCache:
 
     def catch_up_offline(self, readers: Readers, sections: Sequence[Section], until: float = math.inf) -> int:
         return sum(self._extract(readers.offline, readers.engines, sections, until))
+
+    def catch_up_nearest(
+        self, readers: Readers, sections: Sequence[Section], passages: Sequence[Passage], seconds: float
+    ) -> bool:
+        """Read the sections that hold these passages, in their order, for a while. Returns whether all were read."""
+        ranks, until = {passage.id: rank for rank, passage in enumerate(passages)}, time.monotonic() + seconds
+
+        def rank(section: Section) -> int:
+            return min(ranks.get(passage.id, len(ranks)) for passage in section)
+
+        unread = sorted(self._unread(readers.engines, [s for s in sections if rank(s) < len(ranks)]), key=rank)
+        for batch in _batches(unread, readers.offline.batch_size // _SHORT_BATCHES):
+            if time.monotonic() >= until:
+                return False
+            self.catch_up_offline(readers, batch)
+        return True
 
     def own_views(self, readers: Readers, sections: Sequence[Section]) -> list[View]:
         """What has been extracted from these sections, by the best engine that read each passage, oldest first."""

@@ -12,7 +12,7 @@ from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.discovery.ranking import CONFIRMING, Ranking
 from memory_garden.discovery.reports.sharing import Sharing
 from memory_garden.discovery.reports.wording import answer_to_revisit, standing
-from memory_garden.discovery.timeline import silent_since
+from memory_garden.discovery.subject.timeline import silent_since
 from memory_garden.engines.protocol import Engine
 from memory_garden.errors import NotFound
 from memory_garden.records import Evidence, Revisit, Verdict

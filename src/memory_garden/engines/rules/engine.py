@@ -11,6 +11,7 @@ from memory_garden.engines.rules import cues
 from memory_garden.engines.rules.marks import find_marks, polarity, subject_words
 from memory_garden.records import Relation
 from memory_garden.support.periods import is_before
+from memory_garden.text.asking import keywords
 from memory_garden.text.normal import fold, plain
 from memory_garden.text.terms import terms
 
@@ -61,8 +62,10 @@ class RulesEngine:
         ]
 
     def match(self, subject: str, views: Sequence[View]) -> list[float]:
-        wanted = terms(subject)
-        return [len(wanted & terms(_whole(view))) / max(len(wanted), 1) for view in views]
+        wanted = terms(keywords(subject))
+        found = (wanted & (terms(_whole(view)) | terms(view.passage.about)) for view in views)
+        # Steeply, since half of a subject's words are seldom that subject: "type" is not "blood type".
+        return [(len(words) / max(len(wanted), 1)) ** 3 for words in found]
 
     def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
         return [_same_side(statement, text) * _shared(statement, text) ** 0.5 for text in texts]

@@ -7,15 +7,18 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from memory_garden.discovery.anchors import same_words
-from memory_garden.engines.protocol import Engine, Mark, View
-from memory_garden.records import LONGEST_QUOTE, Evidence, Passage, SearchMode
+from memory_garden.discovery.subject.record import Record, sentences_on, weighed
+from memory_garden.engines.protocol import Engine
+from memory_garden.records import LONGEST_QUOTE, Evidence, Passage
 from memory_garden.search.ranking import Search
 from memory_garden.store import Store
 from memory_garden.store.passages import Scope
+from memory_garden.text.asking import keywords
 from memory_garden.text.sentences import sentence_spans
 
-_PASSAGES_READ, _SENTENCES_READ = 12, 10
-_ON_THE_SUBJECT, _NEAR_THE_SUBJECT = 0.5, 0.2
+_PASSAGES_SEARCHED = 40
+_MOST_WEIGHED = 6  # Each is a run of the judge.
+_ON_THE_SUBJECT = 0.3  # By `Engine.match`. Nothing else vouches for such a sentence, so the bar is high.
 _CLEAR = 0.4
 
 
@@ -33,8 +36,7 @@ class Context:
     search: Search
     engine: Engine
     shareable_only: bool = False
-    mode: SearchMode = "blend"
-    _matched: dict[tuple[str, View], float] = field(default_factory=dict)
+    _agreements: dict[tuple[str, str], float] = field(default_factory=dict)
 
     def events(
         self, since: str | None, until: str | None, subject: str | None, limit: int, besides: Sequence[Evidence] = ()
@@ -47,34 +49,27 @@ class Context:
             told_later = self.store.passages.about_events_within(scope)
             openings = {passage.note_id: passage for passage in reversed(self.store.passages.within(scope))}
             spread = list(openings.values())[:: -max(1, len(openings) // limit)]
-            found = [sentence.evidence for passage in told_later + spread for sentence in _sentences(passage)[:1]]
+            found = [opening for passage in told_later + spread for opening in _opening(passage)]
         chosen = list(dict.fromkeys(found))[:limit]
         return [replace(quote, relation="within_interval") for quote in sorted(chosen, key=lambda q: q.date or "")]
 
-    def mentions(
-        self, subject: str, since: str | None = None, until: str | None = None, least: float = _ON_THE_SUBJECT
-    ) -> list[Evidence]:
+    def mentions(self, subject: str, since: str | None = None, until: str | None = None) -> list[Evidence]:
         """The author's own sentences on a subject, the closest first, and one from each passage."""
-        passages = self.search.find(subject, _PASSAGES_READ, self._scope(since, until), self.mode)
-        sentences = [sentence for passage in passages for sentence in _sentences(passage)[:_SENTENCES_READ]]
-        if new := [sentence for sentence in sentences if (subject, sentence) not in self._matched]:
-            self._matched.update(zip(((subject, each) for each in new), self.engine.match(subject, new), strict=True))
-        scores = [self._matched[subject, sentence] for sentence in sentences]
+        found = self.search.find(keywords(subject), _PASSAGES_SEARCHED, self._scope(since, until), "blend")
         best: dict[int, Evidence] = {}
-        for score, sentence in sorted(zip(scores, sentences, strict=True), key=lambda scored: -scored[0]):
-            if score >= least:
-                best.setdefault(sentence.passage.id, sentence.evidence)
+        for entry in Record.of(weighed(subject, sentences_on(subject, found), found, self.engine)).mentions:
+            if entry.match >= _ON_THE_SUBJECT:
+                best.setdefault(entry.view.passage.id, entry.view.evidence)
         return list(best.values())
 
-    def weigh(
-        self, hypothesis: str, since: str | None = None, subject: str | None = None, views: Sequence[Evidence] = ()
-    ) -> Weighed:
-        """`views` on the subject are weighed too: search favours the hypothesis's own words, and so its own side."""
-        near = self.mentions(subject, since) if subject else self.mentions(hypothesis, since, least=_NEAR_THE_SUBJECT)
-        standing = [view for view in views if not view.revision and (view.date or "") >= (since or "")]
-        near = standing + [quote for quote in near if not any(same_words(view, quote) for view in standing)]
-        near = [quote for quote in near if quote.quote not in hypothesis and hypothesis not in quote.quote]
-        leans = self.engine.agreement(hypothesis, [quote.quote for quote in near]) if near else []
+    def weigh(self, hypothesis: str, quotes: Iterable[Evidence], since: str | None = None) -> Weighed:
+        """`quotes` are on the hypothesis's subject, the closest first. Those past the first few stay undecided."""
+        standing = (quote for quote in quotes if not quote.revision and (quote.date or "") >= (since or ""))
+        near = [quote for quote in standing if quote.quote not in hypothesis and hypothesis not in quote.quote]
+        if new := [q.quote for q in near[:_MOST_WEIGHED] if (hypothesis, q.quote) not in self._agreements]:
+            agreements = self.engine.agreement(hypothesis, new)
+            self._agreements.update(zip(((hypothesis, text) for text in new), agreements, strict=True))
+        leans = [self._agreements.get((hypothesis, quote.quote), 0.0) for quote in near]
         ranked = sorted(zip(leans, near, strict=True), key=lambda scored: -abs(scored[0]))
         return Weighed(
             support=[quote for lean, quote in ranked if lean >= _CLEAR],
@@ -90,6 +85,5 @@ def strictly_between(quotes: Iterable[Evidence], earlier: Evidence, later: Evide
     return [quote for quote in quotes if (earlier.date or "") < (quote.date or "") < (later.date or "")]
 
 
-def _sentences(passage: Passage) -> list[View]:
-    spans = ((start, min(end, start + LONGEST_QUOTE)) for start, end in sentence_spans(passage.text))
-    return [View(passage, Mark(span, "", "", 0.0)) for span in spans]
+def _opening(passage: Passage) -> list[Evidence]:
+    return [passage.evidence(start, min(end, start + LONGEST_QUOTE)) for start, end in sentence_spans(passage.text)[:1]]

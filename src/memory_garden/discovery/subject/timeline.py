@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
 from memory_garden.discovery.anchors import same_words
-from memory_garden.discovery.context import Context, strictly_between
 from memory_garden.discovery.findings import JudgedTopic
-from memory_garden.discovery.sides import sides
+from memory_garden.discovery.sides import lean_of, sides
+from memory_garden.discovery.subject.context import Context, strictly_between
 from memory_garden.records import Candidate, Evidence, Timeline, TopicSummary
 from memory_garden.support import clock
 
@@ -18,25 +19,31 @@ _SILENCE_DAYS, _SILENCE_GAPS = 365, 3
 _MOST_AROUND = 4
 
 
-def timeline(topic: JudgedTopic, change: Candidate | None, context: Context) -> Timeline:
+def timeline(topic: JudgedTopic, change: Candidate | None, closest: Sequence[Evidence], context: Context) -> Timeline:
+    """`closest` are the quotes that are weighed against the later view, as they are for an answer."""
     if not change:
         silent = silent_since(topic.entries, context.store.passages.latest_date())
         return Timeline(topic.name, topic.entries, (0,) * len(topic.entries), silent_since=silent)
     earlier, later = change.earlier, change.later
-    entries, placed, turn = _laid_out(topic, change)
+    since, before = context.weigh(later.quote, closest, later.date), context.weigh(later.quote, closest)
+    leans = (
+        lean_of(later.quote, quote.quote, sign)
+        for weighed in (since, before)
+        for sign, quotes in ((1, weighed.support), (-1, weighed.challenge))
+        for quote in quotes
+    )
+    entries, placed, turn = _laid_out(replace(topic, leans=(*topic.leans, *leans)), change)
     events = context.events(earlier.date, later.date, topic.name, _MOST_AROUND, besides=entries)
     relapses = [
         entry
         for entry, side in zip(entries, placed, strict=True)
         if side < 0 and (entry.date or "") > (later.date or "")
     ]
-    doubts = context.weigh(later.quote, later.date, topic.name).challenge
+    doubts = [quote for quote in since.challenge if not any(same_words(quote, q) for q in (*relapses, earlier, later))]
     return Timeline(
         *(topic.name, tuple(entries), placed, turn, change),
         interval_events=tuple(strictly_between(events, earlier, later)),
-        counter_evidence=tuple(relapses + [q for q in doubts if not any(same_words(q, e) for e in entries)])[
-            :_MOST_AROUND
-        ],
+        counter_evidence=tuple(relapses + doubts)[:_MOST_AROUND],
     )
 
 

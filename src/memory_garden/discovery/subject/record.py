@@ -1,0 +1,169 @@
+"""What the author wrote on one subject, and how surely each quote is about it.
+
+A view is often oblique, and search knows its passage, title and heading. So the two are weighed together.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from memory_garden.discovery.anchors import same_words
+from memory_garden.engines.protocol import Engine, Mark, View
+from memory_garden.records import LONGEST_QUOTE, Evidence, Passage
+from memory_garden.text.asking import keywords
+from memory_garden.text.normal import is_chinese
+from memory_garden.text.sentences import Span, sentence_spans
+from memory_garden.text.terms import terms
+
+# A logistic model of whether a quote is on the subject, fitted on labelled questions.
+_MATCH, _SEARCH_RANK, _STRENGTH, _TOLD = 0.62, 0.8, 1.26, 0.48
+_LAST_RANK = 200
+_SURELY_NOT = 0.005
+
+# What `Engine.match` must give the best quote for the subject to have been written about: perhaps, and surely.
+_PERHAPS_WRITTEN, SURELY_WRITTEN = 0.07, 0.15
+_LEAST_RELEVANCE, _LEAST_CLOSENESS = 0.07, 0.17
+_HAS_A_SAY = 0.4
+_PASSAGES_READ, _SENTENCES_READ = 8, 3
+_SAME_NOTE, _SAME_YEAR = 0.6, 0.85  # What is left of a quote's claim to be shown, for each that is shown from there.
+
+
+class Entry(NamedTuple):
+    view: View  # With no strength, a sentence that was not marked as a view.
+    match: float
+    relevance: float
+
+
+@dataclass(frozen=True)
+class Record:
+    entries: tuple[Entry, ...]  # Oldest first.
+    best: float  # The highest relevance, of any period.
+    sure: bool  # If not, these are only the nearest, and the subject may never have been written about.
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> Record:
+        best, match = (max((each[field] for each in entries), default=0.0) for field in (2, 1))
+        least = max(_LEAST_RELEVANCE, _LEAST_CLOSENESS * best)
+        kept = [entry for entry in entries if entry.relevance >= least and match >= _PERHAPS_WRITTEN]
+        return cls(tuple(sorted(kept, key=lambda entry: entry.view.order)), best, match >= SURELY_WRITTEN)
+
+    @property
+    def views(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.view.mark.strength]
+
+    @property
+    def mentions(self) -> list[Entry]:
+        """Sentences on the subject that hold no view, the closest first."""
+        return sorted((e for e in self.entries if not e.view.mark.strength), key=lambda entry: -entry.relevance)
+
+    def within(self, since: str | None, until: str | None) -> Record:
+        return replace(self, entries=tuple(e for e in self.entries if is_within(e.view.date, since, until)))
+
+    def entry_of(self, quote: Evidence) -> Entry | None:
+        alike = (e for e in self.entries if e.view.passage.note_id == quote.note_id and _holds(e.view, quote))
+        return max(alike, key=lambda entry: entry.relevance, default=None)
+
+    def closest(self) -> list[Evidence]:
+        """Those that are close enough to speak for or against a view of the subject, the closest first."""
+        close = [entry for entry in self.entries if entry.relevance >= _HAS_A_SAY * self.best]
+        return [entry.view.evidence for entry in sorted(close, key=lambda entry: -entry.relevance)]
+
+    def spread(self, limit: int) -> list[Entry]:
+        """The closest views, oldest first, from as many notes and years as nearly as close ones allow."""
+        left, chosen = self.views, list[Entry]()
+        notes, years = Counter[tuple[str, str]](), Counter[str]()
+
+        def claim(entry: Entry) -> float:
+            view = entry.view
+            return entry.relevance * _SAME_NOTE ** notes[_occasion(view)] * _SAME_YEAR ** years[view.date[:4]]
+
+        while left and len(chosen) < limit:
+            chosen.append(entry := max(left, key=claim))
+            left.remove(entry)
+            notes[_occasion(entry.view)] += 1
+            years[entry.view.date[:4]] += 1
+        return sorted(chosen, key=lambda entry: entry.view.order)
+
+    def quotes(self, limit: int) -> list[Evidence]:
+        """The `spread`, with each view run on into those next to it in its passage, so that it reads as written."""
+        views = self.views
+        for wanted in range(limit, 2 * limit + 1):  # Views that run into one quote leave room for more.
+            quotes = list(_run_on([entry.view for entry in self.spread(wanted)], [entry.view for entry in views]))
+            if len(quotes) >= limit or wanted >= len(views):
+                break
+        return quotes[:limit]
+
+
+def weighed(subject: str, views: Sequence[View], found: Sequence[Passage], engine: Engine) -> list[Entry]:
+    """`found` is what a search for the subject gave, best first."""
+    ranks = {passage.id: rank for rank, passage in enumerate(found)}
+
+    def entry(view: View, match: float) -> Entry:
+        bounded, mark = min(max(match, _SURELY_NOT), 1 - _SURELY_NOT), view.mark
+        odds = (bounded / (1 - bounded)) ** _MATCH / (ranks.get(view.passage.id, _LAST_RANK) + 2) ** _SEARCH_RANK
+        odds *= math.exp(_STRENGTH * (mark.strength or 0.5) + _TOLD * bool(mark.declared))
+        return Entry(view, match, odds / (1 + odds))
+
+    return list(map(entry, views, engine.match(subject, views))) if views else []
+
+
+def sentences_on(subject: str, found: Sequence[Passage], besides: Sequence[View] = ()) -> list[View]:
+    """The likeliest sentences of the best passages, which `weighed` can afford to read."""
+    wanted, sentences = terms(keywords(subject)), []
+    for passage in found[:_PASSAGES_READ]:
+        taken = [_extent(view) for view in besides if view.passage.id == passage.id]
+        spans = [(start, min(end, start + LONGEST_QUOTE)) for start, end in sentence_spans(passage.text)]
+        free = [unmarked(passage, span) for span in spans if not any(_overlap(span, other) for other in taken)]
+        sentences += sorted(free, key=lambda view: -len(wanted & terms(view.quote)))[:_SENTENCES_READ]
+    return sentences
+
+
+def unmarked(passage: Passage, span: Span) -> View:
+    return View(passage, Mark(span, "", "", 0.0))
+
+
+def is_within(day: str | None, since: str | None, until: str | None) -> bool:
+    return (since or "") <= (day or "") <= (until or "9999")
+
+
+def _run_on(chosen: Sequence[View], on_the_subject: Sequence[View]) -> Iterator[Evidence]:
+    quoted: list[tuple[int, Span]] = []
+    for view in chosen:
+        passage, (start, end) = view.passage, _extent(view)
+        if any(id_ == passage.id and _overlap((start, end), span) for id_, span in quoted):
+            continue
+        taken = [span for id_, span in quoted if id_ == passage.id]
+        beside = [_extent(other) for other in on_the_subject if other.passage.id == passage.id]
+        for first, last in sorted(beside, key=lambda span: abs(span[0] - start)):
+            touches = not passage.text[min(end, last) : max(start, first)].strip(" \n，,；;：:、")
+            fits = max(end, last) - min(start, first) <= _longest(passage.text[start:end])
+            if touches and fits and not any(_overlap((first, last), span) for span in taken):
+                start, end = min(start, first), max(end, last)
+        quoted.append((passage.id, (start, end)))
+        yield passage.evidence(start, end)
+
+
+def _longest(text: str) -> int:
+    return LONGEST_QUOTE // 2 if is_chinese(text) else LONGEST_QUOTE
+
+
+def _extent(view: View) -> Span:
+    quote = view.evidence.quote
+    start = view.passage.text.find(quote, max(0, view.mark.span[1] - len(quote)))
+    return start, start + len(quote)
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def _holds(view: View, quote: Evidence) -> bool:
+    return any(same_words(part, quote) for part in (view.evidence, view.former) if part)
+
+
+def _occasion(view: View) -> tuple[str, str]:
+    return view.passage.note_id, view.date

@@ -1,0 +1,164 @@
+"""One subject, followed through the vault: its record, and on top of that only the claims that are supported."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from memory_garden.discovery.anchors import Holders, same_words
+from memory_garden.discovery.findings import Finding, JudgedTopic, changes, joined, restricted
+from memory_garden.discovery.sides import judged_leans
+from memory_garden.discovery.subject.record import SURELY_WRITTEN, Entry, Record, is_within, sentences_on, weighed
+from memory_garden.engines.protocol import Engine, Judgement, Mark, Topic, View
+from memory_garden.records import CHANGES, Evidence, Passage
+from memory_garden.store.passages import Passages
+from memory_garden.support import clock
+from memory_garden.text.asking import keywords
+from memory_garden.text.terms import terms
+
+Pair = tuple[Evidence, Evidence]
+
+_VIEWS_JUDGED = 12
+_CLOSE = 0.55  # The closeness at which a change is on the subject, and not on one beside it.
+_TOLD_LENIENCY = 0.4  # With the subject named, few told changes are tried, so few are high by chance.
+_NAMED = 0.7  # The relevance of a view in a topic that has the subject for its name.
+_OUTWEIGHED = 0.7  # A pair must reach this share of the confidence that the view held.
+_YEARS_APART = 700  # Days.
+_STEADY = ("wording_drift", "deepening")
+
+
+@dataclass(frozen=True)
+class Trace:
+    subject: str
+    record: Record
+    known: Sequence[JudgedTopic]  # What `discover` shows, with the opinions of stronger readers.
+    engine: Engine
+    without_overruled: Callable[[JudgedTopic], JudgedTopic]
+    unread: bool = False  # Some passages on it have not been read for views yet.
+
+    def within(self, since: str | None, until: str | None) -> Trace:
+        known = restricted(self.known, lambda quote: quote if is_within(quote.date, since, until) else None)
+        return replace(self, record=self.record.within(since, until), known=known)
+
+    @property
+    def quotes(self) -> list[Evidence]:
+        """All that is on the subject. Unlike `topic`, this has nothing judged."""
+        return [*(entry.view.evidence for entry in self.record.entries), *(q for t in self._known for q in t.quotes)]
+
+    @cached_property
+    def topic(self) -> JudgedTopic:
+        """All its views, and its changes with the best answer first."""
+        entries = tuple(entry.view.evidence for entry in self.record.views)
+        own = JudgedTopic(self.subject, entries, self._own_changes(), judged_leans(self._judgements))
+        parts = [
+            replace(part, entries=tuple(q for q in part.entries if not any(same_words(q, e) for e in entries)))
+            for part in self._known
+        ]
+        whole = joined(self.subject, [self.without_overruled(own), *parts])
+        discovered = {finding.id for part in self._known for finding in part.findings}
+
+        def fit(finding: Finding) -> tuple[int, bool, float]:
+            return (
+                finding.rank,
+                finding.id in discovered,
+                finding.confidence**0.5 * (self._closeness(finding) or _CLOSE),
+            )
+
+        return replace(whole, findings=tuple(sorted(whole.findings, key=fit, reverse=True)))
+
+    @property
+    def held(self) -> Pair | None:
+        """Two views that say the same, years apart, with no sign of a change and no close view outside them."""
+        close = [entry.view.date for entry in self.record.views if entry.relevance >= _CLOSE * self.record.best]
+        doubt = self.engine.threshold / 2
+        if not self.record.sure or any(j.relation in CHANGES and j.confidence >= doubt for j in self._judgements):
+            return None
+        return self._best(
+            j
+            for j in self._judgements
+            if j.relation in _STEADY
+            and clock.days_between(j.earlier.date, j.later.date) >= _YEARS_APART
+            and all(j.earlier.date[:4] <= day[:4] <= j.later.date[:4] for day in close)
+        )
+
+    @property
+    def contextual(self) -> Pair | None:
+        """Two views that differ only by their situation."""
+        return self._best(j for j in self._judgements if j.relation == "contextual_stance")
+
+    @cached_property
+    def _known(self) -> list[JudgedTopic]:
+        """A topic of that name is the subject, whole. Of any other, only the changes that are on the subject count."""
+        parts = []
+        for topic in self.known:
+            if _is_named(topic, self.subject):
+                parts.append(topic)
+            elif found := tuple(finding for finding in topic.findings if self._closeness(finding) >= _CLOSE):
+                ends = tuple(end for finding in found for end in (finding.earlier, finding.later))
+                parts.append(replace(topic, entries=ends, findings=found))
+        return parts
+
+    @cached_property
+    def _judgements(self) -> Sequence[Judgement]:
+        """Judging is the costly step, and is spared where `discover` has the answer."""
+        if not (timeline := self.record.spread(_VIEWS_JUDGED)) or any(topic.findings for topic in self._known):
+            return []
+        matches = [entry.relevance / self.record.best for entry in timeline]
+        return self.engine.judge([Topic(self.subject, tuple(entry.view for entry in timeline), matches=matches)])[0]
+
+    def _own_changes(self) -> tuple[Finding, ...]:
+        steady = (j.confidence for j in self._judgements if j.relation in (*_STEADY, "contextual_stance"))
+        sure = max(self.engine.threshold, _OUTWEIGHED * max(steady, default=0.0))
+        told = [j for j in self._judgements if j.later.mark.declared]
+        found = changes(told, _TOLD_LENIENCY * self.engine.threshold) + changes(self._judgements, sure)
+        return tuple(replace(each, reader=self.engine.name) for each in found if self._closeness(each) >= _CLOSE)
+
+    def _closeness(self, change: Finding) -> float:
+        """One end may be oblique. But both must be in the record, unless the author or a reader vouches for the pair."""
+        ends = [self.record.entry_of(end) for end in (change.earlier, change.later)]
+        found = [entry for entry in ends if entry]
+        is_pair = all(ends) and change.earlier.date != change.later.date
+        vouched_for = change.rank or change.signal != "snapshot_pair"
+        if is_pair or (vouched_for and any(entry.match >= SURELY_WRITTEN for entry in found)):
+            return max(entry.relevance for entry in found) / self.record.best
+        return 0.0
+
+    def _best(self, judgements: Iterable[Judgement]) -> Pair | None:
+        best = max(judgements, key=lambda judgement: judgement.confidence, default=None)
+        if not best or best.confidence < self.engine.threshold:
+            return None
+        return best.earlier.evidence, best.later.evidence
+
+
+def record_of(
+    subject: str,
+    views: Sequence[View],
+    found: Sequence[Passage],
+    known: Sequence[JudgedTopic],
+    engine: Engine,
+    passages: Passages,
+) -> Record:
+    """A change may have been proposed between words that no engine marked, so those are weighed as views too."""
+    marked = Holders([view.evidence] for view in views) if any(c.rank for t in known for c in t.findings) else None
+    ends = (
+        end for topic in known for change in topic.findings if change.rank for end in (change.earlier, change.later)
+    )
+    views = list(views)
+    for end in dict.fromkeys(ends):
+        if marked and not (marked.of(end) or end.revision) and (passage := passages.find(end.id)):
+            start = passage.text.find(end.quote)
+            views.append(View(passage, Mark((start, start + len(end.quote)), "", "", 1.0)))
+    entries = weighed(subject, [*views, *sentences_on(subject, found, views)], found, engine)
+    if named := [quote for topic in known if _is_named(topic, subject) for quote in topic.entries]:
+        holders = Holders([named])
+        entries = [
+            Entry(each.view, 1.0, max(each.relevance, _NAMED)) if holders.of(each.view.evidence) else each
+            for each in entries
+        ]
+    return Record.of(entries)
+
+
+def _is_named(topic: JudgedTopic, subject: str) -> bool:
+    words = terms(keywords(subject))
+    return topic.name.casefold() == subject.casefold() or (bool(words) and words == terms(topic.name))
