@@ -21,10 +21,9 @@ _CHARACTERS, _PHRASE = 0.15, 0.8  # Beside the stemmed words, which weigh 1.
 _DENSE, _HASHED = 0.25, 0.02  # For each standard deviation above the average passage.
 _NO_WHOLE_WORD = 0.1
 _NEIGHBOUR_SHARE, _NOTE_SHARE = 0.3, 0.4
-_NAMED_MONTH = 0.35  # Of the best score.
+_NAMED_MONTH = 0.6  # Of the best score.
 
 CLOSE = 0.4  # From this relevance on, a passage is seldom about something else.
-_FAINT = 0.15  # Below it, meaning alone is no reason to show anything.
 _SHARE_OF_BEST = 0.35
 _MOST_GUESSES = 5
 
@@ -58,11 +57,8 @@ class Search:
             if (relevance := 1 - (1 - by_words[passage.id] ** 2) * (1 - by_meaning.get(passage.id, 0))) >= CLOSE
             or scores[passage.id] >= least
         ]
-        if any_close(found) or not by_meaning:
-            return found
-        # A paraphrase can score as low as a subject that the vault lacks, so a few guesses are kept.
-        worth_a_look = any(by_words.values()) or any(match.relevance >= _FAINT for match in found)
-        return found[:_MOST_GUESSES] if worth_a_look else []
+        # A true paraphrase can score below a subject that the vault lacks, so a few guesses are always kept.
+        return found if any_close(found) or not by_meaning else found[:_MOST_GUESSES]
 
     def _best(self, scores: Scores, limit: int) -> list[Passage]:
         best = sorted(scores, key=lambda id_: (-scores[id_], id_))[:limit]
