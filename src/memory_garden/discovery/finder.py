@@ -6,20 +6,19 @@ import math
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memory_garden.discovery import findings
-from memory_garden.discovery.analysis import Rewrite, analyse, rewrites
+from memory_garden.discovery.analysis import analyse, rewrites
 from memory_garden.discovery.findings import JudgedTopic, restricted, visible_part
-from memory_garden.discovery.opinions import OpinionTable
+from memory_garden.discovery.opinions import OpinionTable, Reader
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.sections import sections_of
 from memory_garden.discovery.subject.trace import Trace, record_of
 from memory_garden.discovery.topics import edited
 from memory_garden.discovery.views import Readers, ViewCache
-from memory_garden.engines.protocol import Engine, Section, View
+from memory_garden.engines.protocol import Section, View
 from memory_garden.errors import ModelError, Refused
 from memory_garden.records import Evidence, Extraction, Passage
 from memory_garden.search.ranking import Search
@@ -29,8 +28,13 @@ from memory_garden.support.reporting import Reporter
 from memory_garden.text.asking import keywords
 from memory_garden.text.normal import digest
 
+if TYPE_CHECKING:
+    from memory_garden.engines.llm import LlmEngine
+    from memory_garden.engines.reading import ReadingTask
+
 _PASSAGES_SEARCHED, _PASSAGES_READ, _READING_SECONDS = 200, 80, 4.0  # For one subject.
 _FELL_BACK, _UNFINISHED = " fell back", " unfinished"
+_READ_BY_MODEL = "read by the model"  # A fact: the key of the analysis whose tasks the chat model last went through.
 _FIRST_STAGE_SECONDS, _LONGEST_STAGE_SECONDS = 15.0, 120.0
 
 
@@ -51,6 +55,8 @@ class Finder:
         if rebuild:
             self._store.derived.drop_all_marks(readers.extractors)
         caught_up = self._views.catch_up(readers, self._sections())
+        if readers.model:
+            readers.model.say_what_was_spent()
         engine = readers.best if caught_up.complete else readers.offline
         return Extraction(self._store.derived.count_views(readers.extractors), caught_up.extracted, engine.name)
 
@@ -60,21 +66,31 @@ class Finder:
 
     def topics(self, until: float = math.inf) -> Analysis:
         """Every topic, after catching up on pending work. Reading stops at `until`, a reading of `time.monotonic`."""
-        with self._analysing:
-            readers = self.readers()
-            key, saved = self._key(readers), self._store.derived.analysis()
-            if saved and saved[0] == key:
-                analysis = Analysis(findings.loads(saved[1]), readers.best.name)
-            else:
-                analysis = self._analyse_in_stages(readers, key, until)
+        readers = self.readers()
+        analysis = self.offline_analysis(readers, until)
+        if readers.model:
+            if analysis.engine == readers.name and not analysis.pending:
+                analysis = self._read_by_model(readers, readers.model, analysis, until)
+            readers.model.say_what_was_spent()
         return analysis._replace(topics=self._as_shown(analysis.topics))
+
+    def offline_analysis(self, readers: Readers, until: float) -> Analysis:
+        """Before any stronger reader's opinions, and the user's edits."""
+        with self._analysing:
+            key, saved = self.key(readers), self._store.derived.analysis()
+            if saved and saved[0] == key:
+                return Analysis(findings.loads(saved[1]), readers.name)
+            return self._analyse_in_stages(readers, key, until)
 
     def ready_topics(self) -> tuple[list[JudgedTopic], bool]:
         """The last analysis, less what has left the vault since, and whether work is pending. It never waits."""
         key, saved = self._store.derived.analysis() or ("", "[]")
-        topics, pending = findings.loads(saved), key.removesuffix(_FELL_BACK) != self._key(self.readers())
+        readers = self.readers()
+        topics, pending = findings.loads(saved), key.removesuffix(_FELL_BACK) != self.key(readers)
         if pending:
             topics = self._still_true(topics)
+        elif readers.model:
+            pending = (self._store.fact(_READ_BY_MODEL) or "").removesuffix(_FELL_BACK) != self._model_key(readers)
         return self._as_shown(topics), pending
 
     def trace(self, subject: str, may_see: Callable[[Evidence], bool] | None = None) -> Trace:
@@ -94,10 +110,39 @@ class Finder:
     def _sections(self) -> list[Section]:
         return sections_of(self._store.passages.that_can_hold_views())
 
-    def _key(self, readers: Readers) -> str:
+    def key(self, readers: Readers) -> str:
+        """Of all that the offline analysis is made from."""
         merges = [edit.id for edit in self._store.feedback.topic_edits() if edit.action == "merge"]
-        engines = [(engine.judge_version, engine.threshold) for engine in (readers.best, readers.offline)]
-        return digest(repr((self._store.fact(GENERATION), readers.extractors, engines, readers.best_is_remote, merges)))
+        judge = readers.offline.judge_version, readers.offline.threshold
+        return digest(
+            repr((self._store.fact(GENERATION), readers.extractors, judge, readers.withholds_private, merges))
+        )
+
+    def _read_by_model(self, readers: Readers, model: LlmEngine, offline: Analysis, until: float) -> Analysis:
+        from memory_garden.discovery.reading.session import ReadingSession
+
+        session, done = ReadingSession(self._store, Reader(model.model, "endpoint")), self._model_key(readers)
+        if self._store.fact(_READ_BY_MODEL) == done:
+            return offline
+
+        def plan(tokens: int) -> Sequence[ReadingTask]:
+            return session.tasks(readers, self.views(), offline.topics, tokens)
+
+        try:
+            with self._store.turn_to_send(until - time.monotonic()):
+                for task, pairs in model.read(plan, until):
+                    session.submit(task, pairs)
+        except TimeoutError:
+            return offline._replace(pending=True)
+        except (ModelError, Refused) as error:
+            readers.say_fallback(error, self._reporter)
+            self._store.set_fact(_READ_BY_MODEL, done + _FELL_BACK)
+            return offline._replace(engine=readers.offline.name)
+        self._store.set_fact(_READ_BY_MODEL, done + _FELL_BACK * model.fell_short)
+        return offline
+
+    def _model_key(self, readers: Readers) -> str:
+        return f"{self.key(readers)} {readers.model.model}" if readers.model else ""
 
     def _analyse_in_stages(self, readers: Readers, key: str, until: float) -> Analysis:
         """A long first reading pauses now and then, so that the changes told so far can be seen."""
@@ -108,17 +153,19 @@ class Finder:
             topics = self._told_so_far(readers, sections)
             self._store.derived.save_analysis(key + _UNFINISHED, findings.dumps(topics))
             if time.monotonic() >= until:
-                return Analysis(topics, readers.best.name, pending=True)
+                return Analysis(topics, readers.name, pending=True)
             self._reporter.found_so_far(Ranking(self._store.feedback).open_candidates(self.ready_topics()[0]))
             # Where the best engine fails, trying it again at each stage would only repeat the failure.
             stage = math.inf if caught_up.failed else min(2 * stage, _LONGEST_STAGE_SECONDS)
         self._views.drop_outdated(readers, everything)
         rewritten = rewrites(replacements, *(self._views.own_views(readers, each) for each in (old, successors)))
-        topics, engine = self._analyse(readers, self._views.own_views(readers, sections), rewritten, caught_up.failed)
+        edits = self._store.feedback.today().topic_edits()
+        topics = analyse(readers.offline, self._views.own_views(readers, sections), rewritten, edits)
         # Work that fell back is marked, so that the next run tries the better engine again.
-        whole = caught_up.complete and engine is readers.best and not readers.fell_short
-        self._store.derived.save_analysis(key if whole else key + _FELL_BACK, findings.dumps(topics))
-        return Analysis(topics, engine.name)
+        self._store.derived.save_analysis(key if caught_up.complete else key + _FELL_BACK, findings.dumps(topics))
+        if not caught_up.complete:
+            self._store.set_fact(_READ_BY_MODEL, self._model_key(readers) + _FELL_BACK)
+        return Analysis(topics, readers.offline.name if caught_up.failed else readers.name)
 
     def _told_so_far(self, readers: Readers, sections: Sequence[Section]) -> list[JudgedTopic]:
         """Beside what the last whole analysis found, which a large import must not take away while it is read."""
@@ -130,26 +177,6 @@ class Finder:
         views = self._views.own_views(readers, sections)
         told = [view for view in views if view.mark.declared and view.evidence.quote not in seen]
         return known + analyse(readers.offline, told, [], [])
-
-    def _analyse(
-        self, readers: Readers, views: Sequence[View], rewritten: Sequence[Rewrite], best_failed: bool
-    ) -> tuple[list[JudgedTopic], Engine]:
-        edits = self._store.feedback.today().topic_edits()
-
-        def part(wanted: bool) -> tuple[list[View], list[Rewrite]]:
-            pairs = [pair for pair in rewritten if readers.may_send(pair[1].passage) == wanted]
-            return [view for view in views if readers.may_send(view.passage) == wanted], pairs
-
-        if not best_failed:
-            try:
-                with nullcontext() if readers.best is readers.offline else self._store.turn_to_send():
-                    topics = analyse(readers.best, *part(True), edits)
-                return topics + analyse(readers.offline, *part(False), edits), readers.best
-            except (ModelError, Refused) as error:
-                if readers.best is readers.offline:
-                    raise
-                readers.say_fallback(error, self._reporter)
-        return analyse(readers.offline, views, rewritten, edits), readers.offline
 
     def _still_true(self, topics: Sequence[JudgedTopic]) -> list[JudgedTopic]:
         wanted = {int(quote.id[1:]) for topic in topics for quote in topic.quotes if not quote.revision}

@@ -20,6 +20,7 @@ from memory_garden.store.opinions import Opinion, Role
 from memory_garden.support import clock
 from memory_garden.support.language import tr
 from memory_garden.support.periods import is_before
+from memory_garden.text.terms import terms
 
 SURE_ENOUGH = 0.5  # A reader's less confident pairs are kept, but not shown.
 _RANKS = {role: rank for rank, role in enumerate(get_args(Role), 1)}
@@ -47,8 +48,19 @@ def opinion_of(
     if fault := _fault(earlier, later):
         raise BadInput(fault)
     name = " ".join("".join(c if c.isprintable() else " " for c in topic or "").split())[:_LONGEST_TOPIC]
-    name = name.strip() or " ".join(later.quote.split())[:_STAND_IN_TOPIC]
+    name = name.strip() or _stand_in_topic(later)
     return Opinion(change_id(earlier, later), *reader, task, name, kind, confidence, earlier, later, clock.now())
+
+
+def _stand_in_topic(later: Evidence) -> str:
+    return " ".join(later.quote.split())[:_STAND_IN_TOPIC]
+
+
+def _without(private: set[str], opinion: Opinion) -> Opinion:
+    """A reader may have named the topic in words that it took from a private neighbour."""
+    if private and (terms(opinion.topic) & private) - terms(f"{opinion.earlier.quote} {opinion.later.quote}"):
+        return opinion._replace(topic=_stand_in_topic(opinion.later))
+    return opinion
 
 
 def _fault(earlier: Evidence, later: Evidence) -> str | None:
@@ -123,7 +135,8 @@ class OpinionTable:
         for opinion in ranked:
             if opinion.confidence >= SURE_ENOUGH and not self._is_overruled(opinion):
                 by_pair.setdefault(change_id(opinion.earlier, opinion.later), opinion)
-        return list(by_pair.values())
+        private = self._private_terms() if by_pair else {}
+        return [_without(private.get(opinion.task, set()), opinion) for opinion in by_pair.values()]
 
     def today(self, opinion: Opinion) -> Opinion | None:
         """A model judged the very words, and a small edit can reverse them. The user's own pair follows an edit."""
@@ -134,6 +147,16 @@ class OpinionTable:
                 return None
             ends.append(found)
         return None if _fault(*ends) else opinion._replace(earlier=ends[0], later=ends[1])
+
+    def _private_terms(self) -> dict[str, set[str]]:
+        """For each task, the words of what its reader saw that is private now."""
+        texts = self._store.opinions.private_texts() if self._readings else {}
+        return {
+            reading.task: {
+                term for place in reading.places if place.digest in texts for term in terms(texts[place.digest])
+            }
+            for reading in self._readings
+        }
 
     def _is_overruled(self, opinion: Opinion) -> bool:
         return opinion.role == "endpoint" and any(

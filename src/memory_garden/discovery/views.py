@@ -8,10 +8,10 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memory_garden.discovery.sections import likeliest_first
-from memory_garden.engines.protocol import MARK_SCHEMA, Engine, Mark, Section, View
+from memory_garden.engines.protocol import MARK_SCHEMA, Engine, Extractor, Mark, Section, View
 from memory_garden.errors import ModelError, Refused
 from memory_garden.records import LONGEST_QUOTE, Passage
 from memory_garden.store import Store
@@ -20,32 +20,43 @@ from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
 
+if TYPE_CHECKING:
+    from memory_garden.engines.llm import LlmEngine
+
 _SHORT_BATCHES = 8  # To one of the usual size, where someone is waiting.
 
 
 @dataclass(frozen=True)
 class Readers:
-    """The engines in use. `offline` reads what `best` may not see or failed to read; often they are the same."""
+    """`best` extracts, and `offline` takes what it may not see or failed to read; often they are the same.
 
-    best: Engine
+    `offline` always groups and judges. With a chat `model`, that then reads the tasks, and its opinions outrank.
+    """
+
+    best: Extractor
     offline: Engine
-    best_is_remote: bool = False
+    model: LlmEngine | None = None
+    withholds_private: bool = False
 
     @property
-    def engines(self) -> list[Engine]:
+    def name(self) -> str:
+        return (self.model or self.offline).name
+
+    @property
+    def finds_views(self) -> bool:
+        """Rules miss most views, so a strong reader gets the passages themselves."""
+        return self.best.name != "rules"
+
+    @property
+    def engines(self) -> list[Extractor]:
         return [self.best] if self.best is self.offline else [self.best, self.offline]
 
     @property
     def extractors(self) -> list[str]:
         return list(map(_extractor, self.engines))
 
-    @property
-    def fell_short(self) -> bool:
-        """Whether `best` has left any of its work to `offline`. Only an engine that can fail in part says so."""
-        return getattr(self.best, "fell_short", False)
-
     def may_send(self, passage: Passage) -> bool:
-        return not (self.best_is_remote and passage.private)
+        return not (self.withholds_private and passage.private)
 
     def say_fallback(self, error: Exception, reporter: Reporter) -> None:
         name = self.offline.name
@@ -121,7 +132,7 @@ class ViewCache:
                 _extractor(engine), self._store.derived.mark_keys(_extractor(engine)) - current
             )
 
-    def _unread(self, engines: Sequence[Engine], sections: Sequence[Section]) -> list[Section]:
+    def _unread(self, engines: Sequence[Extractor], sections: Sequence[Section]) -> list[Section]:
         """The sections with a passage that none of the engines has read, as the last of them reads sections."""
         done = [(engine, self._store.derived.mark_keys(_extractor(engine))) for engine in engines]
         unread: dict[MarkKey, Section] = {}
@@ -133,7 +144,7 @@ class ViewCache:
         return list(unread.values())
 
     def _extract(
-        self, engine: Engine, among: Sequence[Engine], sections: Sequence[Section], until: float
+        self, engine: Extractor, among: Sequence[Extractor], sections: Sequence[Section], until: float
     ) -> Iterator[int]:
         if not (unread := self._unread(among, sections)):
             return
@@ -152,11 +163,11 @@ class ViewCache:
         self._reporter.progress(task, total, total)
 
 
-def _extractor(engine: Engine) -> str:
+def _extractor(engine: Extractor) -> str:
     return f"{engine.extractor_version} schema {MARK_SCHEMA}"
 
 
-def _keys(engine: Engine, section: Section) -> list[MarkKey]:
+def _keys(engine: Extractor, section: Section) -> list[MarkKey]:
     if not engine.reads_context:
         return [(passage.digest, "") for passage in section]
     whole = digest(" ".join([section[0].about, *(passage.digest for passage in section)]))

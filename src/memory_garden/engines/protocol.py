@@ -107,18 +107,26 @@ class Memo(Protocol):
         """Save (key, value, passages that it derives from); purging any of those passages erases it."""
 
 
-class Engine(Protocol):
+class Extractor(Protocol):
     """Making one is cheap: models load on first use. Any method may raise ModelError."""
 
     name: str
     extractor_version: str  # A new value re-extracts.
-    judge_version: str  # A new value groups and judges again.
-    threshold: float  # The least confidence at which a change is worth showing.
     batch_size: int  # About how many passages an `extract` call gets; results are saved after each.
     reads_context: bool  # If not, each section is one passage, and an edit leaves its neighbours' marks standing.
 
     def extract(self, sections: Sequence[Section]) -> Sequence[Sequence[Mark] | None]:
         """The marks of each passage of each section in turn: often none, and None where the engine failed to read it."""
+
+
+class Engine(Extractor, Protocol):
+    """One that works offline. A chat model only extracts, and answers the tasks of `reading`."""
+
+    judge_version: str  # A new value groups and judges again.
+    threshold: float  # The least confidence at which a change is worth showing.
+
+    def related(self, views: Sequence[View]) -> Sequence[Sequence[int]]:
+        """For each view, the rows of its nearest in subject from other notes, nearest first. Shared words aside."""
 
     def group(self, views: Sequence[View]) -> Sequence[Topic]:
         """Sort views, given oldest first, into topics. Each goes into at most one."""

@@ -23,7 +23,9 @@ from memory_garden.records import Evidence
 _PATIENCE_SECONDS = 4
 
 
-def build(garden: Garden, *, host: str = "MCP client", memory: bool = False, token: str | None = None) -> MCPServer:
+def build(
+    garden: Garden, *, host: str = "MCP client", read: bool = False, memory: bool = False, token: str | None = None
+) -> MCPServer:
     """`host` is the client's name in `sent`. The vault is first read by a call, so the server is ready at once."""
     server = MCPServer("memory-garden", instructions=EVIDENCE_RULES, version=__version__, log_level="WARNING")
     connection = _Connection(garden, host)
@@ -41,6 +43,10 @@ def build(garden: Garden, *, host: str = "MCP client", memory: bool = False, tok
         )
         return f"{steps} Show both dated quotes, what lay between them, and any counter-evidence.\n\n{EVIDENCE_RULES}"
 
+    if read:
+        from memory_garden.mcp_server import reading_tools
+
+        reading_tools.register(server, garden, host, connection.surfaced)
     if memory:
         from memory_garden.mcp_server.memory_tools import register
 
@@ -53,7 +59,7 @@ class _Connection:
 
     def __init__(self, garden: Garden, host: str) -> None:
         self._garden, self._host, self._catch_up = garden, host, _CatchUp(garden)
-        self._surfaced: dict[str, list[Evidence]] = {}
+        self.surfaced: dict[str, list[Evidence]] = {}
         self._one_at_a_time = threading.Lock()
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Result:
@@ -62,7 +68,7 @@ class _Connection:
         with self._one_at_a_time:
             self._garden.sync(vectors=False)  # Last of all: a note may just have been marked private.
             toolbox = self._garden.tools(self._host)
-            toolbox.access.surfaced = self._surfaced
+            toolbox.access.surfaced = self.surfaced
             return toolbox.call(name, arguments)
 
 

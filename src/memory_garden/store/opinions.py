@@ -65,5 +65,9 @@ class Opinions:
         rows = self._db.records(f"SELECT {', '.join(Reading._fields)} FROM readings ORDER BY rowid")
         return [Reading(**row | {"places": [Place(*each) for each in json.loads(row["places"])]}) for row in rows]
 
+    def private_texts(self) -> dict[str, str]:
+        """By digest."""
+        return dict(self._db.rows("SELECT digest, text FROM passages WHERE private"))
+
     def add_reading(self, reading: Reading) -> None:
         self._db.insert("readings", to_json(reading._asdict()), ignore=True)

@@ -11,7 +11,6 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from memory_garden.engines.protocol import View
 from memory_garden.errors import ModelError, Refused
 from memory_garden.models.chat import ChatClient, json_object
 from memory_garden.models.chat_endpoint import in_background
@@ -24,12 +23,10 @@ from memory_garden.text.normal import estimated_tokens
 _PARTS = 4  # A failed batch is retried in this many.
 _LONE_FAILURES, _SUCCESSES_PER_FAILURE = 3, 10
 _SMALLEST_SCALE = 1 / 16
-_CONTEXT_CHARACTERS = 200
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Shape = TypeVar("Shape", bound=BaseModel)
-Version = Callable[[Iterable[View]], str]  # Under which an answer about these views is remembered.
 
 
 @dataclass(frozen=True)
@@ -40,32 +37,33 @@ class Task(Generic[Item, Result]):
     tokens: Callable[[Item], int]
     budget: int  # Tokens of items in one request.
     most: int  # Items in one request, which bounds the reply.
-    label: str | None = None  # Shown with the progress.
-    in_turn: bool = False  # Each request needs the results of the one before.
 
 
 class Asker:
     def __init__(self, chat: ChatClient, reporter: Reporter, concurrency: int) -> None:
-        self._chat, self._reporter, self._concurrency = chat, reporter, concurrency
+        self._chat, self._reporter, self.concurrency = chat, reporter, concurrency
         self.scale = 1.0  # The share of each budget that the endpoint has room and time for.
-        self.last_failure: ModelError | Refused = self._unusable()
+        self.last_failure: ModelError | Refused = self.unusable()
         self.gave_up = False  # Whether the last task was cut short by useless replies.
+        self.tokens_sent: list[int] = []  # Estimated, for each request that was answered.
         self._down = self._timed_out_before = False
 
     def request(self, prompt: str, data: Mapping[str, Any], sources: Iterable[Passage], shape: type[Shape]) -> Shape:
         messages = [{"role": "system", "content": prompt}, {"role": "user", "content": as_json(data)}]
         quoted = [passage.evidence() for passage in dict.fromkeys(sources)]
         reply = self._chat.complete(messages, purpose="extract", sources=quoted, json_reply=True)
+        self.tokens_sent.append(sum(estimated_tokens(message["content"]) for message in messages))
         try:
             return shape.model_validate(json_object(reply.content))
         except ValidationError:
-            raise self._unusable() from None
+            raise self.unusable() from None
 
     def each(self, task: Task[Item, Result], items: Sequence[Item]) -> Iterator[list[tuple[Item, Result]]]:
         """Yield each request's results, to be saved before an error ends the rest. Items that keep failing get none."""
         queue, done, lone_failures = deque([list(items)] if items else []), 0, 0
+        label = tr(f"Sending passages to {self._chat.model}", f"正在把段落发给 {self._chat.model}")
         while queue and not (self._down or _hopeless(lone_failures, done)):
-            self._progress(task, done, len(items))
+            self.progress(label, done, len(items))
             wave, scale = self._next_wave(task, queue), self.scale
             for batch, future in [(batch, in_background(partial(task.ask, batch))) for batch in wave]:
                 try:
@@ -85,12 +83,12 @@ class Asker:
         if self._down and done < len(items):
             raise self.last_failure
         self.gave_up = _hopeless(lone_failures, done)
-        self._progress(task, len(items), len(items))
+        self.progress(label, len(items), len(items))
 
     def _next_wave(self, task: Task[Item, Result], queue: deque[list[Item]]) -> list[list[Item]]:
         """Batches are cut only when their turn comes, at the size that is known to pass by then."""
         wave: list[list[Item]] = []
-        while queue and len(wave) < (1 if task.in_turn else self._concurrency):
+        while queue and len(wave) < self.concurrency:
             items = queue.popleft()
             size = fitting(map(task.tokens, items[: int(task.most * self.scale)]), task.budget * self.scale) or 1
             wave.append(items[:size])
@@ -111,11 +109,11 @@ class Asker:
         elif not isinstance(error, BadReply):
             self._down = True
 
-    def _progress(self, task: Task[Item, Result], done: int, total: int) -> None:
-        if task.label and total:
-            self._reporter.progress(task.label, done, total)
+    def progress(self, label: str, done: int, total: int) -> None:
+        if total:
+            self._reporter.progress(label, done, total)
 
-    def _unusable(self) -> BadReply:
+    def unusable(self) -> BadReply:
         return BadReply(
             tr(
                 f"{self._chat.model} did not reply in the form asked for. Choose a more capable MG_LLM_MODEL.",
@@ -145,14 +143,6 @@ def fitting(costs: Iterable[int], budget: float) -> int:
 def numbered(rows: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
     """Ids count from 1 in each request, so the same notes make the same request in any garden."""
     return [{"id": number, **row} for number, row in enumerate(rows, 1)]
-
-
-def shown(view: View) -> dict[str, Any]:
-    """A view as the model sees it: only ever the note's own words."""
-    start, end = view.mark.span
-    context = view.passage.text[max(start - _CONTEXT_CHARACTERS, 0) : end + _CONTEXT_CHARACTERS]
-    row = {"quote": view.quote, "former": view.former_quote, "context": len(context) > end - start + 1 and context}
-    return {name: value for name, value in row.items() if value}
 
 
 def _hopeless(lone_failures: int, done: int) -> bool:

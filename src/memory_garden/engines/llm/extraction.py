@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import groupby
 
 from pydantic import BaseModel, Field
 
 from memory_garden.engines.llm import prompts
 from memory_garden.engines.llm.asking import Asker, Task, numbered, tokens_in
 from memory_garden.engines.protocol import Mark
+from memory_garden.engines.reading import short_about
 from memory_garden.errors import ModelError, Refused
 from memory_garden.records import LONGEST_QUOTE, Passage
 from memory_garden.text.sentences import Span, clause_spans, trimmed
 
-_BUDGET = 3600
+_BUDGET = 8000
 _LONGEST_LABEL = 80
 _DECLARED = 0.9
 _MARKS = {mark: f"[{kind}]" for kind in ("'‘’", '"“”') for mark in kind}
@@ -27,7 +29,6 @@ class _View(BaseModel):
     former: str | None = None
     changed: bool | None = None
     topic: str | None = None
-    stance: str | None = None
     strength: float = Field(0.7, ge=0, le=1)
 
 
@@ -69,11 +70,17 @@ def label(written: str | None) -> str:
 
 
 def _read(asker: Asker, batch: Sequence[Passage]) -> list[list[Mark] | None]:
-    data = {"passages": numbered({"text": passage.text} for passage in batch)}
+    data = {"passages": numbered(_rows(batch))}
     views = asker.request(prompts.EXTRACT, data, batch, _Reply).views
     if views and not any(1 <= view.passage <= len(batch) for view in views):
         return [None] * len(batch)
     return [_marks([v for v in views if v.passage == n], passage.text) for n, passage in enumerate(batch, 1)]
+
+
+def _rows(batch: Sequence[Passage]) -> Iterator[dict[str, str]]:
+    for _, run in groupby(batch, lambda passage: (passage.note_id, passage.about)):
+        for index, passage in enumerate(run):
+            yield ({} if index else {"about": short_about(passage)}) | {"text": passage.text}
 
 
 def _marks(views: Sequence[_View], text: str) -> list[Mark] | None:
@@ -83,6 +90,6 @@ def _marks(views: Sequence[_View], text: str) -> list[Mark] | None:
         if span := locate(view.quote, text):
             former = locate(view.former or "", text)
             declared = _DECLARED if former or view.changed else 0.0
-            mark = Mark(span, label(view.topic), label(view.stance), view.strength, True, declared, former)
+            mark = Mark(span, label(view.topic), "", view.strength, True, declared, former)
             marks.setdefault(span, mark)
     return None if views and not marks else [marks[span] for span in sorted(marks)]

@@ -44,6 +44,11 @@ class LocalEngine:
         named = zip(names.of_groups(self._models, self._memo, [g.points for g in groups], placed), groups, strict=True)
         return [Topic(name, tuple(views[row] for row in g.rows), g.links, among=len(views)) for name, g in named]
 
+    def related(self, views: Sequence[View]) -> list[list[int]]:
+        from memory_garden.engines.local import related
+
+        return related.related(self._models, views) if views else []
+
     def judge(self, topics: Sequence[Topic]) -> list[list[Judgement]]:
         from memory_garden.engines.local import judging
 

@@ -54,6 +54,10 @@ class RulesEngine:
         timelines = (tuple(views[index] for index in indexes) for indexes in members.values())
         return [Topic(_name(timeline), timeline) for timeline in timelines]
 
+    def related(self, views: Sequence[View]) -> list[list[int]]:
+        """Rules know a subject only by its words."""
+        return [[] for _ in views]
+
     def judge(self, topics: Sequence[Topic]) -> list[list[Judgement]]:
         return [
             [_judge_pair(*pair) for pair in _pairs(topic.timeline)]
