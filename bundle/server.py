@@ -30,7 +30,7 @@ def serve(vault: str, home: str = "") -> None:
         folder = home_for(Path(vault).resolve(), None if home.startswith("${") else home or None)
     except GardenError as error:
         sys.exit(str(error))
-    sys.argv[1:] = ["--home", str(folder), "mcp", "--host", "claude-desktop"]
+    sys.argv[1:] = ["--home", str(folder), "mcp", "--read", "--host", "claude-desktop"]
     main()
 
 

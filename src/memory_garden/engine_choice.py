@@ -101,8 +101,9 @@ class EngineChoice:
             return Readers(offline, offline)
         from memory_garden.engines.llm import LlmEngine
 
-        best = LlmEngine(chat, offline, self._store().memo, self._reporter, self._settings.llm_concurrency)
-        return Readers(best, offline, self._gate().withholds_private)
+        model = LlmEngine(chat, offline.name, self._reporter, self._settings.llm_concurrency)
+        thorough = self._settings.llm_thorough or not self._uses_local_models()
+        return Readers(model if thorough else offline, offline, model, self._gate().withholds_private)
 
     def offline_engine(self) -> Engine:
         if self._uses_local_models():

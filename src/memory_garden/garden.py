@@ -58,6 +58,7 @@ from memory_garden.support.resources import DEMO_VAULT
 
 if TYPE_CHECKING:
     from memory_garden.agent.toolbox import Toolbox
+    from memory_garden.discovery.reading.host import HostReading
     from memory_garden.memory import Memory
 
 
@@ -178,7 +179,7 @@ class Garden:
         store, readers = self._synced_once().store, self._services.engines.readers()
         notes, undated, private = store.notes.counts()
         snapshots = store.derived.count_views(readers.extractors)
-        return Status(str(self.vault), notes, store.passages.count(), snapshots, undated, private, readers.best.name)
+        return Status(str(self.vault), notes, store.passages.count(), snapshots, undated, private, readers.name)
 
     def survey(self) -> Survey:
         """How much of the text is undated, quoted or an AI's, and which files are not Markdown."""
@@ -408,6 +409,22 @@ class Garden:
     def tools(self, client: str) -> Toolbox:
         """The eight read-only tools for an outside host: private notes are hidden, and each result is logged."""
         return self._synced_once().toolbox(client)
+
+    def prepare_demo(self) -> None:
+        """Read the demo vault, and add the changes that ship with it. They show what a strong reader finds."""
+        if not self.settings.public_demo_mode:
+            raise BadInput(tr("Only a garden in demo mode holds the demo.", "只有演示模式的花园才能载入演示。"))
+        from memory_garden.discovery.reading.prepared import add_prepared_opinions
+
+        self.init(DEMO_VAULT, vectors=False)
+        add_prepared_opinions(self._services.store)
+
+    def reading(self, client: str) -> HostReading:
+        """Reading tasks for an outside host, and the place for its answers."""
+        from memory_garden.discovery.reading.host import HostReading
+
+        services = self._synced_once()
+        return HostReading(services.store, services.finder, services.gate, client)
 
     @property
     def memory(self) -> Memory:

@@ -124,3 +124,9 @@ def test_on_a_terminal_one_key_reacts(cli, notes, garden):
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(0.2)
     assert garden.discover().candidates[0].reaction == "boring"
+
+
+def test_the_demo_leads_with_its_prepared_changes_whatever_the_engine(cli, tmp_path):
+    found = cli.json("demo", MG_ENGINE="local", MG_MODELS_DIR=str(tmp_path / "models"))["candidates"][:4]
+    assert {candidate["reader"] for candidate in found} == {"prepared"} and not (tmp_path / "models").exists()
+    assert sorted(candidate["signal"] for candidate in found) == ["explicit_contrast"] * 2 + ["snapshot_pair"] * 2

@@ -32,19 +32,12 @@ class Reader:
         return {"views": [{"passage": id_, "quote": view[0], "topic": view[2]} for id_, view in found]}
 
     def views(self, rows):
-        named = ((VIEW.search(row["quote"]), row["id"]) for row in rows)
-        return {"topics": [{"name": view[2] if view else "other", "views": [id_]} for view, id_ in named]}
-
-    def timelines(self, rows):
-        def pair(views):
-            changed = ("hate" in views[0]["quote"]) != ("hate" in views[-1]["quote"]) or views[-1].get("changed")
-            relation = "true_change" if changed else "wording_drift"
-            return {"earlier": 1, "later": len(views), "relation": relation, "confidence": 0.9}
-
-        return {"timelines": [{"id": row["id"], "pairs": [pair(row["views"])]} for row in rows]}
-
-    def changes(self, _):
-        return {"repeats": []}
+        first, pairs = {}, {}
+        for row, view in ((row, view) for row in rows if (view := VIEW.search(row["quote"]))):
+            id_, side = first.setdefault(view[2], (row["id"], view[1]))
+            if side != view[1]:
+                pairs[view[2]] = {"earlier": id_, "later": row["id"], "topic": view[2], "confidence": 0.9}
+        return {"pairs": list(pairs.values())}
 
 
 @pytest.fixture

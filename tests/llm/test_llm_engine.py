@@ -1,6 +1,5 @@
 import itertools
 import json
-from datetime import date, timedelta
 
 import pytest
 from gardening import CONTRAST
@@ -34,19 +33,6 @@ def test_changes_are_found_and_steady_views_are_not(notes, connect, listener):
     assert garden.discover().engine == "llm" and not listener.notices
 
 
-def test_a_repeat_costs_nothing_and_a_new_note_three_requests(notes, connect, reader):
-    reversals(notes, WORDS[:100])
-    garden = connect()
-    assert len(changes(garden)) == 100
-    reader.asked.clear()
-    changes(garden)
-    assert not reader.asked
-    notes.write("2021-01-01.md", f"I love {WORDS[7]} as ever.")
-    assert len(changes(garden)) == 100
-    assert reader.stages == ["passages", "views", "timelines"]
-    assert [len(data[stage]) for stage, data in reader.asked] == [1, 1, 1]
-
-
 def test_the_same_notes_make_the_same_requests(notes, connect, endpoint):
     reversals(notes, WORDS[:90])
     changes(connect("one"))
@@ -56,56 +42,12 @@ def test_the_same_notes_make_the_same_requests(notes, connect, endpoint):
     assert sorted(map(json.dumps, endpoint.requests)) == first
 
 
-def test_among_thousands_of_topics_the_likely_one_is_shown(notes, connect, reader):
-    notes.write("2020-01-01.md", "\n\n".join(f"I love {word}." for word in WORDS[:2000]))
-    garden, last = connect(), max(WORDS[:2000])
-    changes(garden)
-    reader.asked.clear()
-    notes.write("2023-01-01.md", f"I hate {last}.")
-    assert changes(garden) == [(f"I love {last}.", f"I hate {last}.")]
-    known = dict(reader.asked)["views"]["known"]
-    assert {"name": last, "example": f"I love {last}."} in known and len(known) < 1000
-
-
-def test_a_long_timeline_is_read_whole_with_its_opening(notes, connect, reader):
-    for day in range(60):
-        notes.write(f"{date(2020, 1, 1) + timedelta(day)}.md", f"I {'love' if day < 59 else 'hate'} tea {day}.")
-    assert changes(connect()) == [("I love tea 0.", "I hate tea 59.")]
-    windows = [row["views"] for stage, data in reader.asked if stage == "timelines" for row in data[stage]]
-    assert len({view["quote"] for window in windows for view in window}) == 60 > max(map(len, windows))
-
-
-@pytest.mark.parametrize("older", [None, "I love plans."])
-def test_a_declared_change_is_split_and_gets_its_older_note(notes, connect, reader, older):
-    garden, view = connect(), {"passage": 1, "quote": "now I hate plans.", "former": "I once swore by plans,"}
-    if older:
-        notes.write("2020-01-01.md", older)
-        changes(garden)
-    notes.write("2023-01-01.md", "I once swore by plans, but now I hate plans.")
-    reader.before["passages"] = lambda _: text({"views": [view]})
-    (found,) = garden.discover(everything=True).candidates
-    ends = (
-        (older, "I once swore by plans, but now I hate plans.")
-        if older
-        else ("I once swore by plans", "now I hate plans.")
-    )
-    assert (found.earlier.quote, found.later.quote) == ends
-    assert found.signal == "explicit_contrast"
-
-
 def test_a_rewritten_view_is_a_change(notes, connect):
     notes.write("2020-01-01.md", "On the shelf by the window. I love tea in the morning.")
     garden = connect()
     changes(garden)
     notes.write("2020-01-01.md", "On the shelf by the window. I hate tea and all that goes with it.")
     assert [found.signal for found in garden.discover(everything=True).candidates] == ["revision"]
-
-
-@pytest.mark.parametrize(("repeats", "left"), [([[1, 2]], 4), ([[1, 2, 3, 4, 5]], 5), ([[1, 99], []], 5)])
-def test_one_change_under_two_topics_is_shown_once(notes, connect, reader, repeats, left):
-    reversals(notes, WORDS[:5])
-    reader.before["changes"] = lambda _: text({"repeats": repeats})
-    assert len(changes(connect())) == left
 
 
 def test_an_inexact_quote_is_dropped(notes, connect, reader):
@@ -119,6 +61,7 @@ def test_an_inexact_quote_is_dropped(notes, connect, reader):
 def test_a_passage_that_is_only_misquoted_goes_to_the_offline_engine(notes, connect, reader, listener):
     notes.write("2020-01-01.md", CONTRAST)
     reader.before["passages"] = lambda _: text({"views": [{"passage": 1, "quote": "Plans are useless."}]})
+    pairing(reader)
     ((earlier, later),) = changes(connect())
     assert earlier in CONTRAST and later in CONTRAST and "unread: 1" in listener.notices[0]
 
@@ -173,19 +116,6 @@ def test_a_failing_endpoint_is_soon_given_up_aloud(notes, connect, endpoint, lis
     assert KEY.encode() not in stored and KEY not in str(listener.notices)
 
 
-@pytest.mark.parametrize("stage", ["passages", "views", "timelines"])
-def test_work_resumes_where_a_failure_stopped_it(notes, connect, reader, stage):
-    expected, turns = reversals(notes, WORDS[:100]), itertools.count()
-    reader.before[stage] = lambda _: status(401) if next(turns) == 1 else None
-    garden = connect()
-    assert garden.discover(everything=True).engine == "rules"
-    total = {"passages": 200, "views": 200, "timelines": 100}[stage]
-    reader.asked.clear()
-    assert changes(garden) == expected
-    assert reader.stages[0] == stage
-    assert sum(len(data[stage]) for asked, data in reader.asked if asked == stage) < total
-
-
 @pytest.mark.parametrize("failure", [text("Sorry."), status(400, "Blocked by the content filter")])
 def test_one_bad_passage_falls_back_alone(notes, connect, reader, listener, failure):
     expected = reversals(notes, WORDS[:30])
@@ -201,35 +131,6 @@ def test_a_few_bad_passages_in_a_row_do_not_stop_the_rest(notes, connect, reader
     reader.before["passages"] = lambda data: "Quokka" in str(data) and text("Sorry.")
     assert changes(connect(llm_concurrency=1)) == expected
     assert "unread: 4." in listener.notices[0]
-
-
-@pytest.mark.parametrize(("stage", "said"), [("views", "unsorted: 2."), ("timelines", "unjudged: 1.")])
-def test_one_bad_topic_falls_back_alone(notes, connect, reader, listener, stage, said):
-    expected = reversals(notes, ["tea", "chess", "running"])
-    reader.before[stage] = lambda data: "running" in str(data[stage]) and text("Sorry.")
-    garden = connect()
-    assert changes(garden) == expected
-    assert len(listener.notices) == 1 and said in listener.notices[0]
-    assert not garden.discover(wait=False).pending
-    reader.before.clear()
-    reader.asked.clear()
-    assert changes(garden) == expected and reader.stages[0] == stage
-
-
-def test_a_pair_that_points_at_no_view_is_not_believed(notes, connect, reader, listener):
-    notes.write("2020-01-01.md", "I love tea.")
-    notes.write("2023-01-01.md", "I love tea a lot.")
-    pair = {"earlier": 0, "later": 2, "relation": "true_change", "confidence": 1}
-    reader.before["timelines"] = lambda _: text({"timelines": [{"id": 1, "pairs": [pair]}]})
-    assert not changes(connect()) and "unjudged" in listener.notices[0]
-
-
-@pytest.mark.parametrize(("confidence", "shown"), [(0.58, 0), (0.6, 1)])
-def test_a_change_that_the_model_doubts_is_not_shown(notes, connect, reader, confidence, shown):
-    reversals(notes, ["tea"])
-    pair = {"earlier": 1, "later": 2, "relation": "true_change", "confidence": confidence}
-    reader.before["timelines"] = lambda _: text({"timelines": [{"id": 1, "pairs": [pair]}]})
-    assert len(changes(connect())) == shown
 
 
 def test_requests_shrink_to_fit_a_small_context(notes, connect, reader, endpoint, listener):
@@ -254,56 +155,89 @@ def test_private_notes_are_read_offline_and_never_sent(notes, connect, endpoint)
     assert "tea" in endpoint.sent and "drafts" not in endpoint.sent
 
 
-@pytest.mark.parametrize("secret", ["I love tea with Quokka.", "I love walks with Quokka."])
-def test_nothing_from_a_note_made_private_later_is_sent_again(notes, connect, reader, endpoint, secret):
-    def tainted(data):
-        return text({"views": [v | {"topic": "Quokka"} for v in reader.passages(data["passages"])["views"]]})
+def pairing(reader, **fields):
+    """Answers each task with its first view and its last."""
+    reader.before["views"] = lambda data: text(
+        {"pairs": [{"earlier": data["views"][0]["id"], "later": data["views"][-1]["id"], **fields}]}
+    )
 
-    def named(data):
-        topics = reader.views(data["views"])["topics"]
-        return text({"topics": [topic | {"name": topic["name"] + " with Quokka"} for topic in topics]})
 
-    notes.write("2019-01-01.md", secret)
-    expected = reversals(notes, ["tea"])
-    reader.before = {"passages": tainted, "views": named}
+def test_a_repeat_costs_nothing_and_a_new_note_two_small_requests(notes, connect, reader):
+    reversals(notes, WORDS[:40])
     garden = connect()
-    assert "tea with Quokka" in [topic.name for topic in garden.topics()]
-    garden.correct("2019-01-01.md", private=True)
-    reader.before.clear()
-    endpoint.requests.clear()
-    notes.write("2024-01-01.md", "I love maps.")
-    assert changes(garden) == expected
-    assert "maps" in endpoint.sent and "Quokka" not in endpoint.sent + str(garden.topics())
-
-
-def test_a_note_that_comes_back_rejoins_its_topic(notes, connect, reader):
-    expected = reversals(notes, ["tea"])
-    garden = connect()
+    assert len(changes(garden)) == 40
+    reader.asked.clear()
     changes(garden)
-    garden.correct("2020-01-01.md", private=True)
-    reader.before["views"] = lambda _: text({"topics": [{"name": "hot drinks", "views": [1]}]})
-    assert not changes(garden)
-    garden.correct("2020-01-01.md", clear=True)
-    assert changes(garden) == expected
+    assert not reader.asked and not garden.discover(wait=False).pending
+    notes.write("2021-01-01.md", f"I love {WORDS[7]} as ever.")
+    assert len(changes(garden)) == 40
+    assert reader.stages == ["passages", "views"] and all(len(data[stage]) < 8 for stage, data in reader.asked)
 
 
-def test_the_log_names_the_notes_behind_a_topic_name(notes, connect):
+def test_passages_go_with_their_heading_and_what_was_spent_is_told(notes, connect, reader, listener):
+    notes.write("2020-01-01.md", "## Hot drinks\n\nI love tea.")
+    spent = []
+    listener.spent = lambda *figures: spent.append(figures)
+    changes(connect())
+    assert all("Hot drinks" in data[stage][0]["about"] for stage, data in reader.asked)
+    ((model, requests, tokens),) = spent
+    assert (model, requests) == ("scripted", 2) and tokens > 500
+
+
+def test_a_told_change_is_shown_as_its_two_halves(notes, connect, reader):
+    notes.write("2023-01-01.md", "I once swore by plans, but now I hate plans.")
+    view = {"passage": 1, "quote": "now I hate plans.", "former": "I once swore by plans,"}
+    reader.before["passages"] = lambda _: text({"views": [view]})
+    pairing(reader)
+    (found,) = connect().discover(everything=True).candidates
+    assert (found.earlier.quote, found.later.quote) == ("I once swore by plans", "now I hate plans.")
+    assert found.signal == "explicit_contrast"
+
+
+@pytest.mark.parametrize("stage", ["passages", "views"])
+def test_work_resumes_where_a_failure_stopped_it(notes, connect, reader, stage):
+    reversals(notes, WORDS[:100])
+    notes.write("2021-01-01.md", "\n\n".join(f"I love {word}{' so' * 90}." for word in WORDS[100:240]))
+    turns = itertools.count()
+    reader.before[stage] = lambda _: status(401) if next(turns) == 1 else None
+    garden = connect(llm_concurrency=1)
+    assert garden.discover(everything=True).engine == "rules"
+    paid_for = next(data for asked, data in reader.asked if asked == stage)
+    reader.asked.clear()
+    assert len(changes(garden)) == 100
+    assert reader.stages[0] == stage and (stage, paid_for) not in reader.asked
+
+
+def test_a_pair_that_points_at_no_view_is_not_believed(notes, connect, reader, listener):
     notes.write("2020-01-01.md", "I love tea.")
-    garden = connect()
-    changes(garden)
-    notes.write("2023-01-01.md", "I love maps.")
-    changes(garden)
-    assert set(garden.sent()[0].passages) == {"2020-01-01.md:1", "2023-01-01.md:1"}
+    notes.write("2023-01-01.md", "I love tea a lot.")
+    pairing(reader, earlier="A0.0")
+    assert not changes(connect()) and "Tasks left unread: 1" in listener.notices[0]
 
 
-def test_a_rebuild_asks_every_step_afresh(notes, connect, reader):
-    expected = reversals(notes, ["tea", "chess"])
-    reader.before["views"] = lambda data: text({"topics": [{"name": f"t{n}", "views": [n]} for n in range(1, 5)]})
+@pytest.mark.parametrize(("confidence", "shown"), [(0.45, 0), (0.5, 1)])
+def test_a_change_that_the_model_doubts_is_not_shown(notes, connect, reader, confidence, shown):
+    reversals(notes, ["tea"])
+    pairing(reader, confidence=confidence)
+    assert len(changes(connect())) == shown
+
+
+def test_a_topic_name_loses_the_words_of_a_note_made_private(notes, connect, reader):
+    expected = reversals(notes, ["tea"])
+    notes.write("2021-01-01.md", "I love walks with Quokka.")
+    pairing(reader, topic="tea with Quokka")
     garden = connect()
-    assert not changes(garden)
-    reader.before.clear()
-    for _ in range(2):
-        reader.asked.clear()
-        garden.extract_snapshots(rebuild=True)
-        assert changes(garden) == expected
-        assert reader.stages == ["passages", "views", "timelines", "changes"]
+    assert [found.topic for found in garden.discover(everything=True).candidates] == ["tea with Quokka"]
+    garden.correct("2021-01-01.md", private=True)
+    assert changes(garden) == expected and "Quokka" not in str(garden.topics())
+
+
+def test_a_rebuild_keeps_the_opinions_and_a_later_model_overrules_them(notes, connect, reader):
+    expected = reversals(notes, ["tea"])
+    garden = connect()
+    changes(garden)
+    reader.asked.clear()
+    garden.extract_snapshots(rebuild=True)
+    assert changes(garden) == expected and reader.stages == ["passages"]
+    reader.before["views"] = lambda _: text({"pairs": []})
+    assert not changes(connect(llm_model="another"))

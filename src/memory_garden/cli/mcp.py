@@ -12,6 +12,7 @@ from memory_garden.support.language import tr
 
 Host = Literal["claude-desktop", "claude-code", "codex", "cursor", "opencode", "generic"]
 WithMemory = Annotated[bool, typer.Option("--memory", help="Add the six tools of the derived memory.")]
+WithReading = Annotated[bool, typer.Option("--read", help="Let the host read your views and propose changes.")]
 
 _NAME = "memory-garden"
 _FILES: dict[Host, str] = {
@@ -25,7 +26,9 @@ _FILES: dict[Host, str] = {
 
 
 def mcp(
-    memory: WithMemory = False, host: Annotated[str, typer.Option(help="Its name in `sent`.")] = "MCP client"
+    read: WithReading = False,
+    memory: WithMemory = False,
+    host: Annotated[str, typer.Option(help="Its name in `sent`.")] = "MCP client",
 ) -> None:
     """Serve the eight read-only tools over stdio.
 
@@ -35,14 +38,14 @@ def mcp(
 
     garden = session.open()
     session.can_ask = False  # Standard input is the wire.
-    build(garden, host=host, memory=memory, token=os.environ.get("MG_MEMORY_TOKEN")).run()
+    build(garden, host=host, read=read, memory=memory, token=os.environ.get("MG_MEMORY_TOKEN")).run()
     # The analysis may still be running, and Python's shutdown aborts if it stops that thread inside compiled code.
     # It resumes at the next start, from what it has saved.
     session.close()
     os._exit(0)
 
 
-def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) -> None:
+def mcp_config(host: Host, read: WithReading = False, memory: WithMemory = False, as_json: Json = False) -> None:
     """Print the configuration for an MCP host.
 
     Example: memory-garden mcp-config claude-desktop
@@ -55,7 +58,7 @@ def mcp_config(host: Host, memory: WithMemory = False, as_json: Json = False) ->
     # A host passes on none of this shell's settings, and one of them may be what keeps a folder private.
     named = (f"MG_{name.upper()}" for name, origin in garden.settings.origins.items() if origin == "environment")
     environment = {name: os.environ[name] for name in named if name != "MG_LLM_API_KEY" and name in os.environ}
-    serving = ["mcp", *["--memory"] * memory, *["--host", host] * (host != "generic")]
+    serving = ["mcp", *["--read"] * read, *["--memory"] * memory, *["--host", host] * (host != "generic")]
     configuration, extra = _configuration(host, [*command, *serving], environment), None
     if memory:
         from memory_garden.memory.hosts.instructions import memory_setup

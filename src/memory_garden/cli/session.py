@@ -85,6 +85,14 @@ class Session(Reporter):
         self.end_progress()
         print(safe(message), file=sys.stderr)
 
+    def spent(self, model: str, requests: int, tokens: int) -> None:
+        self.notice(
+            tr(
+                f"Sent about {tokens:,} tokens to {model}. Requests: {requests:,}.",
+                f"已向 {model} 发送约 {tokens:,} 个 token，共 {requests:,} 次请求。",
+            )
+        )
+
     def confirm(self, question: str) -> bool:
         self.end_progress()
         return self.can_ask and typer.confirm(safe(question), err=True)

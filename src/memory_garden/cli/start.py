@@ -11,6 +11,8 @@ from memory_garden.cli.sync import Confirm, NoVectors, show_report
 from memory_garden.records import to_json
 from memory_garden.support.language import tr
 
+_SHOWN = 7
+
 
 def demo(as_json: Json = False) -> None:
     """See it work on a small invented vault.
@@ -19,8 +21,8 @@ def demo(as_json: Json = False) -> None:
 
     Example: memory-garden demo
     """
-    garden = session.open(as_json, public_demo_mode=True)
-    garden.init()
+    garden = session.open(as_json, public_demo_mode=True, engine="rules")
+    garden.prepare_demo()
     found = garden.discover(everything=True)
 
     def show() -> None:
@@ -29,12 +31,13 @@ def demo(as_json: Json = False) -> None:
         notes = garden.status().notes
         render.line(
             tr(
-                f"{notes} invented notes, read by the {found.engine} engine.\n",
-                f"{notes} 篇虚构的笔记，由 {found.engine} 引擎读取。\n",
+                f"{notes} invented notes. The changes marked as prepared ship with the demo, to show what a large "
+                "model finds. The built-in rules found the rest just now.\n",
+                f"{notes} 篇虚构的笔记，标为预先准备的变化随演示附带，用来展示大模型能找到什么；其余是内置规则刚刚找到的。\n",
             ),
             "dim",
         )
-        for candidate in found.candidates[: garden.settings.weekly_limit]:
+        for candidate in found.candidates[:_SHOWN]:
             render.candidate(candidate, garden.link)
         say(
             tr(

@@ -159,10 +159,10 @@ class OpinionTable:
         }
 
     def _is_overruled(self, opinion: Opinion) -> bool:
-        return opinion.role == "endpoint" and any(
-            reading.role == "host" or (reading.reader != opinion.reader and reading.created_at > opinion.created_at)
-            for reading in (self._readings[row] for row in self._read_together(opinion.earlier, opinion.later))
-        )
+        rows = self._read_together(opinion.earlier, opinion.later) if opinion.role == "endpoint" else set()
+        if any(self._readings[row].role == "host" for row in rows):
+            return True
+        return bool(rows) and self._readings[max(rows)].reader != opinion.reader
 
     def _read_together(self, earlier: Evidence, later: Evidence) -> set[int]:
         return self._readings_of(earlier) & self._readings_of(later) if self._readings else set()

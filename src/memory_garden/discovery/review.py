@@ -43,7 +43,7 @@ class Review:
         if wait:
             topics, engine, pending = self._finder.topics(until)
         else:
-            (topics, pending), engine = self._finder.ready_topics(), self._finder.readers().best.name
+            (topics, pending), engine = self._finder.ready_topics(), self._finder.readers().name
         if weekly_limit is None:
             candidates = Ranking(self._store.feedback).open_candidates(topics)
         else:

@@ -16,6 +16,7 @@ from memory_garden.support.reporting import Reporter
 
 _PASSAGES_PER_QUESTION = 40
 _BYTES_PER_TOKEN = 3.5  # About 4 in English, and 3 in Chinese.
+_THOROUGH_READ, _VIEWS_ALONE = 1.7, 0.55  # Tokens sent, with ids, dates and rules, for each token of text.
 _SECONDS_A_MODEL_STAYS_PUT = 30  # An alias can be pointed at the cloud under a running server.
 
 
@@ -86,10 +87,13 @@ class Gate:
             else tr("Private notes go too.", "私密笔记也会发送。")
         )
         if purpose == "extract":
+            whole, views = round(tokens * _THOROUGH_READ), round(tokens * _VIEWS_ALONE)
             return tr(
-                f"Extraction sends {passages:,} passages (about {tokens:,} tokens) to {self.host}, and later "
-                f"each new one. {private}",
-                f"提取会把 {passages:,} 个段落（约 {tokens:,} 个 token）发送到 {self.host}，以后新写的也会发送。{private}",
+                f"Reading sends the views in {passages:,} passages (about {views:,} tokens) to {self.host}, and later "
+                f"new ones. A thorough read, or one without the local models, sends all of their text (about "
+                f"{whole:,} tokens). {private}",
+                f"阅读会把 {passages:,} 个段落中的观点（约 {views:,} 个 token）发送到 {self.host}，以后新写的也会发送。"
+                f"精读或没有本地模型时会发送全文（约 {whole:,} 个 token）。{private}",
             )
         count = min(passages, _PASSAGES_PER_QUESTION)
         tokens = tokens * count // max(passages, 1)

@@ -51,6 +51,7 @@ class Settings:
     llm_api_key: str | None = _setting(None, values.text, secret=True)
     llm_api_key_file: Path | None = _setting(None, values.path)
     llm_remote: bool = _setting(False, values.switch)
+    llm_thorough: bool = _setting(False, values.switch)
     llm_timeout: int = _setting(120, values.between(1, 3600))
     llm_concurrency: int = _setting(4, values.between(1, 64))
     llm_embedding_model: str | None = _setting(None, values.text)

@@ -20,6 +20,9 @@ class Reporter:
     def notice(self, message: str) -> None:
         """Something that the user should hear, such as a fallback."""
 
+    def spent(self, model: str, requests: int, tokens: int) -> None:
+        """After a chat model has read notes: about how many tokens were sent to it."""
+
     def found_so_far(self, candidates: Sequence[Candidate]) -> None:
         """During a long first reading: the changes that the author tells of in what has been read, best first."""
 

@@ -19,6 +19,8 @@ from memory_garden.store import Store
 from memory_garden.store.opinions import Opinion, Place, Reading
 from memory_garden.support import clock
 
+_LEAST_STRENGTH = 0.35  # Weaker views cost a reader many tokens, and hold few changes.
+
 
 class Outcome(NamedTuple):
     accepted: list[Opinion]
@@ -34,7 +36,9 @@ class ReadingSession:
     ) -> list[ReadingTask]:
         """`offline` is the offline engine's analysis, whose changes are put before the reader too."""
         private_too = self._reader.role == "endpoint" and not readers.withholds_private
-        if not readers.finds_views:
+        if readers.finds_views:
+            views = [view for view in views if view.mark.strength >= _LEAST_STRENGTH or view.mark.declared]
+        else:
             views = [view for passage in self._store.passages.that_can_hold_views() for view in as_views(passage)]
         views = [view for view in views if private_too or not view.passage.private]
         unchecked = [ends for ends in self._unchecked(offline) if private_too or not any(e[0].private for e in ends)]

@@ -11,7 +11,7 @@ from memory_garden.engines.reading import Excerpt, ReadingTask, tokens_of
 from memory_garden.store.opinions import Place
 from memory_garden.text.normal import digest
 
-_OVERLAP = 0.15  # The share of a full task that is kept for views of other tasks.
+_OVERLAP = 0.12  # The share of a full task that is kept for views of other tasks.
 
 
 def tasks_for(units: Sequence[Unit], read: Iterable[Place], tokens: int) -> list[ReadingTask]:

@@ -14,7 +14,8 @@ Task: list the views that the author holds in `passages`. Read every passage. Th
 `about` gives the title and heading from there on.
 
 A view is a position that the author could still hold, or have given up, a year later: a belief, value, taste, \
-attitude, priority, standing intention, personal rule, chosen practice or tool, or idea of who they are. It may be about something small. It \
+attitude, priority, standing intention, personal rule, chosen practice or tool, or idea of who they are. \
+It may be about something small. It \
 is often unannounced: one clause among errands, an aside, a joke that is meant, a rhetorical question, a figure of \
 speech. Tentative views, growing doubts and views limited to one situation all count. A view that you skip is lost \
 for good, while a doubtful one is checked again later, so include it with a low strength.
