@@ -12,7 +12,7 @@ DateSource = Literal["heading", "timestamp", "frontmatter", "path", "git", "revi
 Precision = Literal["day", "week", "month", "quarter", "year"]
 SearchMode = Literal["hybrid", "blend", "keyword", "vector", "trigram", "stemmed", "rrf"]
 Relation = Literal["wording_drift", "deepening", "true_change", "parallel_stance", "contextual_stance", "unrelated"]
-Signal = Literal["explicit_contrast", "snapshot_pair", "revision"]
+Signal = Literal["explicit_contrast", "snapshot_pair", "revision", "proposed"]
 Reaction = Literal["true", "false", "boring"]
 VerdictKind = Literal[
     "accurate", "partly_accurate", "not_a_change", "not_my_view", "insufficient_evidence", "undecided"
@@ -247,6 +247,7 @@ class Candidate:
     signals: Mapping[str, float] = field(default_factory=dict)
     reaction: Reaction | None = None
     verdict: VerdictKind | None = None
+    reader: str = ""  # Who read it: `rules`, `local`, `user`, `prepared` for the demo, or a model's or a host's name.
 
 
 @dataclass(frozen=True)

@@ -17,14 +17,9 @@ def pair(garden, earlier, later, reader=USER, topic="where to live"):
     return propose(garden._services.store, garden._services.finder, *ends, topic, reader)
 
 
-def reader_of(garden, candidate):
-    topics = garden._services.finder.ready_topics()[0]
-    return next(c.reader for topic in topics for c in topic.findings if c.id == candidate.id)
-
-
 def shown(garden):
     return [
-        (c.topic, reader_of(garden, c), c.earlier.quote, c.later.quote)
+        (c.topic, c.reader, c.earlier.quote, c.later.quote)
         for c in garden.discover(everything=True).candidates
     ]
 

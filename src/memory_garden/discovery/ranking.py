@@ -83,6 +83,7 @@ class Ranking:
             signals=finding.signals,
             reaction=next((said.reaction for said in reversed(about_this) if said.reaction), None),
             verdict=next((said.verdict for said in reversed(about_this) if said.verdict), None),
+            reader=finding.reader,
         )
 
     def _about(self, quotes: Sequence[Evidence]) -> list[_Said]:
