@@ -101,6 +101,14 @@ class CardIndex:
             *(key, limit),
         )
 
+    def by_most_keys(self, keys: Iterable[str], since: str, limit: int) -> list[str]:
+        """Of the cards recorded from `since` on, those with most of the keys; of equals, the newest."""
+        return self._db.column(
+            f"SELECT card FROM (SELECT number FROM card_keys WHERE key IN {EACH} AND recorded_at >= ? GROUP BY number"
+            " ORDER BY count(*) DESC, recorded_at DESC LIMIT ?) CROSS JOIN card_files USING (number)",
+            *(listed(keys), since, limit),
+        )
+
     def known_keys(self, keys: Iterable[str]) -> list[str]:
         return self._db.column(f"SELECT DISTINCT key FROM card_keys WHERE key IN {EACH}", listed(keys))
 

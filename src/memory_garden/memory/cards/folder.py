@@ -115,9 +115,9 @@ class CardFolder:
             self._stale.add(card.file)
         return False
 
-    def saved_at(self, card: Card) -> float:
+    def saved_at(self, file: str) -> float:
         """Finer than `recorded_at`, which counts seconds. A card that is not saved yet comes last."""
-        stamped = self.index.stamps([card.file]).get(card.file)
+        stamped = self.index.stamps([file]).get(file)
         return int(stamped.partition(":")[2]) if stamped else math.inf
 
     def of_identity(self) -> list[Card]:

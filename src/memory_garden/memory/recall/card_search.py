@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -54,17 +54,21 @@ class CardSearch:
 
     def alike(self, cards: Sequence[Card]) -> list[list[tuple[Card, float]]]:
         """For each card, the few active ones that are close in meaning, with cosines. It takes a dense encoder."""
-        nearest = self._meanings.nearest(cards, _MOST_ALIKE) if self._meanings else [{} for _ in cards]
+        nearest = self._meanings.nearest(cards, _MOST_ALIKE) if cards and self._meanings else [{} for _ in cards]
         return [
             [(card, cosines[number]) for number, card in self._first(cosines, _MOST_ALIKE, lambda _: True).items()]
             for cosines in nearest
         ]
 
-    def _first(self, numbers: Collection[int], limit: int, wanted: Wanted) -> dict[int, Card]:
+    def _first(self, numbers: Iterable[int], limit: int, wanted: Wanted) -> dict[int, Card]:
         """Cards that are not wanted, such as the expired, take none of the places."""
-        saved = self._index.by_numbers(numbers) if numbers else {}
-        cards = ((number, self._folder.decode(saved[number])) for number in numbers if number in saved)
-        return dict(islice(((number, card) for number, card in cards if wanted(card)), limit))
+        found: dict[int, Card] = {}
+        waiting = iter(numbers)
+        while some := list(islice(waiting, limit - len(found))):
+            saved = self._index.by_numbers(some)
+            cards = {number: self._folder.decode(saved[number]) for number in some if number in saved}
+            found |= {number: card for number, card in cards.items() if wanted(card)}
+        return found
 
     def _keywords(self, text: str, among: Among) -> keywords.Scores:
         """Best first."""

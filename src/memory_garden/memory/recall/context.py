@@ -15,15 +15,18 @@ _CLOSING = "</memory>"
 class Context:
     """Whatever goes in goes in whole."""
 
-    def __init__(self, budget: int, newer: Mapping[str, Sequence[Card]]) -> None:
-        self._room, self._newer = budget - len(_OPENING + _CLOSING), newer
+    def __init__(self, budget: int) -> None:
+        self._room = budget - len(_OPENING + _CLOSING)
         self._lines: list[str] = []
         self.cards: dict[str, Card] = {}
 
-    def add(self, card: Card) -> None:
+    def has_room_for(self, card: Card) -> bool:
+        return card.id in self.cards or len(_card_line(card, ())) <= self._room
+
+    def add(self, card: Card, successors: Mapping[str, Sequence[Card]]) -> None:
         """After the cards that may replace it, and only if those fit."""
-        for each in with_newer([card], self._newer):
-            newer = [new.id for new in self._newer.get(each.id, ())]
+        for each in with_newer([card], successors):
+            newer = [new.id for new in successors.get(each.id, ())]
             if each.id not in self.cards and self.cards.keys() >= set(newer) and self._take(_card_line(each, newer)):
                 self.cards[each.id] = each
 

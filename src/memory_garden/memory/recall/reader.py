@@ -23,6 +23,7 @@ _MOST_OF_THE_QUERY, _SEVERAL_TERMS, _SOME_OF_THE_CARD = 0.4, 1.8, 0.2
 _HALF_THE_TRIGGER, _NEARLY_ALL_THE_ACTION = 0.5, 0.75
 _ALIKE, _ALIKE_IN_OTHER_WORDS = 0.5, 0.42
 _SHARE_OF_THE_BEST = 0.45
+_AT_ONCE = 6
 _IMPORTANCE_WEIGHT = 0.3
 
 
@@ -41,11 +42,12 @@ class Reader:
         rules = self._rules(query)
         matching = sorted(self._matching(query, LAYERS), key=lambda card: card.layer != "rule")
         fitting = _unique([*rules, *matching, *self._behind(rules)])
-        offered = [card for card in (*own, *fitting) if len(card.text) < budget]
-        newer = self._succession.newer(offered)
-        context = Context(budget, newer)
-        for card in offered:
-            context.add(card)
+        context, succession, offered = Context(budget), self._succession, [*own, *fitting]
+        newer: dict[str, list[Card]] = {}
+        for start in range(0, len(offered), _AT_ONCE):  # Once the budget is spent, no more successors are looked for.
+            newer = succession.newer(some := list(filter(context.has_room_for, offered[start : start + _AT_ONCE])))
+            for card in some:
+                context.add(card, newer)
         wanted = with_newer([*fitting, *(new for card in own for new in newer.get(card.id, ()))], newer)
         cards = tuple(card for card in wanted if card.id in context.cards)
         packed_turns = context.add_turns(turns)

@@ -14,7 +14,8 @@ from memory_garden.memory.cards.wording import weighed
 from memory_garden.memory.recall.card_search import CardSearch, Wanted
 from memory_garden.memory.records import STARTER, Card
 
-_MOST_RELATED, _NEWEST_BY_KEY, _BEST_BY_WORDS = 3, 12, 12
+_MOST_RELATED, _NEWEST_BY_KEY, _BEST_BY_WORDS = 3, 8, 12
+_MOST_CHANGES, _LONGEST_CHAIN = 4, 3
 _CERTAIN = 9
 _SHARE_OF_TERMS = 0.3  # Of the two cards' terms on average, those that a told change must share with the older card.
 _ALIKE, _NEARLY_AS_LIKELY = 0.55, 0.1  # Cosines. A card that tells of a change needs only to beat chance.
@@ -25,7 +26,9 @@ class Succession:
 
     def __init__(self, folder: CardFolder, search: CardSearch, wanted: Wanted) -> None:
         self._folder, self._search, self._wanted = folder, search, wanted
+        self._saved_at = cache(folder.saved_at)
         self._with_key = cache(lambda key: folder.with_key(key, _NEWEST_BY_KEY))
+        self._successors: dict[str, list[Card]] = {}
 
     def older(self, new: Card) -> list[Card]:
         """The cards that this one may replace, likeliest first."""
@@ -41,20 +44,26 @@ class Succession:
         return self._likeliest(pair for pair in scored if pair[0] >= least)
 
     def newer(self, cards: Sequence[Card]) -> dict[str, list[Card]]:
-        """For each card that has any, those that may replace it; and so on for those."""
-        successors: dict[str, list[Card]] = {}
-        while cards:
+        """For each card that has any, those that may replace it; and so on for those. Earlier answers are included."""
+        successors = self._successors
+        cards = [card for card in cards if card.id not in successors]
+        for _ in range(_LONGEST_CHAIN):
             for old, alike in zip(cards, self._search.alike(cards), strict=True):
-                by_key = self._by_keys(
-                    {keys.dispute_key(old.id), *keys.matter_keys(old.text), *keys.change_keys(old.text)}
-                )
-                successors[old.id] = self._likeliest(
-                    (self._likelihood(new, old, cosine), new) for new, cosine in (*by_key, *alike)
-                )
-            cards = list(
-                {new.id: new for old in cards for new in successors[old.id] if new.id not in successors}.values()
-            )
+                found = [
+                    *self._by_keys({keys.dispute_key(old.id), *keys.matter_keys(old.text)}),
+                    *self._changes(old),
+                    *alike,
+                ]
+                successors[old.id] = self._likeliest((self._likelihood(new, old, cosine), new) for new, cosine in found)
+            following = {new.id: new for old in cards for new in successors[old.id] if new.id not in successors}
+            cards = list(following.values())
         return {id_: found for id_, found in successors.items() if found}
+
+    def _changes(self, old: Card) -> list[tuple[Card, float]]:
+        """The cards that tell of a change to most of what this one names."""
+        since = "" if old.valid_from else old.recorded_at
+        saved = self._folder.index.by_most_keys(keys.change_keys(old.text), since, _MOST_CHANGES)
+        return [(self._folder.decode(card), 0.0) for card in saved]
 
     def _by_keys(self, wanted: set[str]) -> list[tuple[Card, float]]:
         return [(card, 0.0) for key in self._folder.index.known_keys(wanted) for card in self._with_key(key)]
@@ -72,7 +81,7 @@ class Succession:
             return 0
         if old.id in new.conflicts_with or new.id in old.conflicts_with:
             return _CERTAIN * (new.status == "pending" and old.id in new.conflicts_with)  # Else the user kept both.
-        return score if (score := _signs(new, old, cosine)) and self._is_later(new, old) else 0
+        return _signs(new, old, cosine) if self._is_later(new, old) else 0
 
     def _is_later(self, new: Card, old: Card) -> bool:
         """A day of validity counts against another, or where it comes from a note. Most cards simply have none."""
@@ -81,7 +90,7 @@ class Succession:
             (card.valid_from if card.valid_from and (both or card.verdict) else card.recorded_at[:10], card.recorded_at)
             for card in (new, old)
         )
-        return mine > theirs if mine != theirs else self._folder.saved_at(new) > self._folder.saved_at(old)
+        return mine > theirs if mine != theirs else self._saved_at(new.file) > self._saved_at(old.file)
 
 
 def _comparable(new: Card, old: Card) -> bool:
