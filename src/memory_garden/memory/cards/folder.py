@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from memory_garden.errors import BadInput, NotFound, Refused
@@ -140,12 +141,8 @@ class CardFolder:
 
     def decode(self, saved: str) -> Card:
         """A card of the index. Its quotes are as they were judged, under the paths that their notes have today."""
-        fields = json.loads(saved)
-        del fields["protected"]
-        fields["conflicts_with"], fields["approved_by"] = tuple(fields["conflicts_with"]), tuple(fields["approved_by"])
-        fields["evidence"] = tuple(self._moved(Evidence(**quote)) for quote in fields["evidence"])
-        fields["links"] = tuple(Link(**link) for link in fields["links"])
-        return Card(**fields)
+        card = _decoded(saved)
+        return replace(card, evidence=tuple(map(self._moved, card.evidence))) if card.evidence else card
 
     def _moved(self, quote: Evidence) -> Evidence:
         if (generation := self._store.fact(GENERATION)) != self._note_paths[0]:
@@ -223,6 +220,16 @@ class CardFolder:
                         f"{problem.path} 修好之前不会被使用：{problem.reason}",
                     )
                 )
+
+
+@lru_cache(maxsize=2000)
+def _decoded(saved: str) -> Card:
+    fields = json.loads(saved)
+    del fields["protected"]
+    fields["conflicts_with"], fields["approved_by"] = tuple(fields["conflicts_with"]), tuple(fields["approved_by"])
+    fields["evidence"] = tuple(Evidence(**quote) for quote in fields["evidence"])
+    fields["links"] = tuple(Link(**link) for link in fields["links"])
+    return Card(**fields)
 
 
 def placed(card: Card) -> Card:

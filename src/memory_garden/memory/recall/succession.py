@@ -14,8 +14,8 @@ from memory_garden.memory.cards.wording import weighed
 from memory_garden.memory.recall.card_search import CardSearch, Wanted
 from memory_garden.memory.records import STARTER, Card
 
-_MOST_RELATED, _NEWEST_BY_KEY, _BEST_BY_WORDS = 3, 8, 12
-_MOST_CHANGES, _LONGEST_CHAIN = 4, 3
+_MOST_RELATED, _NEWEST_BY_KEY, _BEST_BY_WORDS = 3, 12, 12
+_LONGEST_CHAIN = 3
 _CERTAIN = 9
 _SHARE_OF_TERMS = 0.3  # Of the two cards' terms on average, those that a told change must share with the older card.
 _ALIKE, _NEARLY_AS_LIKELY = 0.55, 0.1  # Cosines. A card that tells of a change needs only to beat chance.
@@ -27,12 +27,12 @@ class Succession:
     def __init__(self, folder: CardFolder, search: CardSearch, wanted: Wanted) -> None:
         self._folder, self._search, self._wanted = folder, search, wanted
         self._saved_at = cache(folder.saved_at)
-        self._with_key = cache(lambda key: folder.with_key(key, _NEWEST_BY_KEY))
+        self._with_key = cache(lambda key: list(filter(wanted, folder.with_key(key, _NEWEST_BY_KEY))))
         self._successors: dict[str, list[Card]] = {}
 
     def older(self, new: Card) -> list[Card]:
         """The cards that this one may replace, likeliest first."""
-        found = self._by_keys(keys.matter_keys(new.text))
+        found = self._by_keys(keys.matter_keys(new.text), _NEWEST_BY_KEY)
         found += [(card, 0.0) for card in map(self._folder.find, new.conflicts_with) if card]
         if matters.tells_a_change(new.text):
             subject = " ".join(matters.subject_terms(new.text))
@@ -50,7 +50,7 @@ class Succession:
         for _ in range(_LONGEST_CHAIN):
             for old, alike in zip(cards, self._search.alike(cards), strict=True):
                 found = [
-                    *self._by_keys({keys.dispute_key(old.id), *keys.matter_keys(old.text)}),
+                    *self._by_keys({keys.dispute_key(old.id), *keys.matter_keys(old.text)}, _MOST_RELATED),
                     *self._changes(old),
                     *alike,
                 ]
@@ -62,11 +62,11 @@ class Succession:
     def _changes(self, old: Card) -> list[tuple[Card, float]]:
         """The cards that tell of a change to most of what this one names."""
         since = "" if old.valid_from else old.recorded_at
-        saved = self._folder.index.by_most_keys(keys.change_keys(old.text), since, _MOST_CHANGES)
+        saved = self._folder.index.by_most_keys(keys.change_keys(old.text), since, _MOST_RELATED)
         return [(self._folder.decode(card), 0.0) for card in saved]
 
-    def _by_keys(self, wanted: set[str]) -> list[tuple[Card, float]]:
-        return [(card, 0.0) for key in self._folder.index.known_keys(wanted) for card in self._with_key(key)]
+    def _by_keys(self, wanted: set[str], newest: int) -> list[tuple[Card, float]]:
+        return [(card, 0.0) for key in sorted(wanted) for card in self._with_key(key)[:newest]]
 
     def _likeliest(self, scored: Iterable[tuple[float, Card]]) -> list[Card]:
         """The latest is always among them, however many others are likelier."""
