@@ -48,6 +48,8 @@ class Reader:
             newer = succession.newer(some := list(filter(context.has_room_for, offered[start : start + _AT_ONCE])))
             for card in some:
                 context.add(card, newer)
+            if some and not any(card.id in context.cards for card in some):
+                break
         wanted = with_newer([*fitting, *(new for card in own for new in newer.get(card.id, ()))], newer)
         cards = tuple(card for card in wanted if card.id in context.cards)
         packed_turns = context.add_turns(turns)
