@@ -44,8 +44,8 @@ class Planner:
                 return self._answer("conversation", reply)
             case "reply":
                 reply = self._tr(
-                    "You know best. A verdict on that answer will make me remember whether I read your notes rightly.",
-                    "以你的判断为准。给那条回答一个判定，我就会记住自己有没有读对。",
+                    "You know best. I will remember it if you give a verdict on a change, or pair two quotes yourself.",
+                    "以你的判断为准。给一个判定，或者自己把两条记录配成一对，我就会记住。",
                 )
                 return self._answer("conversation", reply)
             case "small_talk":
@@ -81,7 +81,7 @@ class Planner:
             return replace(self._answer("lookup", self._say.looked_up()), citations=passages)
         else:
             answer = self._no_claim(timeline, found)
-        record = _record(timeline, answer)
+        record = self._record(timeline, answer)
         remarks = [
             self._say.extent(record, timeline) if answer.answer_type in ("traced_change", "no_change") else "",
             self._say.other_years(timeline.other_years),
@@ -92,33 +92,29 @@ class Planner:
 
     def _traced(self, change: schemas.Change, timeline: schemas.TopicTimeline) -> Answer:
         earlier, later = change.earlier, change.later
-        # What opposes the later view before it was written is simply the earlier view.
-        weigh = {"hypothesis": later.quote, "topic": self._subject, "date_from": later.date}
-        support, counter = (
-            self._call(schemas.HypothesisEvidence, "search_hypothesis_evidence", stance=stance, **weigh).results
-            for stance in ("support", "challenge")
-        )
-        until = self._question.period.date_to
-        support, counter = (
-            _besides(
-                [quote for quote in quotes if is_before(later, quote) and is_within(quote.date, None, until)],
-                (earlier, later),
-            )
-            for quotes in (support, counter)
-        )
+        support, counter = (self._written_since(change, stance) for stance in ("support", "challenge"))
+        period = {"date_from": earlier.date, "date_to": later.date, "query": self._subject, "limit": _RECORD}
+        between = self._call(schemas.Quotes, "find_interval_events", **period).results if is_before(earlier, later) else []
         return replace(
             self._answer("traced_change", self._say.change(change), self._say.unknowns_of(change, bool(counter))),
             earlier=earlier,
             later=later,
-            interval_events=_besides(strictly_between(timeline.mentions, earlier, later), (earlier, later)),
+            interval_events=_besides(strictly_between(between, earlier, later), timeline.entries),
             support=support,
             counter_evidence=counter,
         )
 
+    def _written_since(self, change: schemas.Change, stance: str) -> tuple[Evidence, ...]:
+        """What opposes the later view before it was written is simply the earlier view."""
+        later, until = change.later, self._question.period.date_to
+        asked = {"hypothesis": later.quote, "stance": stance, "topic": self._subject, "date_from": later.date}
+        found = self._call(schemas.HypothesisEvidence, "search_hypothesis_evidence", **asked).results
+        return tuple(q for q in found if is_before(later, q) and is_within(q.date, None, until))[:_SHOWN]
+
     def _no_claim(self, timeline: schemas.TopicTimeline, found: schemas.TopicChanges) -> Answer:
         """Failing to find a change is no evidence that there was none."""
         answer = self._answer("insufficient_evidence", "")
-        record = _record(timeline, answer)
+        record = self._record(timeline, answer)
         if not (timeline.sure and timeline.entries):
             reply = self._say.nearest(timeline.sure) if record else self._say.nothing()
             return replace(
@@ -130,16 +126,25 @@ class Planner:
         reply.append(self._say.situations(*found.contextual) if found.contextual else self._say.cannot_tell())
         return replace(answer, reply=self._say.joined(reply), question_to_user=self._say.offer_to_pair())
 
+    def _record(self, timeline: schemas.TopicTimeline, answer: Answer) -> tuple[Evidence, ...]:
+        """The quotes that the answer rests on, and what else is on the subject while there is room; oldest first."""
+        kept, mentions = list(dict.fromkeys(answer.quoted())), timeline.mentions[:_SHOWN]
+        if self._question.names_a_view:
+            rest, room = timeline.entries + mentions, _RECORD if timeline.sure else _NEAREST
+        else:  # It may ask for a fact, which a mention would give, and which is not helped by what is only near it.
+            rest, room = mentions[:1] + timeline.entries + mentions, _RECORD if timeline.sure else 0
+        for quote in rest:
+            if len(kept) < room and not any(same_words(quote, other) for other in kept):
+                kept.append(quote)
+        return tuple(sorted(kept, key=lambda quote: (quote.date or "", quote.path, quote.line)))
+
     def _passages(self, timeline: schemas.TopicTimeline) -> tuple[Evidence, ...]:
         """The answer to a plain question, unless the notes hold views on it above all."""
         if timeline.sure and len(timeline.entries) > len(timeline.mentions) + 1:
             return ()
-        period = self._question.period._asdict()
-        return tuple(
-            self._call(
-                schemas.Quotes, "search_sources", query=keywords(self._subject), limit=_PASSAGES, **period
-            ).results
-        )
+        asked = {"query": keywords(self._subject), "limit": _PASSAGES, **self._question.period._asdict()}
+        found = self._call(schemas.Matches, "search_sources", **asked)
+        return tuple(found.results) if found.close else ()
 
     def _open_question(self) -> Answer:
         found = self._call(schemas.Changes, "discover_cognitive_shifts", limit=_SHOWN)
@@ -181,16 +186,6 @@ class Planner:
 
     def _tr(self, en: str, zh: str) -> str:
         return tr(en, zh, self._question.language)
-
-
-def _record(timeline: schemas.TopicTimeline, answer: Answer) -> tuple[Evidence, ...]:
-    """The quotes that the answer rests on, then the views, then other sentences while there is room; oldest first."""
-    kept = list(dict.fromkeys(answer.quoted()))
-    room = _RECORD if timeline.sure else max(_NEAREST, len(kept))
-    for quote in timeline.entries + timeline.mentions[:_SHOWN]:
-        if len(kept) < room and not any(same_words(quote, other) for other in kept):
-            kept.append(quote)
-    return tuple(sorted(kept, key=lambda quote: (quote.date or "", quote.path, quote.line)))
 
 
 def _besides(quotes: Sequence[Evidence], others: Sequence[Evidence]) -> tuple[Evidence, ...]:

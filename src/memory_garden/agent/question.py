@@ -146,7 +146,7 @@ def _period_after(text: str, last: _Turn) -> Period:
 def _chatting(text: str, about_change: bool, previous: Answer | None) -> Intent | None:
     if _ASKS.search(text):
         return "small_talk" if _ABOUT_THE_ASSISTANT.search(text) else None
-    if previous and previous.offers_verdict and _YES_OR_NO.match(text):
+    if previous and (_YES_OR_NO.match if previous.offers_verdict else _YES_OR_NO.fullmatch)(text):
         return "reply"
     if _FEELING.search(text) and _FIRST_PERSON.search(text) and not about_change:
         return "hard_day"

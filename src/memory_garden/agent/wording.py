@@ -113,8 +113,8 @@ class Wording:
 
     def offer_to_pair(self) -> str:
         return self._tr(
-            "If two of these show a change to you, would you pair them?",
-            "如果你看出其中两条前后不同，要把它们配成一对吗？",
+            "Do you see a change here? If so, pair the two quotes that show it.",
+            "你自己看得出变化吗？如果有，可以把前后两条配成一对。",
         )
 
     def nearest(self, on_the_subject: bool) -> str:

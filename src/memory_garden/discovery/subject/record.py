@@ -20,13 +20,13 @@ from memory_garden.text.sentences import Span, sentence_spans
 from memory_garden.text.terms import terms
 
 # A logistic model of whether a quote is on the subject, fitted on labelled questions.
-_MATCH, _SEARCH_RANK, _STRENGTH, _TOLD = 0.62, 0.8, 1.26, 0.48
-_LAST_RANK = 200
+_BIAS, _MATCH, _PASSAGE_RANK, _SECTION_RANK, _STRENGTH, _TOLD = 0.17, 0.47, -0.64, -0.41, 1.26, 0.27
+_LAST_RANK, _UNMARKED_STRENGTH = 200, 0.25
 _SURELY_NOT = 0.005
 
 # What `Engine.match` must give the best quote for the subject to have been written about: perhaps, and surely.
-_PERHAPS_WRITTEN, SURELY_WRITTEN = 0.07, 0.15
-_LEAST_RELEVANCE, _LEAST_CLOSENESS = 0.07, 0.17
+_PERHAPS_WRITTEN, _SURELY_WRITTEN = 0.07, 0.15
+_LEAST_RELEVANCE, _LEAST_CLOSENESS = 0.045, 0.1
 _HAS_A_SAY = 0.4
 _PASSAGES_READ, _SENTENCES_READ = 8, 3
 _SAME_NOTE, _SAME_YEAR = 0.6, 0.85  # What is left of a quote's claim to be shown, for each that is shown from there.
@@ -48,8 +48,8 @@ class Record:
     def of(cls, entries: Sequence[Entry]) -> Record:
         best, match = (max((each[field] for each in entries), default=0.0) for field in (2, 1))
         least = max(_LEAST_RELEVANCE, _LEAST_CLOSENESS * best)
-        kept = [entry for entry in entries if entry.relevance >= least and match >= _PERHAPS_WRITTEN]
-        return cls(tuple(sorted(kept, key=lambda entry: entry.view.order)), best, match >= SURELY_WRITTEN)
+        kept = [entry for entry in entries if entry.relevance >= least and entry.match and match >= _PERHAPS_WRITTEN]
+        return cls(tuple(sorted(kept, key=lambda entry: entry.view.order)), best, match >= _SURELY_WRITTEN)
 
     @property
     def views(self) -> list[Entry]:
@@ -63,9 +63,9 @@ class Record:
     def within(self, since: str | None, until: str | None) -> Record:
         return replace(self, entries=tuple(e for e in self.entries if is_within(e.view.date, since, until)))
 
-    def entry_of(self, quote: Evidence) -> Entry | None:
+    def relevance_of(self, quote: Evidence) -> float:
         alike = (e for e in self.entries if e.view.passage.note_id == quote.note_id and _holds(e.view, quote))
-        return max(alike, key=lambda entry: entry.relevance, default=None)
+        return max((entry.relevance for entry in alike), default=0.0)
 
     def closest(self) -> list[Evidence]:
         """Those that are close enough to speak for or against a view of the subject, the closest first."""
@@ -101,11 +101,18 @@ class Record:
 def weighed(subject: str, views: Sequence[View], found: Sequence[Passage], engine: Engine) -> list[Entry]:
     """`found` is what a search for the subject gave, best first."""
     ranks = {passage.id: rank for rank, passage in enumerate(found)}
+    sections = {_section(passage): rank for rank, passage in reversed(list(enumerate(found)))}
 
     def entry(view: View, match: float) -> Entry:
         bounded, mark = min(max(match, _SURELY_NOT), 1 - _SURELY_NOT), view.mark
-        odds = (bounded / (1 - bounded)) ** _MATCH / (ranks.get(view.passage.id, _LAST_RANK) + 2) ** _SEARCH_RANK
-        odds *= math.exp(_STRENGTH * (mark.strength or 0.5) + _TOLD * bool(mark.declared))
+        odds = math.exp(
+            _BIAS
+            + _MATCH * math.log(bounded / (1 - bounded))
+            + _PASSAGE_RANK * math.log(ranks.get(view.passage.id, _LAST_RANK) + 2)
+            + _SECTION_RANK * math.log(sections.get(_section(view.passage), _LAST_RANK) + 2)
+            + _STRENGTH * (mark.strength or _UNMARKED_STRENGTH)
+            + _TOLD * bool(mark.declared)
+        )
         return Entry(view, match, odds / (1 + odds))
 
     return list(map(entry, views, engine.match(subject, views))) if views else []
@@ -117,13 +124,9 @@ def sentences_on(subject: str, found: Sequence[Passage], besides: Sequence[View]
     for passage in found[:_PASSAGES_READ]:
         taken = [_extent(view) for view in besides if view.passage.id == passage.id]
         spans = [(start, min(end, start + LONGEST_QUOTE)) for start, end in sentence_spans(passage.text)]
-        free = [unmarked(passage, span) for span in spans if not any(_overlap(span, other) for other in taken)]
+        free = [View(passage, Mark(span, "", "", 0.0)) for span in spans if not any(_overlap(span, other) for other in taken)]
         sentences += sorted(free, key=lambda view: -len(wanted & terms(view.quote)))[:_SENTENCES_READ]
     return sentences
-
-
-def unmarked(passage: Passage, span: Span) -> View:
-    return View(passage, Mark(span, "", "", 0.0))
 
 
 def is_within(day: str | None, since: str | None, until: str | None) -> bool:
@@ -163,6 +166,10 @@ def _overlap(one: Span, other: Span) -> bool:
 
 def _holds(view: View, quote: Evidence) -> bool:
     return any(same_words(part, quote) for part in (view.evidence, view.former) if part)
+
+
+def _section(passage: Passage) -> tuple[str, str, str | None]:
+    return passage.note_id, passage.about, passage.date
 
 
 def _occasion(view: View) -> tuple[str, str]:

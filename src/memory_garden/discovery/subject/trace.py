@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,7 +10,7 @@ from functools import cached_property
 from memory_garden.discovery.anchors import Holders, same_words
 from memory_garden.discovery.findings import Finding, JudgedTopic, changes, joined, restricted
 from memory_garden.discovery.sides import judged_leans
-from memory_garden.discovery.subject.record import SURELY_WRITTEN, Entry, Record, is_within, sentences_on, weighed
+from memory_garden.discovery.subject.record import Entry, Record, is_within, sentences_on, weighed
 from memory_garden.engines.protocol import Engine, Judgement, Mark, Topic, View
 from memory_garden.records import CHANGES, Evidence, Passage
 from memory_garden.store.passages import Passages
@@ -20,7 +21,9 @@ from memory_garden.text.terms import terms
 Pair = tuple[Evidence, Evidence]
 
 _VIEWS_JUDGED = 12
-_CLOSE = 0.55  # The closeness at which a change is on the subject, and not on one beside it.
+# Shares of the best relevance, which the two ends must reach for a change to be on the subject and not beside it.
+_CLOSE, _OTHER_END = 0.55, 0.2
+_GOOD_FIT = 0.27
 _TOLD_LENIENCY = 0.4  # With the subject named, few told changes are tried, so few are high by chance.
 _NAMED = 0.7  # The relevance of a view in a topic that has the subject for its name.
 _OUTWEIGHED = 0.7  # A pair must reach this share of the confidence that the view held.
@@ -58,14 +61,10 @@ class Trace:
         whole = joined(self.subject, [self.without_overruled(own), *parts])
         discovered = {finding.id for part in self._known for finding in part.findings}
 
-        def fit(finding: Finding) -> tuple[int, bool, float]:
-            return (
-                finding.rank,
-                finding.id in discovered,
-                finding.confidence**0.5 * (self._closeness(finding) or _CLOSE),
-            )
+        def order(finding: Finding) -> tuple[int, bool, float]:
+            return finding.rank, finding.id in discovered, self._fit(finding)
 
-        return replace(whole, findings=tuple(sorted(whole.findings, key=fit, reverse=True)))
+        return replace(whole, findings=tuple(sorted(whole.findings, key=order, reverse=True)))
 
     @property
     def held(self) -> Pair | None:
@@ -94,7 +93,7 @@ class Trace:
         for topic in self.known:
             if _is_named(topic, self.subject):
                 parts.append(topic)
-            elif found := tuple(finding for finding in topic.findings if self._closeness(finding) >= _CLOSE):
+            elif found := tuple(finding for finding in topic.findings if self._is_on_the_subject(finding)):
                 ends = tuple(end for finding in found for end in (finding.earlier, finding.later))
                 parts.append(replace(topic, entries=ends, findings=found))
         return parts
@@ -112,17 +111,23 @@ class Trace:
         sure = max(self.engine.threshold, _OUTWEIGHED * max(steady, default=0.0))
         told = [j for j in self._judgements if j.later.mark.declared]
         found = changes(told, _TOLD_LENIENCY * self.engine.threshold) + changes(self._judgements, sure)
-        return tuple(replace(each, reader=self.engine.name) for each in found if self._closeness(each) >= _CLOSE)
+        return tuple(replace(each, reader=self.engine.name) for each in found if self._is_on_the_subject(each))
 
-    def _closeness(self, change: Finding) -> float:
-        """One end may be oblique. But both must be in the record, unless the author or a reader vouches for the pair."""
-        ends = [self.record.entry_of(end) for end in (change.earlier, change.later)]
-        found = [entry for entry in ends if entry]
-        is_pair = all(ends) and change.earlier.date != change.later.date
-        vouched_for = change.rank or change.signal != "snapshot_pair"
-        if is_pair or (vouched_for and any(entry.match >= SURELY_WRITTEN for entry in found)):
-            return max(entry.relevance for entry in found) / self.record.best
-        return 0.0
+    def _is_on_the_subject(self, change: Finding) -> bool:
+        """Two notes that are both in the record vouch for each other. A single one has to fit well by itself."""
+        ends = self._relevance(change)
+        if max(ends) < _CLOSE * self.record.best or not any(ends):
+            return False
+        if change.earlier.note_id != change.later.note_id and min(ends) >= _OTHER_END * self.record.best:
+            return True
+        vouched_for = bool(change.rank) or change.signal != "snapshot_pair"
+        return vouched_for and self.record.sure and self._fit(change) >= _GOOD_FIT
+
+    def _fit(self, change: Finding) -> float:
+        return max(self._relevance(change)) * math.sqrt(change.confidence)
+
+    def _relevance(self, change: Finding) -> list[float]:
+        return [self.record.relevance_of(end) for end in (change.earlier, change.later)]
 
     def _best(self, judgements: Iterable[Judgement]) -> Pair | None:
         best = max(judgements, key=lambda judgement: judgement.confidence, default=None)

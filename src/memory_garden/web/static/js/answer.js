@@ -1,9 +1,11 @@
-// One answer: its reply with citations to click, its evidence, and under a conclusion the unknowns and verdicts.
+// One answer: its reply with citations to click, the record year by year, the unknowns, and verdicts on a conclusion.
 
 import { h } from "./dom.js";
 import { languageOf, t, written } from "./i18n.js";
+import { pickButton } from "./pairing.js";
 import { pair, quote } from "./quotes.js";
 import { readerName } from "./reader.js";
+import { href } from "./route.js";
 import { openSource } from "./source.js";
 import { verdictBar } from "./verdict.js";
 import { button, disclosure, section } from "./widgets.js";
@@ -11,26 +13,13 @@ import { button, disclosure, section } from "./widgets.js";
 const CITATIONS = /\[((?:[AR]\d+[,，、\s]*)+)\]/;
 
 export function answerView(answer, verdicts) {
-  const { earlier, later, interval_events, support, counter_evidence, citations, unknowns, offers_verdict } = answer;
-  const listed = [earlier, later, ...interval_events, ...support, ...counter_evidence].filter(Boolean);
-  const others = citations.filter((cited) => !listed.some(({ id }) => id === cited.id));
-  const group = (title, quotes, hint) =>
-    quotes.length > 0 &&
-    section(
-      title,
-      hint,
-      quotes.map((each) => quote(each, { look: "brief" })),
-    );
+  const { earlier, later, citations, unknowns, offers_verdict } = answer;
   return h(
     "div.answer",
-    h("p.reply", { lang: languageOf(answer.reply) }, withCitations(answer.reply, [...listed, ...citations])),
+    h("p.reply", { lang: languageOf(answer.reply) }, withCitations(answer.reply, citations)),
     earlier && later && h("div.card", pair(answer)),
-    group(t("between"), interval_events, t("between.hint")),
-    group(t("ask.support"), support),
-    group(t("timeline.counter"), counter_evidence),
-    group(t("ask.sources"), others),
-    offers_verdict &&
-      unknowns.length > 0 &&
+    record(answer),
+    unknowns.length > 0 &&
       section(
         t("ask.unknowns"),
         null,
@@ -48,6 +37,31 @@ export function answerView(answer, verdicts) {
       ),
     disclosure(t("ask.trace", { reader: readerName(answer.engine) }), h("ol.trace", answer.trace.map(step))),
   );
+}
+
+/** Every quote once, year by year, with what it is to the change above it. */
+function record(answer) {
+  const among = (quotes, { id, quote }) => quotes.some((each) => each?.id === id && each.quote === quote);
+  const parts = {
+    "ask.between": answer.interval_events,
+    "ask.support": answer.support,
+    "ask.counter": answer.counter_evidence,
+  };
+  function entry(evidence) {
+    const part = Object.keys(parts).find((name) => among(parts[name], evidence));
+    const about = evidence.about && h("span.hint", { lang: languageOf(evidence.about) }, evidence.about);
+    return h("li", quote(evidence, { tag: part && t(part) }), h("div.row", about, pickButton(evidence)));
+  }
+  const quotes = answer.citations.filter((each) => !among([answer.earlier, answer.later], each));
+  if (!quotes.length) return null;
+  // These come with the best first.
+  if (["lookup", "discovery"].includes(answer.answer_type)) return h("ol.record", quotes.map(entry));
+  const dated = quotes.toSorted((one, other) => (one.date ?? "9").localeCompare(other.date ?? "9"));
+  const years = Map.groupBy(dated, ({ date }) => date?.slice(0, 4));
+  return [
+    [...years].map(([year, each]) => h("div.year", h("h3", year), h("ol.record", each.map(entry)))),
+    answer.topic && h("p", h("a", { href: href("timeline", { topic: answer.topic }) }, t("ask.all"))),
+  ];
 }
 
 const step = ({ name, detail }) => h("li", h("code", name), " ", detail);
