@@ -221,10 +221,17 @@ def test_a_cause_is_caught_unless_quoted_or_doubted_in_its_own_clause(cause, ope
 
 
 def test_every_quote_that_an_answer_leans_on_is_shown(scripted):
-    lone = {"answer_type": "no_change", "reply": "On 2021-03-01 as later [A4, A3].", "later": "A2"}
-    with scripted([LOOK, text(lone)]) as (garden, _):
+    thin = {"answer_type": "insufficient_evidence", "reply": "On 2021-03-01 as later [A4, A3].", "citations": ["A2"]}
+    with scripted([LOOK, text(thin)]) as (garden, _):
+        assert [quote.id for quote in garden.ask(QUESTION).citations] == ["A2", "A4", "A3"]
+
+
+def test_finding_no_change_is_not_saying_that_the_view_held(scripted):
+    lone = {"answer_type": "no_change", "reply": "You never wavered.", "later": "A2"}
+    thin = {"answer_type": "insufficient_evidence", "reply": "There is one view.", "citations": ["A2"]}
+    with scripted([LOOK, text(lone), text(thin)]) as (garden, _):
         answer = garden.ask(QUESTION)
-    assert (answer.later, [quote.id for quote in answer.citations]) == (None, ["A2", "A4", "A3"])
+    assert (answer.answer_type, answer.stop_reason) == ("insufficient_evidence", "repaired")
 
 
 def test_words_that_the_user_disowned_do_not_show_that_a_view_held(scripted):

@@ -9,6 +9,7 @@ from itertools import combinations
 from memory_garden.agent.question import Question
 from memory_garden.agent.schemas import SearchHypothesis
 from memory_garden.agent.toolbox import DAY, Toolbox
+from memory_garden.discovery.subject.trace import are_years_apart
 from memory_garden.records import LONGEST_QUOTE, Answer, Evidence
 from memory_garden.support import clock
 from memory_garden.text.claims import causal_claims, cited_ids, own_words, quotations
@@ -33,6 +34,11 @@ def faults(answer: Answer, question: Question, toolbox: Toolbox) -> list[str]:
     if answer.answer_type != "conversation":
         days = set(DAY.findall(" ".join(prose))) - toolbox.days - {*DAY.findall(question.text), clock.today()}
         found += [f"No tool returned the date {day}. Give only the dates of the quotes." for day in sorted(days)]
+    if answer.answer_type == "no_change" and not _shows_that_it_held(answer, toolbox):
+        found.append(
+            "no_change needs earlier and later: two views, years apart, that say the same. "
+            "If you only found no change, answer insufficient_evidence and cite what was written."
+        )
     if answer.answer_type == "traced_change":
         found += _change_faults(answer, toolbox)
     if not toolbox.calls and (answer.answer_type != "conversation" or question.names_a_view):
@@ -87,6 +93,13 @@ def _change_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
         yield _DENIED
     if any(not (earlier.date or "") <= (event.date or "") <= (later.date or "") for event in answer.interval_events):
         yield "An interval event lies outside the two dates."
+
+
+def _shows_that_it_held(answer: Answer, toolbox: Toolbox) -> bool:
+    if answer.earlier and answer.later and are_years_apart(answer.earlier.date, answer.later.date):
+        return True
+    verdicts = toolbox.access.verdicts_on(answer.topic or answer.question)
+    return any((verdict.claim, verdict.kind) == ("change", "not_a_change") for verdict in verdicts)
 
 
 def _retells_a_denial(answer: Answer, toolbox: Toolbox) -> bool:

@@ -94,7 +94,9 @@ class Planner:
         earlier, later = change.earlier, change.later
         support, counter = (self._written_since(change, stance) for stance in ("support", "challenge"))
         period = {"date_from": earlier.date, "date_to": later.date, "query": self._subject, "limit": _RECORD}
-        between = self._call(schemas.Quotes, "find_interval_events", **period).results if is_before(earlier, later) else []
+        between = (
+            self._call(schemas.Quotes, "find_interval_events", **period).results if is_before(earlier, later) else []
+        )
         return replace(
             self._answer("traced_change", self._say.change(change), self._say.unknowns_of(change, bool(counter))),
             earlier=earlier,

@@ -13,6 +13,7 @@ These tools read one person's private notes, to show where their own stated view
 - Only a quote whose authorship is "own" can be the person's view. Reported speech and changed facts are not views.
 - A change needs two own, dated quotes in order, or one passage in which they tell of the change themselves. New \
 wording, a deeper version, or views tied to different situations are no change.
+- Finding no change does not show that there was none. Say that a view held only if two quotes, years apart, agree.
 - A candidate is not a conclusion. The later quote is only the latest written down: ask whether it still holds.
 - Events between the two dates are only near in time. Never state or imply a cause.
 - Before concluding, call search_hypothesis_evidence with stance "challenge", and show what it finds.
@@ -32,6 +33,9 @@ When you have seen enough, reply with one JSON object and nothing else:
 The four lists hold {"id", "quote"} objects: what happened between the two dates, what backs the later view, what \
 goes against it, and anything else that you rely on. Each quote is shown beside your reply with its date, so do not \
 repeat it there.
+For a question about a subject, begin with get_topic_timeline, with the dates that the question keeps to. Whatever you \
+conclude, put the quotes that really are about the subject in "citations", oldest first, up to a dozen: the person \
+wants their own words most. With no change and no proof that the view held, that is "insufficient_evidence".
 The tools' own judgements can miss things: search in other words, and read for yourself.
 Small talk, or talk of a hard day, is "conversation" and needs no tool."""
 

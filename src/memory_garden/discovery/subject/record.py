@@ -124,7 +124,11 @@ def sentences_on(subject: str, found: Sequence[Passage], besides: Sequence[View]
     for passage in found[:_PASSAGES_READ]:
         taken = [_extent(view) for view in besides if view.passage.id == passage.id]
         spans = [(start, min(end, start + LONGEST_QUOTE)) for start, end in sentence_spans(passage.text)]
-        free = [View(passage, Mark(span, "", "", 0.0)) for span in spans if not any(_overlap(span, other) for other in taken)]
+        free = [
+            View(passage, Mark(span, "", "", 0.0))
+            for span in spans
+            if not any(_overlap(span, other) for other in taken)
+        ]
         sentences += sorted(free, key=lambda view: -len(wanted & terms(view.quote)))[:_SENTENCES_READ]
     return sentences
 

@@ -77,7 +77,7 @@ class Trace:
             j
             for j in self._judgements
             if j.relation in _STEADY
-            and clock.days_between(j.earlier.date, j.later.date) >= _YEARS_APART
+            and are_years_apart(j.earlier.date, j.later.date)
             and all(j.earlier.date[:4] <= day[:4] <= j.later.date[:4] for day in close)
         )
 
@@ -162,6 +162,10 @@ def record_of(
             for each in entries
         ]
     return Record.of(entries)
+
+
+def are_years_apart(earlier: str | None, later: str | None) -> bool:
+    return bool(earlier and later and clock.days_between(earlier, later) >= _YEARS_APART)
 
 
 def _is_named(topic: JudgedTopic, subject: str) -> bool:

@@ -59,7 +59,7 @@ function record(answer) {
   const dated = quotes.toSorted((one, other) => (one.date ?? "9").localeCompare(other.date ?? "9"));
   const years = Map.groupBy(dated, ({ date }) => date?.slice(0, 4));
   return [
-    [...years].map(([year, each]) => h("div.year", h("h3", year), h("ol.record", each.map(entry)))),
+    [...years].map(([year, each]) => h("div.in-year", h("h3", year), h("ol.record", each.map(entry)))),
     answer.topic && h("p", h("a", { href: href("timeline", { topic: answer.topic }) }, t("ask.all"))),
   ];
 }

@@ -1,0 +1,124 @@
+"""An answer leads with what was written on the subject, and claims no more than that supports."""
+
+import pytest
+
+
+@pytest.fixture
+def jazz(garden, notes):
+    for day, text in {
+        "2018-02-01": "I hate jazz.",
+        "2019-03-01": "Jazz is awful.",
+        "2020-06-01": "Heard a jazz trio in the station.\n\nOiled the gate.",
+        "2020-08-01": "I love gardening.",
+        "2021-04-01": "I love jazz.",
+        "2023-05-01": "Jazz is wonderful.",
+    }.items():
+        notes.write(f"{day}.md", text)
+    return garden
+
+
+def years(answer):
+    return [int(quote.date[:4]) for quote in answer.citations]
+
+
+@pytest.mark.parametrize(
+    "question", ["What do I think of jazz?", "Is jazz for me?", "jazz", "Has my view of jazz changed?"]
+)
+def test_any_wording_gets_the_record_and_the_change_that_discover_has(jazz, question):
+    (discovered,) = jazz.discover(everything=True).candidates
+    answer = jazz.ask(question)
+    assert (answer.earlier.quote, answer.later.quote) == (discovered.earlier.quote, discovered.later.quote)
+    assert years(answer) == [2018, 2019, 2020, 2021, 2023]
+    assert all("jazz" in quote.quote.lower() for quote in answer.quoted())
+
+
+def test_the_record_is_a_dozen_from_all_years_and_the_timeline_has_the_rest(garden, notes):
+    for day in range(10, 28):
+        notes.write(f"2022-01-{day}.md", f"I love jazz on day {day}.")
+    for year in (2016, 2019, 2024):
+        notes.write(f"{year}-01-01.md", f"I love jazz in the car, all of {year}.")
+    answer = garden.ask("What do I think of jazz?")
+    assert (len(answer.citations), set(years(answer))) == (12, {2016, 2019, 2022, 2024})
+    assert len(garden.timeline(answer.topic).entries) == 21
+
+
+@pytest.mark.parametrize(
+    ("second_day", "second_view", "answer_type"),
+    [
+        ("2023-01-01", "Jazz is wonderful.", "no_change"),
+        ("2019-06-01", "Jazz is wonderful.", "insufficient_evidence"),
+        ("2023-01-01", "I think jazz needs a small room.", "insufficient_evidence"),
+    ],
+)
+def test_no_change_needs_views_that_agree_years_apart(garden, notes, second_day, second_view, answer_type):
+    notes.write("2019-01-01.md", "I love jazz.")
+    notes.write(f"{second_day}.md", second_view)
+    answer = garden.ask("Has my view of jazz changed?")
+    assert (answer.answer_type, len(answer.citations)) == (answer_type, 2)
+    assert ("pair" in (answer.question_to_user or "")) == (answer_type != "no_change")
+
+
+def test_agreement_in_the_past_says_nothing_of_a_later_view(garden, notes):
+    notes.write("2016-01-01.md", "I love jazz.")
+    notes.write("2019-01-01.md", "Jazz is wonderful.")
+    notes.write("2024-01-01.md", "I think jazz belongs to my youth.")
+    assert garden.ask("Has my view of jazz changed?").answer_type == "insufficient_evidence"
+
+
+@pytest.mark.parametrize("question", ["What is my blood type?", "我的血型是什么？"])
+def test_a_fact_that_the_notes_lack_gets_no_quotes(jazz, notes, question):
+    notes.write("2022-02-02.md", "I hate this type of weather.\n\n这种类型的天气很讨厌。")
+    answer = jazz.ask(question)
+    assert (answer.answer_type, answer.citations) == ("insufficient_evidence", ())
+
+
+@pytest.mark.parametrize(
+    ("period", "kept"),
+    [("in 2019", [2019]), ("since 2021", [2021, 2023]), ("before 2020", [2018, 2019]), ("in 2022", [])],
+)
+def test_an_answer_keeps_to_its_period_and_names_the_other_years(jazz, period, kept):
+    jazz.discover()
+    answer = jazz.ask(f"What did I think of jazz {period}?")
+    assert (years(answer), answer.answer_type != "traced_change") == (kept, True)
+    assert all(str(year) in answer.reply for year in (2018, 2019, 2021, 2023))
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [
+            ("What did I think of jazz in 2021?", [2021]),
+            ("And before that?", [2018, 2019, 2020]),
+            ("And after that?", [2021, 2023]),
+            ("And in 2019?", [2019]),
+            ("thanks", []),
+            ("What about gardening?", []),
+            ("And now?", [2020]),
+        ],
+        [("2019年我怎么看 jazz？", [2019]), ("那后来呢", [2020, 2021, 2023]), ("那之前呢？", [2018, 2019])],
+        [("What do I think of jazz?", [2018, 2019, 2020, 2021, 2023]), ("Did I like it in 2018?", [2018])],
+    ],
+)
+def test_a_follow_up_keeps_the_subject_and_moves_the_period(jazz, turns):
+    conversation = None
+    for question, kept in turns:
+        answer = jazz.ask(question, conversation=conversation)
+        conversation = answer.conversation
+        assert years(answer) == kept, question
+
+
+def test_a_pair_of_the_user_s_own_is_told(garden, notes):
+    notes.write("2019-01-01.md", "Another evening of jazz, eyes on the clock.")
+    notes.write("2023-01-01.md", "Stayed for the second jazz set.")
+    earlier, later = garden.ask("What do I think of jazz?").citations
+    garden.pair(earlier.id, later.id, topic="late concerts")
+    for question in ("What do I think of jazz?", "What do I think of late concerts?"):
+        answer = garden.ask(question)
+        assert (answer.answer_type, answer.earlier.id, answer.later.id) == ("traced_change", earlier.id, later.id)
+
+
+def test_the_command_shows_the_record_by_year_and_the_way_to_all_of_it(cli):
+    cli.json("init", "--demo")
+    shown = cli.run("ask", "What do I think of running?").stdout
+    assert shown.index("── 2021 ──") < shown.index("in between, which is not a cause") < shown.index("── 2025 ──")
+    assert 'timeline "running"' in shown
