@@ -1,12 +1,12 @@
-"""The base model's files, which training downloads for itself."""
+"""The base models' files, which training downloads for itself."""
 
 from functools import cache
 from pathlib import Path
 
 from memory_garden.models.local import download
-from memory_garden.models.local.catalogue import BASE_FILES, TOKENIZER, BaseFile
+from memory_garden.models.local.catalogue import GRANITE, Base, BaseFile
 from memory_garden.models.local.inputs import Layout
-from memory_garden.models.local.tokens import Tokenizer, packed_vocabulary
+from memory_garden.models.local.tokens import BytePairs
 
 RUNS = Path(__file__).parent / "runs"
 DATA = Path(__file__).parent / "data"
@@ -14,10 +14,10 @@ DOWNLOADS = RUNS / "downloads"
 
 
 @cache
-def files() -> dict[BaseFile, Path]:
-    return {file: download.from_hub(file, DOWNLOADS, None, lambda _: None) for file in BASE_FILES}
+def files(base: Base) -> dict[BaseFile, Path]:
+    return {file: download.from_hub(base, file, DOWNLOADS, None, lambda _: None) for file in base.files}
 
 
 @cache
 def layout() -> Layout:
-    return Layout(Tokenizer(packed_vocabulary(files()[TOKENIZER])))
+    return Layout(BytePairs(BytePairs.packed(files(GRANITE)[GRANITE.tokenizer])))

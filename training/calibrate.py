@@ -5,7 +5,7 @@ The real writers give the told changes. Pairs come from them and from small inve
 
 import json
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from pathlib import Path
@@ -14,12 +14,14 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from memory_garden import Reporter
 from memory_garden.discovery.sections import sections_of
 from memory_garden.engines.local import judging, marking, matching, points, told
-from memory_garden.engines.local.calibration import Calibration, Logistic
+from memory_garden.engines.local.calibration import Calibration, Logistic, log_odds
 from memory_garden.engines.local.points import Point, Surroundings
+from memory_garden.engines.local.readings import Readings
 from memory_garden.engines.local.tagging import TaggedStatement, tagged
-from memory_garden.engines.protocol import Mark, Section, View
+from memory_garden.engines.protocol import Mark, Section, Topic, View
 from memory_garden.models.local import LocalModels
 from memory_garden.models.local.catalogue import CALIBRATION_FILE
 from memory_garden.records import Passage
@@ -27,7 +29,10 @@ from training import invented
 from training.marks import Line, marked_lines
 from training.writers import Writer
 
-_SUBJECTS_A_VAULT = 50
+_SUBJECTS_A_VAULT, _VAULTS_A_LANGUAGE = 50, 2
+# The labels name subjects narrowly, so many pairs that they keep apart are one subject to a reader.
+_NARROW_LABELS = 4
+_LEAST_PROMISE, _PAIRS_READ = 0.04, 800
 _QUESTIONS = (
     ("What do I think of {}?", "{}", "Has my view of {} changed?"),
     ("我怎么看{}？", "{}", "我对{}的看法变过吗？"),
@@ -49,15 +54,33 @@ class Vault:
     questions: dict[str, str]  # By subject.
 
 
+class _Unsaved:
+    def get(self, keys: Iterable[str]) -> dict[str, bytes]:
+        return {}
+
+    def put(self, entries: Iterable[tuple[str, bytes, Sequence[Passage]]]) -> None:
+        pass
+
+
 def train(models: LocalModels, writers: Sequence[Writer], out: Path) -> None:
     read = [read_writer(models, writer) for writer in writers]
     vaults = [real_vault(models, *each) for each in zip(writers, read, strict=True)] + list(invented_vaults(models))
     claims = [sample for each in zip(writers, read, strict=True) for sample in told_samples(*each)]
-    same_subject = fitted("same_subject", [sample for vault in vaults for sample in subject_samples(vault)])
+    readings = Readings(models, _Unsaved(), Reporter())
+    near = [pair for vault in vaults for pair in near_pairs(vault)]
+    promising = fitted("promising", [sample for _, sample in near])
+    # The judge is dear, so it reads a sample of the pairs that a vault would give it.
+    worth = [each for each in near if promising(each[1][0]) >= _LEAST_PROMISE]
+    chosen = random.sample(worth, min(len(worth), _PAIRS_READ))
+    judged = zip(chosen, readings.of([pair for pair, _ in chosen]), strict=True)
+    same_subject = fitted(
+        "same_subject", [({**s, "related": log_odds(r.related)}, same) for (_, (s, same)), r in judged], _NARROW_LABELS
+    )
     calibration = Calibration(
         told=fitted("told", claims),
+        promising=promising,
         same_subject=same_subject,
-        reversed=fitted("reversed", [sample for vault in vaults for sample in side_samples(vault, same_subject)]),
+        reversed=fitted("reversed", [sample for vault in vaults for sample in side_samples(vault, readings)]),
         asked_about=fitted("asked_about", [sample for vault in vaults for sample in question_samples(models, vault)]),
     )
     (out / CALIBRATION_FILE).write_text(json.dumps(asdict(calibration), indent=1) + "\n", encoding="utf-8")
@@ -108,7 +131,7 @@ def invented_vaults(models: LocalModels) -> Iterator[Vault]:
     for lang in ("en", "zh"):
         subjects = [subject for subject in invented.subjects(held_out=True) if subject.lang == lang]
         random.shuffle(subjects)
-        for start in range(0, len(subjects) - _SUBJECTS_A_VAULT + 1, _SUBJECTS_A_VAULT):
+        for start in range(0, _VAULTS_A_LANGUAGE * _SUBJECTS_A_VAULT, _SUBJECTS_A_VAULT):
             chosen = subjects[start : start + _SUBJECTS_A_VAULT]
             entries = sorted((entry for subject in chosen for entry in _history(subject)), key=lambda entry: entry[0])
             sections = [[_passage(row, text)] for row, (_, _, text, _) in enumerate(entries)]
@@ -127,24 +150,21 @@ def invented_vaults(models: LocalModels) -> Iterator[Vault]:
             yield Vault(_points(models, found), names, sides, questions)
 
 
-def subject_samples(vault: Vault) -> Iterator[Sample]:
+def near_pairs(vault: Vault) -> Iterator[tuple[tuple[Point, Point], Sample]]:
     around = Surroundings(vault.points)
     for one, other in around.near_pairs():
-        same = vault.subjects[one] == vault.subjects[other] or (one, other) in vault.same_side
-        yield around.signals(vault.points[one], vault.points[other]), same
-
-
-def side_samples(vault: Vault, same_subject: Logistic) -> Iterator[Sample]:
-    around = Surroundings(vault.points)
-    for pair, same in vault.same_side.items():
-        rows = sorted(
-            {*pair, *(row for row, subject in enumerate(vault.subjects) if subject == vault.subjects[pair[0]])}
+        pair = vault.points[one], vault.points[other]
+        yield (
+            pair,
+            (around.signals(*pair), vault.subjects[one] == vault.subjects[other] or (one, other) in vault.same_side),
         )
-        timeline = [vault.points[row] for row in rows]
-        links = {
-            (i, j): same_subject(around.signals(timeline[i], timeline[j])) for i, j in combinations(range(len(rows)), 2)
-        }
-        yield judging.reversal_signals(timeline, links, (rows.index(pair[0]), rows.index(pair[1]))), not same
+
+
+def side_samples(vault: Vault, readings: Readings) -> Iterator[Sample]:
+    pairs = list(vault.same_side)
+    read = dict(zip(pairs, readings.of([(vault.points[i], vault.points[j]) for i, j in pairs]), strict=True))
+    timeline = judging.Timeline(Topic("", ()), vault.points, {pair: read[pair].related for pair in pairs}, read)
+    return ((timeline.reversal_signals(pair), not vault.same_side[pair]) for pair in pairs)
 
 
 def question_samples(models: LocalModels, vault: Vault) -> Iterator[Sample]:
@@ -156,10 +176,10 @@ def question_samples(models: LocalModels, vault: Vault) -> Iterator[Sample]:
             yield signals, its_subject == subject
 
 
-def fitted(name: str, samples: Sequence[Sample]) -> Logistic:
+def fitted(name: str, samples: Sequence[Sample], true_weight: float = 1) -> Logistic:
     names = list(samples[0][0])
     table, truth = np.array([[signals[n] for n in names] for signals, _ in samples]), [true for _, true in samples]
-    model = LogisticRegression(C=10, max_iter=1000).fit(table, truth)
+    model = LogisticRegression(C=10, class_weight={True: true_weight}, max_iter=1000).fit(table, truth)
     scores = model.decision_function(table)
     print(
         f"{name}: {sum(truth)} of {len(truth)} true, AUC {roc_auc_score(truth, scores):.2f}, "
@@ -189,7 +209,9 @@ def _passage(row: int, text: str) -> Passage:
 
 
 def _points(models: LocalModels, found: Sequence[tuple[View, str, TaggedStatement]]) -> list[Point]:
-    packed = points.features(models, [(words, view.passage.about, statement.tags) for view, words, statement in found])
+    packed = points.features(
+        models, [(words, view.passage.about, statement.tags.odds["favours"]) for view, words, statement in found]
+    )
     views = [
         View(view.passage, Mark(view.mark.span, "", "", 1, features=f))
         for (view, *_), f in zip(found, packed, strict=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import NamedTuple, TypeVar
 
-from memory_garden.models.local.catalogue import LONGEST_INPUT
+from memory_garden.models.local.catalogue import GRANITE
 from memory_garden.models.local.inputs import Window, size
 from training import invented
 from training.base import layout
@@ -15,54 +15,42 @@ from training.writers import Section, Writer
 T = TypeVar("T")
 
 _UNTITLED_SHARE = 0.25  # A daily note has no title.
-_SIDES = {"reversed": -1, "same": 1, "deepened": 1}
 
 
-class Part(NamedTuple):
+class Example(NamedTuple):
     window: Window
     lines: Sequence[Line]
-    side: tuple[Line, int] | None = None  # A view, and 1 or -1 for its side among the example's parts.
 
 
-Example = list[Part]
-
-
-def sources(writers: Sequence[Writer], mistakes: Sequence[Line]) -> dict[str, Iterator[Example]]:
+def sources(writers: Sequence[Writer]) -> dict[str, Iterator[Example]]:
     place = {line: where for writer in writers for line, where in writer.place.items()}
-    read = [line for line, (section, _) in place.items() if section.read]
     # The sure changes come twice as often as the borderline ones.
     told = [line for line in place for least in (0, 0.5) if line.targets["new"] > least]
     written = [(section, *each) for writer in writers for section in writer.sections for each in section.written]
-    pairs = [
-        pair for w in writers for pair in w.pairs for _ in range(abs(_SIDES.get(pair[2], 0)) + (pair[2] == "reversed"))
-    ]
 
     def around(lines: Sequence[Line], least: int, most: int) -> Iterator[Example]:
-        return ([_around(*place[line], random.randint(least, most))] for line in _shuffled(lines))
+        return (_around(*place[line], random.randint(least, most)) for line in _shuffled(lines))
 
     return {
         "told": around(told, 60, 150),
         "lookalike": around([line for line in place if line.has("lookalike")], 40, 110),
-        "mistake": around(mistakes, 50, 130),
-        "prose": around(read, 100, 180),
-        "written": ([_spliced(*each)] for each in _shuffled(written)),
-        "pair": (
-            [_around(*place[a], 30, side=1), _around(*place[b], 30, side=_SIDES[relation])]
-            for a, b, relation in _shuffled(pairs)
+        "mistake": around([line for line in place if line.has("mistake")], 50, 120),
+        "prose": around([line for line, (section, _) in place.items() if section.read], 100, 180),
+        "written": (_spliced(*each) for each in _shuffled(written)),
+        "paragraph": (_example("", [], marked_lines(text)) for text in _shuffled(invented.paragraphs())),
+        "statement": (
+            _example("", [], marked_lines(_statement(each))) for each in _shuffled(invented.subjects(held_out=False))
         ),
-        "paragraph": ([_part("", [], marked_lines(text))] for text in _shuffled(invented.paragraphs())),
-        "subject": map(_sides, _shuffled(invented.subjects(held_out=False))),
     }
 
 
-def _around(section: Section, index: int, tokens: int, side: int = 0) -> Part:
+def _around(section: Section, index: int, tokens: int) -> Example:
     start, end = _grown(section.lines, index, index + 1, tokens)
-    before = section.lines[max(0, start - 1) : start] if not side and random.random() < 0.4 else []
-    part = _part(section.title, before, section.lines[start:end])
-    return part._replace(side=(section.lines[index], side)) if side else part
+    before = section.lines[max(0, start - 1) : start] if random.random() < 0.4 else []
+    return _example(section.title, before, section.lines[start:end])
 
 
-def _spliced(section: Section, after: int, text: str) -> Part:
+def _spliced(section: Section, after: int, text: str) -> Example:
     new = marked_lines(text, all_views_marked=False)
     if new and not text.startswith("¶"):
         new[0].tokens = layout().statement([" " * new[0].text[:1].isascii() + clause for clause in new[0].clauses])
@@ -70,25 +58,17 @@ def _spliced(section: Section, after: int, text: str) -> Part:
     start, end = _grown(
         lines, after + 1, after + 1 + len(new), sum(size(line.tokens) for line in new) + random.randint(10, 50)
     )
-    return _part(section.title, [], lines[start:end])
+    return _example(section.title, [], lines[start:end])
 
 
-def _sides(subject: invented.Subject) -> Example:
-    """Two views from each side, and at times a text on the subject that holds none, or tells of a change."""
-    example = []
-    for side, kinds in ((1, ("a", "deeper")), (-1, ("b",))):
-        for text in random.sample(subject.of(*kinds), 2):
-            lines = marked_lines(text)
-            if views := [line for line in lines if line.has("view")]:
-                example.append(_part("", [], lines)._replace(side=(views[0], side)))
-    if others := subject.of("event", "exposition", "lookalike", "reported", "changed"):
-        example.append(_part("", [], marked_lines(random.choice(others))))
-    if random.random() < 0.2:
+def _statement(subject: invented.Subject) -> str:
+    """A short text on the subject, as in a diary: a view, a told change, someone else's view, or none."""
+    if random.random() < 0.1:
         words = invented.attributions()[subject.lang]
-        view = " ".join(line.text for line in marked_lines(random.choice(subject.of("a", "b"))) if line.has("view"))
-        reported = random.choice(words["frames"]).format(name=random.choice(words["names"]), view=view)
-        example.append(_part("", [], marked_lines(reported)))
-    return example
+        view = invented.view_text(random.choice(subject.of("a", "b")))
+        return random.choice(words["frames"]).format(name=random.choice(words["names"]), view=view)
+    others = subject.of("event", "lookalike", "reported", "changed", "changed")
+    return random.choice(others if others and random.random() < 0.7 else subject.of("a", "b"))
 
 
 def _grown(lines: Sequence[Line], start: int, end: int, tokens: int) -> tuple[int, int]:
@@ -103,10 +83,10 @@ def _grown(lines: Sequence[Line], start: int, end: int, tokens: int) -> tuple[in
     return start, end
 
 
-def _part(title: str, before: Sequence[Line], lines: Sequence[Line]) -> Part:
+def _example(title: str, before: Sequence[Line], lines: Sequence[Line]) -> Example:
     title = "" if random.random() < _UNTITLED_SHARE else title
     window = layout().window(title, [line.tokens for line in before], [line.tokens for line in lines])
-    return Part(window, lines) if len(window.tokens) <= LONGEST_INPUT else _part(title, [], lines[:-1])
+    return Example(window, lines) if len(window.tokens) <= GRANITE.longest else _example(title, [], lines[:-1])
 
 
 def _shuffled(items: Sequence[T]) -> Iterator[T]:

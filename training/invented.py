@@ -8,10 +8,11 @@ from functools import cache
 from typing import Any
 
 from training.base import DATA
+from training.marks import marked_lines
 
 _HELD_OUT_SHARE = 8  # One field in this many.
 _VIEWS = ("a", "b", "deeper")
-_OTHERS = ("event", "exposition", "lookalike", "reported", "changed", "question")
+_OTHERS = ("event", "exposition", "lookalike", "reported", "changed", "question", "middle", "parallel", "contextual")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,10 @@ def paragraphs() -> list[str]:
 @cache
 def attributions() -> dict[str, dict[str, list[str]]]:
     return json.loads((DATA / "attributions.json").read_text(encoding="utf-8"))
+
+
+def view_text(source: str) -> str:
+    return " ".join(line.text for line in marked_lines(source) if line.has("view"))
 
 
 def _subject(row: dict[str, Any]) -> Subject:

@@ -18,7 +18,7 @@ _MARKS = re.compile("[⟦⟧⟪⟫⟨⟩]")
 
 @dataclass(frozen=True)
 class Mark:
-    kind: str  # view, old, new, turn, lookalike or quoted.
+    kind: str  # view, old, new, turn, lookalike, mistake or quoted.
     span: Span
     weight: float = 1.0  # How firm a view is, or how sure a told change.
     favours: float = UNKNOWN
@@ -74,7 +74,6 @@ def _targets(marks: Sequence[Mark], unmarked_view: float) -> dict[str, float]:
     other_view = UNKNOWN if weight("new", "turn") else 0.0 if weight("old") else unmarked_view
     return {
         "view": 0.75 + weight("view") / 4 if views else other_view,
-        "firm": weight("view") if views else other_view,
         "old": weight("old"),
         "new": weight("new"),
         "told": weight("old", "new", "turn"),

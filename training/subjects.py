@@ -16,7 +16,6 @@ from memory_garden.models.local import LocalModels
 from memory_garden.models.local.catalogue import SUBJECTS_FILE, WIDTH
 from memory_garden.models.local.weights import Floats
 from training import invented
-from training.marks import marked_lines
 from training.writers import Writer
 
 _KEPT = 192
@@ -25,8 +24,9 @@ _INVENTED_SUBJECTS, _VIEWS_A_SUBJECT = 900, 4
 
 
 def train(models: LocalModels, writers: Sequence[Writer], out: Path) -> None:
-    groups = [models.encoder.encode(texts) for texts in subject_texts(writers)]
-    centre, projection = fit(groups)
+    texts = list(subject_texts(writers))
+    vectors = models.encoder.encode([text for group in texts for text in group])
+    centre, projection = fit(np.split(vectors, np.cumsum(list(map(len, texts)))[:-1]))
     save_file({"centre": centre, "projection": projection}, out / SUBJECTS_FILE)
 
 
@@ -42,18 +42,14 @@ def subject_texts(writers: Sequence[Writer]) -> Iterator[list[str]]:
                 yield [name, *random.sample(texts, min(len(texts), _VIEWS_A_SUBJECT))]
     for subject in random.sample(invented.subjects(held_out=False), _INVENTED_SUBJECTS):
         views = [text for side in "ab" for text in random.sample(subject.of(side), _VIEWS_A_SUBJECT // 2)]
-        yield [random.choice([subject.name, *subject.of("question")]), *map(view_text, views)]
+        yield [random.choice([subject.name, *subject.of("question")]), *map(invented.view_text, views)]
 
 
-def view_text(source: str) -> str:
-    return " ".join(line.text for line in marked_lines(source) if line.has("view"))
-
-
-def fit(groups: Sequence[Floats], shrinkage: float = _SHRINKAGE, kept: int = _KEPT) -> tuple[Floats, Floats]:
+def fit(groups: Sequence[Floats]) -> tuple[Floats, Floats]:
     every = np.concatenate(groups)
     within = np.cov(np.concatenate([group - group.mean(0) for group in groups]).T)
-    within = (1 - shrinkage) * within + shrinkage * np.trace(within) / WIDTH * np.eye(WIDTH)
+    within = (1 - _SHRINKAGE) * within + _SHRINKAGE * np.trace(within) / WIDTH * np.eye(WIDTH)
     variances, axes = np.linalg.eigh(within)
     whitening = axes.T / np.sqrt(variances)[:, None]
     _, main_axes = np.linalg.eigh(whitening @ np.cov(every.T) @ whitening.T)
-    return every.mean(0), np.ascontiguousarray(main_axes[:, -kept:].T @ whitening, np.float32)
+    return every.mean(0), np.ascontiguousarray(main_axes[:, -_KEPT:].T @ whitening, np.float32)

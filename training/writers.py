@@ -105,4 +105,5 @@ def _marks(labels: Mapping[str, Any]) -> Iterator[Mark]:
         for kind in ("old", "new", "turn"):
             yield from (Mark(kind, (s, e), _SURENESS[told["grade"]], subject=told["subject"]) for s, e in told[kind])
     yield from (Mark("lookalike", (start, end)) for start, end in labels.get("lookalikes", ()))
+    yield from (Mark("mistake", (start, end)) for start, end in labels.get("mistakes", ()))
     yield from (Mark("quoted", (start, end)) for start, end in labels.get("quoted", ()))

@@ -150,7 +150,7 @@ class EngineChoice:
     def _local_engine(self) -> Engine:
         from memory_garden.engines.local import LocalEngine
 
-        return LocalEngine(self.models, self._store().memo, self._settings.pair_budget)
+        return LocalEngine(self.models, self._store().memo, self._reporter, self._settings.pair_budget)
 
     @cached_property
     def _dense_encoder(self) -> TextEncoder:

@@ -1,8 +1,9 @@
 import pytest
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from memory_garden.models.local import LocalModels, download
-from memory_garden.models.local.catalogue import BASE_FILES
+from memory_garden.models.local.catalogue import BASES
 from memory_garden.support.reporting import Reporter
 
 
@@ -21,4 +22,7 @@ def models(model_cache):
 @pytest.fixture(scope="session")
 def base_files(model_cache):
     """The product deletes its download once the models are assembled, so the tests keep their own."""
-    return {file: download.from_hub(file, model_cache.parent / "tests", None, lambda _: None) for file in BASE_FILES}
+    folder = model_cache.parent / "tests"
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "download.lock"):
+        return {b: {file: download.from_hub(b, file, folder, None, lambda _: None) for file in b.files} for b in BASES}

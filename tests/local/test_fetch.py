@@ -12,12 +12,10 @@ import pytest
 from memory_garden.errors import ModelError
 from memory_garden.models.local import LocalModels, download
 from memory_garden.models.local.catalogue import (
-    BASE_NAME,
-    BASE_REPO,
-    BASE_REVISION,
+    BASES,
     ENCODER,
+    GRANITE,
     SHIPPED,
-    TOKENIZER,
     BaseFile,
 )
 from memory_garden.support.reporting import Reporter
@@ -35,21 +33,18 @@ class Heard(Reporter):
 
 
 @contextmanager
-def mirror(content):
+def mirror(content, ranges=True, cut_after=None):
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            requests.append((self.command, self.path, self.headers.get("Authorization")))
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(content)))
-            self.send_header("ETag", hashlib.sha256(content).hexdigest())
-            self.send_header("X-Repo-Commit", BASE_REVISION)
-            self.end_headers()
-
         def do_GET(self):
-            self.do_HEAD()
-            self.wfile.write(content)
+            requests.append((self.path, self.headers["Range"], self.headers["Authorization"]))
+            first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
+            body = content[first : last + 1] if ranges else content
+            self.send_response(206 if ranges else 200)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body[:cut_after])
 
         def log_message(self, *_):
             pass
@@ -61,8 +56,8 @@ def mirror(content):
 
 
 def test_a_folder_with_a_wrong_hash_is_refused_and_left_alone(tmp_path):
-    genuine = TOKENIZER
-    forged = tmp_path / "source" / BASE_REPO / genuine.name
+    genuine = GRANITE.tokenizer
+    forged = tmp_path / "source" / GRANITE.repo / genuine.name
     forged.parent.mkdir(parents=True)
     forged.write_bytes(bytes(genuine.size))
     models = LocalModels(tmp_path / "cache", str(tmp_path / "source"), Reporter())
@@ -78,11 +73,11 @@ def test_a_folder_that_lacks_a_file_names_it(tmp_path):
         LocalModels(tmp_path / "cache", str(tmp_path), Reporter()).fetch()
 
 
-@pytest.mark.parametrize("place", [BASE_REPO, BASE_NAME])
+@pytest.mark.parametrize("place", [GRANITE.repo, GRANITE.name])
 def test_a_folder_may_leave_out_the_publisher(tmp_path, place):
     (tmp_path / place).mkdir(parents=True)
     (tmp_path / place / FILE.name).write_bytes(CONTENT)
-    assert download.from_folder(FILE, tmp_path) == tmp_path / place / FILE.name
+    assert download.from_folder(GRANITE, FILE, tmp_path) == tmp_path / place / FILE.name
 
 
 def test_a_mirror_is_asked_once_with_progress_and_no_token(tmp_path, monkeypatch):
@@ -90,17 +85,36 @@ def test_a_mirror_is_asked_once_with_progress_and_no_token(tmp_path, monkeypatch
     received = []
     with mirror(CONTENT) as (url, requests):
         for _ in range(2):
-            assert download.from_hub(FILE, tmp_path, url + "/", received.append).read_bytes() == CONTENT
-    assert [path for method, path, _ in requests if method == "GET"] == [
-        f"/{BASE_REPO}/resolve/{BASE_REVISION}/model.safetensors"
-    ]
-    assert not any(token for _, _, token in requests)
+            assert download.from_hub(GRANITE, FILE, tmp_path, url + "/", received.append).read_bytes() == CONTENT
+    assert requests == [(f"/{GRANITE.repo}/resolve/{GRANITE.revision}/model.safetensors", "bytes=0-7999", None)]
     assert max(received) == len(CONTENT)
+
+
+@pytest.mark.parametrize(("ranges", "asked"), [(True, ["bytes=0-999", "bytes=3000-7999"]), (False, ["bytes=0-999"])])
+def test_the_unused_part_of_a_file_is_not_asked_for(tmp_path, ranges, asked):
+    file = BaseFile("a", len(CONTENT), hashlib.sha256(CONTENT[:1000] + CONTENT[3000:]).hexdigest(), range(1000, 3000))
+    with mirror(CONTENT, ranges) as (url, requests):
+        assert download.from_hub(GRANITE, file, tmp_path, url, lambda _: None).read_bytes()[3000:] == CONTENT[3000:]
+    assert [wanted for _, wanted, _ in requests] == asked
+
+
+def test_a_download_that_was_cut_off_goes_on_where_it_stopped(tmp_path):
+    content = CONTENT * 400
+    file = BaseFile("a", len(content), hashlib.sha256(content).hexdigest())
+    with mirror(content, cut_after=2**21 + 5) as (url, _), pytest.raises(ModelError, match="try again"):
+        download.from_hub(GRANITE, file, tmp_path, url, lambda _: None)
+    with mirror(content) as (url, requests):
+        assert download.from_hub(GRANITE, file, tmp_path, url, lambda _: None).read_bytes() == content
+    assert requests[0][1].startswith(f"bytes={2**21}-")
+
+
+def test_the_download_stays_under_seven_hundred_megabytes(tmp_path):
+    assert 0 < LocalModels(tmp_path, None, Reporter()).download_megabytes <= 700
 
 
 def test_a_wrong_download_is_not_kept(tmp_path):
     with mirror(CONTENT.upper()) as (url, _), pytest.raises(ModelError, match="expected hash"):
-        download.from_hub(FILE, tmp_path, url, lambda _: None)
+        download.from_hub(GRANITE, FILE, tmp_path, url, lambda _: None)
     assert not list(tmp_path.rglob(FILE.name))
 
 
@@ -129,8 +143,8 @@ import sys, pathlib
 from memory_garden.engines.local import LocalEngine
 from memory_garden.models.local import LocalModels
 models = LocalModels(pathlib.Path(sys.argv[1]), None, None)
-LocalEngine(models, None, 10), models.ready(), models.search_encoder().space
-print(*{"numpy", "onnxruntime", "huggingface_hub"} & set(sys.modules))
+LocalEngine(models, None, None, 10), models.ready(), models.search_encoder().space
+print(*{"numpy", "onnxruntime", "httpx2"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script, str(tmp_path)], text=True).strip() == ""
 
@@ -148,10 +162,11 @@ def test_only_the_assembled_models_stay_in_the_cache(base_files, tmp_path):
     for name in [*left_over, "downloads/my own file"]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
-    shutil.copytree(base_files[TOKENIZER].parent, tmp_path / "downloads" / BASE_REPO)
+    for base in BASES:
+        shutil.copytree(base_files[base][base.weights].parent, tmp_path / "downloads" / base.repo)
     models = LocalModels(tmp_path, None, Reporter())
     models.fetch()
     kept = {path for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".lock"}
-    assert kept == {*models.cache.files, tmp_path / "downloads/my own file"}
+    assert kept == {*(path for base in BASES for path in models.cache.files(base)), tmp_path / "downloads/my own file"}
     assert (models.ready(), models.download_megabytes) == (True, 0)
     shutil.rmtree(models.cache.folder)

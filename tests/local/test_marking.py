@@ -1,6 +1,5 @@
 """From tags to quotes. The tags are given, so these need no model."""
 
-import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,7 +11,7 @@ from memory_garden.models.local.catalogue import TAGS
 from memory_garden.models.local.heads import Tagged
 from memory_garden.records import LONGEST_QUOTE, Passage
 
-BY_THE_NEW_TAG = Calibration(*[Logistic(0, {"new": 1})] * 4)
+BY_THE_NEW_TAG = Calibration(*[Logistic(0, {"new": 1})] * 5)
 
 
 def marks(paragraphs, *tags, past=()):
@@ -22,7 +21,7 @@ def marks(paragraphs, *tags, past=()):
     statements = [
         TaggedStatement(
             n, *each, wording(paragraphs[n], each.span),
-            Tagged({tag: 3 if tag in on.split() else -5 for tag in TAGS}, past or [0] * len(each.clauses), np.zeros(1)),
+            Tagged({tag: 3 if tag in on.split() else -5 for tag in TAGS}, past or [0] * len(each.clauses)),
         )
         for (n, each), on in zip(cut, tags, strict=True)
     ]  # fmt: skip

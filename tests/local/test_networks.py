@@ -7,10 +7,10 @@ import pytest
 
 from memory_garden.models.local.assembly import assemble
 from memory_garden.models.local.cache import ModelCache
-from memory_garden.models.local.catalogue import END_TOKEN, LONGEST_INPUT, START_TOKEN, TOKENIZER
-from memory_garden.models.local.heads import Encoder, Tagger
+from memory_garden.models.local.catalogue import BASES, DEBERTA, GRANITE
+from memory_garden.models.local.heads import Encoder, Judge, Tagger
 from memory_garden.models.local.inputs import Layout
-from memory_garden.models.local.tokens import Tokenizer
+from memory_garden.models.local.tokens import BytePairs, Unigrams
 
 pytestmark = pytest.mark.models
 
@@ -26,12 +26,13 @@ TEXTS = [
 
 @pytest.fixture(scope="module")
 def tokenizer(models):
-    return Tokenizer(models.cache.vocabulary.read_bytes())
+    return BytePairs(models.cache.vocabulary(GRANITE).read_bytes())
 
 
 def test_scores_hold_in_eight_bits(models, base_files, tmp_path):
     exact = ModelCache(tmp_path, models.cache.trained)
-    assemble(base_files, exact, quantised=False)
+    for base in BASES:
+        assemble(base, base_files[base], exact, quantised=False)
 
     def tags(cache):
         sections = [("Bees", [[text] for text in texts]) for texts in (TEXTS[:3], TEXTS[3:])]
@@ -39,6 +40,8 @@ def test_scores_hold_in_eight_bits(models, base_files, tmp_path):
 
     assert 0 < np.abs(tags(exact) - tags(models.cache)).mean() < 0.25
     assert (Encoder(exact).encode(TEXTS) * models.encoder.encode(TEXTS)).sum(1).min() > 0.99
+    pairs = [(TEXTS[a], TEXTS[b]) for a in (0, 3) for b in range(6)]
+    assert 0 < np.abs(Judge(exact).relate(pairs) - models.judge.relate(pairs)).mean() < 0.03
     for path in tmp_path.iterdir():
         path.unlink()
 
@@ -53,11 +56,29 @@ def test_the_encoder_gives_the_published_models_likeness(models):
 def test_token_ids_are_those_of_the_reference_library(tokenizer, base_files):
     import tokenizers
 
-    reference = tokenizers.Tokenizer.from_file(str(base_files[TOKENIZER])).compile()
+    reference = tokenizers.Tokenizer.from_file(str(base_files[GRANITE][GRANITE.tokenizer])).compile()
     assert [tokenizer.encode(text, 99) for text in TEXTS] == [
         reference.encode(t, add_special_tokens=False).ids for t in TEXTS
     ]
-    assert not {START_TOKEN, END_TOKEN} & set(tokenizer.encode("<|startoftext|> a <|return|> \ud800", 99))
+    assert not {GRANITE.start_token, GRANITE.end_token} & set(
+        tokenizer.encode("<|startoftext|> a <|return|> \ud800", 99)
+    )
+
+
+def test_the_judges_tokens_are_the_reference_librarys_but_for_the_rare_ones(models, base_files):
+    import tokenizers
+
+    described = base_files[DEBERTA][DEBERTA.tokenizer]
+    reference, whole = (
+        tokenizers.Tokenizer.from_file(str(described)).compile(),
+        Unigrams(Unigrams.packed(described, ())),
+    )
+    ids = [whole.encode(text, 99) for text in TEXTS]
+    assert ids == [reference.encode(text, add_special_tokens=False).ids for text in TEXTS]
+    assert any(id_ in DEBERTA.unused_tokens for row in ids for id_ in row)
+    ours = Unigrams(models.cache.vocabulary(DEBERTA).read_bytes())
+    used = {id_ for text in [*TEXTS, "[CLS] b [SEP]"] for id_ in ours.encode(text, 99)}
+    assert not used & {*DEBERTA.unused_tokens, DEBERTA.start_token, DEBERTA.end_token}
 
 
 def test_search_finds_meaning_across_languages(models):
@@ -79,21 +100,20 @@ def test_every_statement_of_a_long_section_is_tagged(models, tokenizer):
     assert np.isfinite([[*each.odds.values(), *each.past] for each in long[:-1]]).all()
     layout = Layout(tokenizer)
     assert all(
-        len(w.tokens) <= LONGEST_INPUT for w in layout.windows("title " * 99, list(map(layout.statement, statements)))
+        len(w.tokens) <= GRANITE.longest for w in layout.windows("title " * 99, list(map(layout.statement, statements)))
     )
 
 
 def test_the_runtime_stores_no_device_id(models, model_cache, tmp_path):
     script = """
-import os, pathlib, sys
+import pathlib, sys
 from memory_garden.models.local import LocalModels
 LocalModels(pathlib.Path(sys.argv[1]), None, None).encoder.encode(["anything"])
-from huggingface_hub import constants
-print(constants.HF_HUB_DISABLE_TELEMETRY, constants.HF_HUB_DISABLE_XET)
+print("onnxruntime" in sys.modules)
 """
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "HF_", "XDG_", "CI"))}
     said = subprocess.check_output(
         [sys.executable, "-c", script, str(model_cache)], env=kept | {"HOME": str(tmp_path)}, text=True
     )
-    assert said.split() == ["True", "True"]
+    assert said.split() == ["True"]
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from memory_garden.support.language import tr
 
-_NEEDED = ("onnxruntime", "onnx", "huggingface_hub", "tiktoken")
+_NEEDED = ("onnxruntime", "onnx", "tiktoken")
 
 
 def why_unavailable() -> str | None:

@@ -1,18 +1,30 @@
-"""The default engine: one small multilingual model, on this machine.
+"""The default engine: small multilingual models on this machine.
 
-A tagger reads each section once, and marks the views, the side that each takes, and the changes that the author tells
-of. An encoder puts views on one subject together. Calibration turns those signals into chances. The steps are imported
-when they are needed, so that NumPy loads only when there is work.
+A tagger reads each section once, and marks the views and the changes that the author tells of. An encoder puts views on
+one subject together, and a judge reads the few pairs that could be shown. Calibration turns the signals into chances.
+The steps are imported when they are needed, so that NumPy loads only when there is work.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from memory_garden.engines.local.calibration import Calibration
 from memory_garden.engines.protocol import Judgement, Mark, Memo, Section, Topic, View
 from memory_garden.models.local import LocalModels
-from memory_garden.models.local.catalogue import CALIBRATION_FILE, SUBJECTS_FILE, TAGGER_FILE
+from memory_garden.models.local.catalogue import (
+    CALIBRATION_FILE,
+    DEBERTA,
+    GRANITE,
+    JUDGE_FILE,
+    SUBJECTS_FILE,
+    TAGGER_FILE,
+)
+from memory_garden.support.reporting import Reporter
+
+if TYPE_CHECKING:
+    from memory_garden.engines.local.readings import Readings
 
 # Raise these when the code of a stage changes its results. New weights change the versions by themselves.
 _EXTRACTION, _JUDGING = 4, 4
@@ -24,12 +36,14 @@ class LocalEngine:
     batch_size = 128
     reads_context = True
 
-    def __init__(self, models: LocalModels, memo: Memo, pair_budget: int) -> None:
-        self._models, self._memo, self._pair_budget = models, memo, pair_budget
+    def __init__(self, models: LocalModels, memo: Memo, reporter: Reporter, pair_budget: int) -> None:
+        self._models, self._memo, self._reporter, self._pair_budget = models, memo, reporter, pair_budget
         self._calibration = Calibration.read(models.cache.trained)
-        weights = models.cache.version(TAGGER_FILE, SUBJECTS_FILE, CALIBRATION_FILE)
+        weights = models.cache.version(GRANITE, TAGGER_FILE, SUBJECTS_FILE, CALIBRATION_FILE)
         self.extractor_version = f"local {_EXTRACTION} {weights}"
-        self.judge_version = f"{self.extractor_version} {_JUDGING} {pair_budget}"
+        self.judge_version = (
+            f"{self.extractor_version} {_JUDGING} {models.cache.version(DEBERTA, JUDGE_FILE)} {pair_budget}"
+        )
 
     def extract(self, sections: Sequence[Section]) -> list[list[Mark]]:
         from memory_garden.engines.local import marking
@@ -37,10 +51,10 @@ class LocalEngine:
         return marking.marks(self._models, self._calibration, sections)
 
     def group(self, views: Sequence[View]) -> list[Topic]:
-        from memory_garden.engines.local import names, points, topics
+        from memory_garden.engines.local import linking, names, points
 
         placed = points.Surroundings(points.of_views(self._models, views))
-        groups = topics.cluster(placed, self._calibration)
+        groups = linking.groups(views, placed, self._readings(), self._calibration, self._pair_budget)
         named = zip(names.of_groups(self._models, self._memo, [g.points for g in groups], placed), groups, strict=True)
         return [Topic(name, tuple(views[row] for row in g.rows), g.links, among=len(views)) for name, g in named]
 
@@ -52,7 +66,7 @@ class LocalEngine:
     def judge(self, topics: Sequence[Topic]) -> list[list[Judgement]]:
         from memory_garden.engines.local import judging
 
-        return judging.judge(self._models, self._calibration, topics, self._pair_budget)
+        return judging.judge(self._readings(), self._calibration, topics, self._pair_budget)
 
     def match(self, subject: str, views: Sequence[View]) -> list[float]:
         from memory_garden.engines.local import matching
@@ -62,4 +76,9 @@ class LocalEngine:
     def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
         from memory_garden.engines.local import judging
 
-        return judging.agreement(self._models, self._calibration, statement, texts) if texts else []
+        return judging.agreement(self._readings(), self._calibration, statement, texts) if texts else []
+
+    def _readings(self) -> Readings:
+        from memory_garden.engines.local.readings import Readings
+
+        return Readings(self._models, self._memo, self._reporter)

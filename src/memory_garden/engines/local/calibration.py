@@ -8,6 +8,8 @@ from pathlib import Path
 
 from memory_garden.models.local.catalogue import CALIBRATION_FILE
 
+_SUREST = 1e-3
+
 
 @dataclass(frozen=True)
 class Logistic:
@@ -21,7 +23,8 @@ class Logistic:
 @dataclass(frozen=True)
 class Calibration:
     told: Logistic  # The author really tells of a change of view.
-    same_subject: Logistic  # Two views share a subject.
+    promising: Logistic  # Two views share a subject, before the judge has read them.
+    same_subject: Logistic  # The same, after it has.
     reversed: Logistic  # Two views on one subject take opposite sides.
     asked_about: Logistic  # A view is on the subject of a question.
 
@@ -33,3 +36,7 @@ class Calibration:
 
 def chance(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def log_odds(chance: float) -> float:
+    return math.log((chance + _SUREST) / (1 - chance + _SUREST))

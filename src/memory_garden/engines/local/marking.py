@@ -34,7 +34,7 @@ class Found(NamedTuple):
 def marks(models: LocalModels, calibration: Calibration, sections: Sequence[Section]) -> list[list[Mark]]:
     read = zip(sections, tagged(models, sections), strict=True)
     found = [(row, each) for row, section in enumerate(read) for each in views_in(*section, calibration)]
-    texts = [(each.subject, sections[row][0].about, each.statement.tags) for row, each in found]
+    texts = [(each.subject, sections[row][0].about, each.statement.tags.odds["favours"]) for row, each in found]
     by_passage: list[list[list[Mark]]] = [[[] for _ in section] for section in sections]
     for (row, each), features in zip(found, points.features(models, texts), strict=True):
         by_passage[row][each.passage].append(replace(each.mark, features=features))

@@ -9,7 +9,7 @@ import numpy as np
 from memory_garden.engines.local.points import Point, Surroundings
 from memory_garden.engines.protocol import Memo
 from memory_garden.models.local import LocalModels
-from memory_garden.models.local.catalogue import SUBJECTS_FILE
+from memory_garden.models.local.catalogue import GRANITE, SUBJECTS_FILE
 from memory_garden.models.local.weights import Floats, unit_rows
 from memory_garden.records import Passage
 from memory_garden.text.normal import digest, fold
@@ -78,7 +78,7 @@ class _Core:
 
 
 def _vectors(models: LocalModels, memo: Memo, phrases: Sourced) -> dict[str, Floats]:
-    version = models.cache.version(SUBJECTS_FILE)
+    version = models.cache.version(GRANITE, SUBJECTS_FILE)
     keys = {phrase: digest(f"{version}\n{phrase}") for phrase in phrases}
     known = memo.get(keys.values())
     if new := [phrase for phrase in phrases if keys[phrase] not in known]:

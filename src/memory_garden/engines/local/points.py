@@ -15,12 +15,10 @@ from memory_garden.engines.local.neighbours import ABSENT, Neighbours
 from memory_garden.engines.local.statements import wording
 from memory_garden.engines.protocol import View
 from memory_garden.models.local import LocalModels
-from memory_garden.models.local.catalogue import SIDE_WIDTH
-from memory_garden.models.local.heads import Tagged
 from memory_garden.models.local.weights import Floats, unit_rows
 from memory_garden.text.terms import terms
 
-_TITLE_WEIGHT = 0.6
+_TITLE_WEIGHT = 0.5
 _NEIGHBOURS = 10
 _LEAST_VAULT = 60  # Below this, a vault says too little about what is near or rare in it.
 _USUAL_CROWDING = 0.35
@@ -37,21 +35,23 @@ class Point:
 
     @property
     def subject(self) -> Floats:
-        return self.features[SIDE_WIDTH + 1 :].reshape(2, -1)[0]  # type: ignore[no-any-return]
+        return self.features[1:].reshape(2, -1)[0]  # type: ignore[no-any-return]
 
     @property
     def setting(self) -> Floats:
         """The subject, blended with that of the title and heading."""
-        return self.features[SIDE_WIDTH + 1 :].reshape(2, -1)[1]  # type: ignore[no-any-return]
+        return self.features[1:].reshape(2, -1)[1]  # type: ignore[no-any-return]
 
     @property
-    def side(self) -> Floats:
-        return self.features[:SIDE_WIDTH]
+    def claim(self) -> str:
+        """What the judge reads: of a told change, the new view alone."""
+        quote = self.view.quote if self.view and self.view.mark.former else ""
+        return (wording(quote, (0, len(quote))) or self.text).rstrip("。.")
 
     @property
     def favours(self) -> float:
         """From -1, against its subject, to 1."""
-        return math.tanh(self.features[SIDE_WIDTH] / 2)
+        return math.tanh(self.features[0] / 2)
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -63,43 +63,30 @@ class Point:
         return (self.view.passage.note_id, self.view.date) if self.view else None
 
 
-def features(models: LocalModels, texts: Sequence[tuple[str, str, Tagged | None]]) -> list[bytes]:
-    """A mark's `features`, from its words, its title and its tags."""
+def features(models: LocalModels, texts: Sequence[tuple[str, str, float]]) -> list[bytes]:
+    """A mark's `features`, from its words, its title, and the log-odds that it favours its subject."""
     distinct = list(dict.fromkeys(text for words, title, _ in texts for text in (words, title or words)))
-    vectors = dict(zip(distinct, models.subjects.encode(distinct), strict=True))
+    vectors = dict(zip(distinct, models.subjects.encode(distinct) if distinct else (), strict=True))
 
-    def packed(words: str, title: str, tags: Tagged | None) -> bytes:
-        side = [*tags.side, tags.odds["favours"]] if tags else [0] * (SIDE_WIDTH + 1)
+    def packed(words: str, title: str, favours: float) -> bytes:
         setting = unit_rows(vectors[words] + _TITLE_WEIGHT * vectors[title or words])
-        return np.concatenate([side, vectors[words], setting]).astype("<f2").tobytes()
+        return np.concatenate([[favours], vectors[words], setting]).astype("<f2").tobytes()
 
     return [packed(*each) for each in texts]
 
 
-def of_views(models: LocalModels, views: Sequence[View], with_sides: bool = False) -> list[Point]:
-    """Views that another engine marked are read on the spot."""
+def of_views(models: LocalModels, views: Sequence[View]) -> list[Point]:
+    """Views that another engine marked are encoded on the spot."""
     quotes = (" ".join(filter(None, (view.former_quote, view.quote))) for view in views)
-    texts = [wording(quote, (0, len(quote))) for quote in quotes]
-    bare = [(text, view.passage.about) for text, view in zip(texts, views, strict=True) if not view.mark.features]
-    fresh = iter(_read(models, bare, with_sides))
-    return [
-        Point(text, _unpacked(view.mark.features or next(fresh)), view) for text, view in zip(texts, views, strict=True)
-    ]
+    texts = list(zip((wording(quote, (0, len(quote))) for quote in quotes), views, strict=True))
+    fresh = iter(features(models, [(text, view.passage.about, 0) for text, view in texts if not view.mark.features]))
+    return [Point(text, _unpacked(view.mark.features or next(fresh)), view) for text, view in texts]
 
 
-def of_texts(models: LocalModels, texts: Sequence[str], with_sides: bool = False) -> list[Point]:
+def of_texts(models: LocalModels, texts: Sequence[str]) -> list[Point]:
     words = [wording(text, (0, len(text))) for text in texts]
-    read = _read(models, [(text, "") for text in words], with_sides)
-    return [Point(text, _unpacked(packed)) for text, packed in zip(words, read, strict=True)]
-
-
-def _read(models: LocalModels, texts: Sequence[tuple[str, str]], with_sides: bool) -> list[bytes]:
-    if not texts:
-        return []
-    if not with_sides:
-        return features(models, [(*each, None) for each in texts])
-    tags = models.tagger.tag([(title, [["\n" + words]]) for words, title in texts])
-    return features(models, [(*each, section[0]) for each, section in zip(texts, tags, strict=True)])
+    packed = features(models, [(text, "", 0) for text in words])
+    return [Point(text, _unpacked(each)) for text, each in zip(words, packed, strict=True)]
 
 
 def _unpacked(packed: bytes) -> Floats:

@@ -15,28 +15,26 @@ from memory_garden.errors import ModelError
 from memory_garden.models.libraries import why_unavailable
 from memory_garden.models.local import download
 from memory_garden.models.local.cache import ModelCache
-from memory_garden.models.local.catalogue import BASE_FILES, BASE_NAME, BASE_REPO, SHIPPED, BaseFile
+from memory_garden.models.local.catalogue import BASES, GRANITE, SHIPPED, Base, BaseFile
 from memory_garden.models.protocol import TextEncoder
 from memory_garden.support.language import tr
 from memory_garden.support.paths import typed_path
 from memory_garden.support.reporting import Reporter
 
 if TYPE_CHECKING:
-    from memory_garden.models.local.heads import Encoder, Subjects, Tagger
+    from memory_garden.models.local.heads import Encoder, Judge, Subjects, Tagger
     from memory_garden.models.local.weights import Floats
 
-# ONNX Runtime reports to its maker while it is imported, and the hub's client reads its switches then. Only this
-# package imports either, so this always comes first. Xet is off because it would go round a mirror.
-os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1")
+# ONNX Runtime reports to its maker while it is imported. Only this package imports it, so this always comes first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 _MEGABYTE = 1_000_000
 _ASSEMBLED_NAME = re.compile(r".+-[0-9a-f]{12}\.(?:onnx|npy|bin|pieces)")
 _EVER_DOWNLOADED = (
-    BASE_REPO,
+    *(base.repo for base in BASES),
     "ibm-granite/granite-embedding-107m-multilingual",
     "ibm-granite/granite-embedding-278m-multilingual",
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
-    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
 )
 
 
@@ -47,19 +45,19 @@ class LocalModels:
         self._downloads = folder / "downloads"
 
     def ready(self) -> bool:
-        # The word table first: without it, there is no need to hash the trained weights.
-        return self.cache.words.is_file() and all(path.is_file() for path in self.cache.files) and not why_unavailable()
+        return not self._missing() and not why_unavailable()
 
     @property
     def download_megabytes(self) -> int:
         """What `fetch` has yet to download."""
-        if download.is_folder(self._source) or self.ready():
+        if download.is_folder(self._source):
             return 0
-        absent = [file for file in BASE_FILES if not (self._downloads / BASE_REPO / file.name).is_file()]
-        return -(-sum(file.size for file in absent) // _MEGABYTE)
+        paths = {self._downloads / base.repo / file.name: file for base in self._missing() for file in base.files}
+        absent = (file for path, file in paths.items() if not path.is_file() or path.stat().st_size < file.size)
+        return -(-sum(file.download_size for file in absent) // _MEGABYTE)
 
     def fetch(self) -> None:
-        """Download the base model and assemble it. A second process waits, and then finds the work done."""
+        """Download what is missing and assemble it. A second process waits, and then finds the work done."""
         if self.ready():
             return
         if reason := why_unavailable():
@@ -102,31 +100,41 @@ class LocalModels:
 
         return Subjects(self.encoder, self.cache)
 
+    @cached_property
+    def judge(self) -> Judge:
+        from memory_garden.models.local.heads import Judge
+
+        return Judge(self.cache)
+
+    def _missing(self) -> list[Base]:
+        return [base for base in BASES if not all(path.is_file() for path in self.cache.files(base))]
+
     def _assemble(self) -> None:
         if size := self.download_megabytes:
             self._reporter.notice(
                 tr(f"Downloading the local models, once: {size} MB.", f"正在下载本地模型（仅此一次）：{size} MB。")
             )
-        files = self._files()
+        files = {base: self._files(base) for base in self._missing()}
         from memory_garden.models.local.assembly import assemble
 
         task = tr("Assembling the models", "正在组装模型")
-        self._reporter.progress(task, 0, 1)
-        assemble(files, self.cache)
-        self._reporter.progress(task, 1, 1)
+        for done, base in enumerate(files):
+            self._reporter.progress(task, done, len(files))
+            assemble(base, files[base], self.cache)
+            self._reporter.progress(task, done + 1, len(files))
 
-    def _files(self) -> dict[BaseFile, Path]:
+    def _files(self, base: Base) -> dict[BaseFile, Path]:
         if download.is_folder(self._source):
-            return {file: download.from_folder(file, typed_path(str(self._source))) for file in BASE_FILES}
-        task = tr(f"Downloading {BASE_NAME} (MB)", f"正在下载 {BASE_NAME}（MB）")
-        paths, done, total = {}, 0, sum(file.size for file in BASE_FILES)
+            return {file: download.from_folder(base, file, typed_path(str(self._source))) for file in base.files}
+        task = tr(f"Downloading {base.name} (MB)", f"正在下载 {base.name}（MB）")
+        paths, done, total = {}, 0, sum(file.download_size for file in base.files)
 
         def report(received: int) -> None:
             self._reporter.progress(task, (done + received) // _MEGABYTE, total // _MEGABYTE)
 
-        for file in BASE_FILES:
-            paths[file] = download.from_hub(file, self._downloads, self._source, report)
-            done += file.size
+        for file in base.files:
+            paths[file] = download.from_hub(base, file, self._downloads, self._source, report)
+            done += file.download_size
             report(0)
         return paths
 
@@ -136,7 +144,7 @@ class LocalModels:
             folder = self._downloads / repo
             if not (download.is_folder(self._source) and folder.is_relative_to(typed_path(str(self._source)))):
                 shutil.rmtree(folder, ignore_errors=True)
-        for path in set(self.cache.folder.iterdir()) - set(self.cache.files):
+        for path in set(self.cache.folder.iterdir()) - {path for base in BASES for path in self.cache.files(base)}:
             if _ASSEMBLED_NAME.fullmatch(path.name):
                 with suppress(OSError):  # Windows keeps a file that another process has open.
                     path.unlink()
@@ -144,7 +152,7 @@ class LocalModels:
 
 class _SearchEncoder:
     def __init__(self, models: LocalModels) -> None:
-        self.space = f"{BASE_NAME}-{models.cache.version()}"
+        self.space = f"{GRANITE.name}-{models.cache.version(GRANITE)}"
         self._models = models
 
     def encode(self, texts: Sequence[str]) -> Floats:

@@ -1,4 +1,4 @@
-"""Turn the base model's files and the trained weights into what inference loads."""
+"""Turn a base model's files and the trained weights into what inference loads."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -8,37 +8,40 @@ from typing import BinaryIO
 
 import numpy as np
 
-from memory_garden.models.local import graph
+from memory_garden.models.local import deberta, modernbert
 from memory_garden.models.local.cache import ModelCache
-from memory_garden.models.local.catalogue import RECIPES, TOKENIZER, WEIGHTS, BaseFile
-from memory_garden.models.local.tokens import packed_vocabulary
-from memory_garden.models.local.weights import WORDS, Checkpoint, network_weights, quantise
+from memory_garden.models.local.catalogue import GRANITE, RECIPES, Base, BaseFile
+from memory_garden.models.local.graph import Graph
+from memory_garden.models.local.tokens import BytePairs, Unigrams
+from memory_garden.models.local.weights import Checkpoint, quantise
 
 _ROWS_AT_ONCE = 8192
 
 
-def assemble(files: Mapping[BaseFile, Path], cache: ModelCache, quantised: bool = True) -> None:
-    base = Checkpoint(files[WEIGHTS])
-    if not cache.vocabulary.is_file():
-        with _whole(cache.vocabulary) as file:
-            file.write(packed_vocabulary(files[TOKENIZER]))
-    if not cache.words.is_file():
-        with _whole(cache.words) as file:
-            _write_words(base, file)
-    for recipe in (recipe for recipe in RECIPES if not cache.graph(recipe).is_file()):
-        weights = network_weights(
-            recipe, base, Checkpoint(cache.trained / recipe.trained_file) if recipe.trained_file else None
-        )
+def assemble(base: Base, files: Mapping[BaseFile, Path], cache: ModelCache, quantised: bool = True) -> None:
+    architecture, checkpoint = modernbert if base == GRANITE else deberta, Checkpoint(files[base.weights])
+    if not cache.vocabulary(base).is_file():
+        described = files[base.tokenizer]
+        with _whole(cache.vocabulary(base)) as file:
+            file.write(
+                BytePairs.packed(described) if base == GRANITE else Unigrams.packed(described, base.unused_tokens)
+            )
+    if not cache.words(base).is_file():
+        with _whole(cache.words(base)) as file:
+            _write_words(checkpoint, architecture.WORDS, file)
+    for recipe in (recipe for recipe in RECIPES if recipe.base == base and not cache.graph(recipe).is_file()):
+        trained = Checkpoint(cache.trained / recipe.trained_file) if recipe.trained_file else None
+        model = architecture.build(recipe, architecture.weights(recipe, checkpoint, trained), Graph(quantised))
         with _whole(cache.graph(recipe)) as file:
-            file.write(graph.build(recipe, weights, quantised).SerializeToString())
+            file.write(model.SerializeToString())
 
 
-def _write_words(checkpoint: Checkpoint, file: BinaryIO) -> None:
-    count, width = checkpoint.shape(WORDS)
+def _write_words(checkpoint: Checkpoint, name: str, file: BinaryIO) -> None:
+    count, width = checkpoint.shape(name)
     table = np.empty(count, [("scale", np.float32, (1,)), ("levels", np.int8, (width,))])
     for start in range(0, count, _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        table["levels"][rows], table["scale"][rows] = quantise(checkpoint.read(WORDS, rows))
+        table["levels"][rows], table["scale"][rows] = quantise(checkpoint.read(name, rows))
     np.save(file, table)
 
 

@@ -7,9 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from memory_garden.models.local.cache import ModelCache
-from memory_garden.models.local.catalogue import ENCODER, SUBJECTS_FILE, TAGGER, TAGGER_FILE, TAGS, WIDTH
-from memory_garden.models.local.inputs import Clauses, Range
-from memory_garden.models.local.network import Network
+from memory_garden.models.local.catalogue import (
+    ENCODER,
+    JUDGE,
+    JUDGE_FILE,
+    SUBJECTS_FILE,
+    TAGGER,
+    TAGGER_FILE,
+    TAGS,
+    WIDTH,
+)
+from memory_garden.models.local.inputs import Range, pair
+from memory_garden.models.local.network import Network, deberta_tokenizer, granite_layout
 from memory_garden.models.local.weights import Checkpoint, Floats, unit_rows
 
 
@@ -18,21 +27,20 @@ class Tagged(NamedTuple):
 
     odds: Mapping[str, float]  # Log-odds, by the names in TAGS.
     past: Sequence[float]  # For each clause, the log-odds that it gives the old view and not the new.
-    side: Floats  # Two views on one subject agree when these point the same way.
 
 
 class Tagger:
     def __init__(self, models: ModelCache) -> None:
         self._network, trained = Network(TAGGER, models), Checkpoint(models.trained / TAGGER_FILE)
+        self._layout = granite_layout(models)
         self._weight, self._bias = trained.read("head.weight"), trained.read("head.bias")
 
     def tag(self, sections: Sequence[tuple[str, Sequence[Sequence[str]]]]) -> list[list[Tagged]]:
         """A section is its title, and its statements as clauses."""
-        encode = self._network.layout.statement
-        return self.tag_tokens([(title, list(map(encode, statements))) for title, statements in sections])
-
-    def tag_tokens(self, sections: Sequence[tuple[str, Sequence[Clauses]]]) -> list[list[Tagged]]:
-        windows = [list(self._network.layout.windows(*section)) for section in sections]
+        layout = self._layout
+        windows = [
+            list(layout.windows(title, list(map(layout.statement, statements)))) for title, statements in sections
+        ]
         rows = [window.tokens for section in windows for window in section]
         # einsum, since a threaded BLAS would spin beside the network's own threads.
         outputs = iter(
@@ -55,7 +63,7 @@ class Encoder:
         self._models = models
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        rows = [self._network.layout.single(text) for text in texts]
+        rows = [granite_layout(self._models).single(text) for text in texts]
         vectors = self._network.run(rows, lambda states: states[0]) if rows else []
         return unit_rows(np.array(vectors, np.float32).reshape(-1, WIDTH))
 
@@ -75,7 +83,28 @@ class Subjects:
         return unit_rows(np.einsum("tw,sw->ts", self._encoder.encode(texts) - self._centre, self._projection))
 
 
+class Judge:
+    def __init__(self, models: ModelCache) -> None:
+        self._network, self._tokenizer = Network(JUDGE, models), deberta_tokenizer(models)
+        self._trained = Checkpoint(models.trained / JUDGE_FILE)
+
+    def relate(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """For each earlier and later text, of which there is at least one pair, the chances of the RELATIONS."""
+        states = self._network.run([pair(self._tokenizer, *texts) for texts in pairs], lambda states: states[0])
+        logits = self._linear("head", _gelu(self._linear("pooler", np.array(states))))
+        odds = np.exp(logits - logits.max(1, keepdims=True))
+        return np.asarray(odds / odds.sum(1, keepdims=True), np.float32)
+
+    def _linear(self, name: str, source: Floats) -> Floats:
+        product: Floats = np.einsum("tw,cw->tc", source, self._trained.read(f"{name}.weight"))
+        return product + self._trained.read(f"{name}.bias")
+
+
+def _gelu(values: Floats) -> Floats:
+    return np.asarray(values / 2 * (1 + np.tanh(0.7978846 * (values + 0.044715 * values**3))), np.float32)
+
+
 def _tagged(outputs: Floats, clauses: Sequence[Range]) -> Tagged:
     mean, past = outputs[clauses[0][0] : clauses[-1][1]].mean(0), outputs[:, TAGS.index("past")]
     by_clause = [float(past[start:end].mean()) if start < end else 0.0 for start, end in clauses]
-    return Tagged(dict(zip(TAGS, mean.tolist(), strict=False)), by_clause, mean[len(TAGS) :])
+    return Tagged(dict(zip(TAGS, mean.tolist(), strict=True)), by_clause)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from memory_garden.models.local.catalogue import END_TOKEN, LONGEST_INPUT, START_TOKEN
-from memory_garden.models.local.tokens import Tokenizer
+from memory_garden.models.local.catalogue import DEBERTA, GRANITE
+from memory_garden.models.local.tokens import BytePairs, Unigrams
 
 Clauses = Sequence[Sequence[int]]  # One statement: the tokens of each of its clauses.
 Range = tuple[int, int]
 
 _LONGEST_TITLE, _LONGEST_LEAD_IN, _LONGEST_STATEMENT = 20, 48, 96
-_LONGEST_BODY = LONGEST_INPUT - _LONGEST_TITLE - _LONGEST_LEAD_IN - 3
+_LONGEST_BODY = GRANITE.longest - _LONGEST_TITLE - _LONGEST_LEAD_IN - 3
 
 
 class Window(NamedTuple):
@@ -21,11 +21,11 @@ class Window(NamedTuple):
 
 
 class Layout:
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: BytePairs) -> None:
         self._tokenizer = tokenizer
 
     def single(self, text: str) -> list[int]:
-        return [START_TOKEN, *self._tokenizer.encode(text, LONGEST_INPUT - 2), END_TOKEN]
+        return [GRANITE.start_token, *self._tokenizer.encode(text, GRANITE.longest - 2), GRANITE.end_token]
 
     def statement(self, clauses: Sequence[str]) -> Clauses:
         """Clauses past the length limit get no tokens."""
@@ -38,14 +38,14 @@ class Layout:
     def window(self, title: str, before: Sequence[Clauses], body: Sequence[Clauses]) -> Window:
         """The title, the end of what came `before`, and the statements to be tagged."""
         lead_in = [token for statement in before[-3:] for clause in statement for token in clause][-_LONGEST_LEAD_IN:]
-        tokens = [START_TOKEN, *self._tokenizer.encode(title, _LONGEST_TITLE), END_TOKEN, *lead_in]
+        tokens = [GRANITE.start_token, *self._tokenizer.encode(title, _LONGEST_TITLE), GRANITE.end_token, *lead_in]
         ranges: list[list[Range]] = []
         for statement in body:
             ranges.append([])
             for clause in statement:
                 ranges[-1].append((len(tokens), len(tokens) + len(clause)))
                 tokens += clause
-        return Window([*tokens, END_TOKEN], ranges)
+        return Window([*tokens, GRANITE.end_token], ranges)
 
     def windows(self, title: str, statements: Sequence[Clauses]) -> Iterator[Window]:
         """Windows of about one length, so that none is left with little context."""
@@ -59,6 +59,14 @@ class Layout:
             filled += size(statement)
         if statements:
             yield self.window(title, statements[:start], statements[start:])
+
+
+def pair(tokenizer: Unigrams, first: str, second: str) -> list[int]:
+    """For the judge. Where both are long, each gets half of the room."""
+    room = DEBERTA.longest - 3
+    left, right = tokenizer.encode(first, room), tokenizer.encode(second, room)
+    left = left[: max(room // 2, room - len(right))]
+    return [DEBERTA.start_token, *left, DEBERTA.end_token, *right[: room - len(left)], DEBERTA.end_token]
 
 
 def size(statement: Clauses) -> int:

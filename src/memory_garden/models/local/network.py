@@ -13,9 +13,9 @@ from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidGraph, Inva
 
 from memory_garden.errors import ModelError
 from memory_garden.models.local.cache import ModelCache
-from memory_garden.models.local.catalogue import LOCAL_REACH, Recipe
+from memory_garden.models.local.catalogue import DEBERTA, GRANITE, LOCAL_REACH, Recipe
 from memory_garden.models.local.inputs import Layout
-from memory_garden.models.local.tokens import Tokenizer
+from memory_garden.models.local.tokens import BytePairs, Unigrams
 from memory_garden.models.local.weights import Floats
 from memory_garden.support.language import tr
 
@@ -26,10 +26,10 @@ _MASKED = np.float32(-1e9)
 
 class Network:
     def __init__(self, recipe: Recipe, models: ModelCache) -> None:
-        with _reading(models):
+        with _loading(models):
             self._session = _session(str(models.graph(recipe)))
-            self._words = np.load(models.words, mmap_mode="r")
-            self.layout = _layout(models)
+            self._words = np.load(models.words(recipe.base), mmap_mode="r")
+        self._inputs = [each.name for each in self._session.get_inputs()]
 
     def run(self, rows: Sequence[Sequence[int]], keep: Callable[[Floats], Floats]) -> list[Floats]:
         """For each row of tokens, what `keep` makes of their vectors."""
@@ -57,11 +57,11 @@ class Network:
             "whole": padding * _MASKED,
             "local": (padding | far) * _MASKED,
         }
-        return self._session.run(None, inputs)[0]
+        return self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
 
 
 @contextmanager
-def _reading(models: ModelCache) -> Iterator[None]:
+def _loading(models: ModelCache) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, TypeError, EOFError, Fail, InvalidGraph, InvalidProtobuf, NoSuchFile):
@@ -74,8 +74,14 @@ def _reading(models: ModelCache) -> Iterator[None]:
 
 
 @cache
-def _layout(models: ModelCache) -> Layout:
-    return Layout(Tokenizer(models.vocabulary.read_bytes()))
+def granite_layout(models: ModelCache) -> Layout:
+    with _loading(models):
+        return Layout(BytePairs(models.vocabulary(GRANITE).read_bytes()))
+
+
+def deberta_tokenizer(models: ModelCache) -> Unigrams:
+    with _loading(models):
+        return Unigrams(models.vocabulary(DEBERTA).read_bytes())
 
 
 def _session(path: str) -> Any:

@@ -6,11 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_garden.models.local.catalogue import Recipe
-
 Floats = NDArray[np.float32]
 
-WORDS = "embeddings.tok_embeddings.weight"
 _STORED = {"BF16": "<u2", "F16": "<f2", "F32": "<f4", "I8": "i1"}
 
 
@@ -30,33 +27,17 @@ class Checkpoint:
     def shape(self, name: str) -> tuple[int, ...]:
         return tuple(self._entries[name]["shape"])
 
-    def read(self, name: str, rows: slice = slice(None)) -> Floats:
+    def read(self, name: str, rows: slice | list[int] = slice(None)) -> Floats:
         entry = self._entries[name]
         stored = _STORED[entry["dtype"]]
         values = np.asarray(self._data[slice(*entry["data_offsets"])]).view(stored).reshape(entry["shape"])[rows]
         return (values.astype(np.uint32) << 16).view(np.float32) if stored == "<u2" else values.astype(np.float32)
 
 
-def network_weights(recipe: Recipe, base: Checkpoint, trained: Checkpoint | None) -> dict[str, Floats]:
-    """All but the word table, which stays outside the graph. Training's changes are stored as 8-bit differences."""
-    wanted = ("embeddings.norm.", "final_norm.", *(f"layers.{layer}." for layer in range(recipe.layers)))
-    weights = {name: base.read(name) for name in base.names if name.startswith(wanted)}
-    for name in weights:
-        if trained and f"{name}.change" in trained.names:
-            weights[name] += trained.read(f"{name}.change") * trained.read(f"{name}.step")
-    return weights
-
-
 def quantise(values: Floats, most: int = 127) -> tuple[NDArray[np.int8], Floats]:
     """Symmetric levels, with one step size for each run along the last axis."""
     steps = np.maximum(np.abs(values).max(-1, keepdims=True), 1e-12) / most
     return np.rint(values / steps).astype(np.int8), steps.astype(np.float32)
-
-
-def rotations(base: float, length: int, width: int) -> tuple[Floats, Floats]:
-    """The cosines and sines by which each position turns a head's queries and keys."""
-    angles = np.arange(length)[:, None] / base ** (np.arange(0, width, 2) / width)
-    return np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
 
 
 def unit_rows(vectors: Floats) -> Floats:

@@ -9,9 +9,9 @@ from safetensors.numpy import save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from memory_garden.models.local import catalogue
-from memory_garden.models.local.catalogue import ATTENTION_HEADS, LONGEST_INPUT, SIDE_WIDTH, TAGGER, TAGS, WIDTH
-from memory_garden.models.local.weights import WORDS, Checkpoint, network_weights, quantise, rotations
+from memory_garden.models.local import catalogue, modernbert
+from memory_garden.models.local.catalogue import ATTENTION_HEADS, GRANITE, TAGGER, TAGS, WIDTH
+from memory_garden.models.local.weights import Checkpoint, quantise
 from training import base
 
 FROZEN_LAYERS = 3
@@ -22,21 +22,21 @@ _DROPOUT = 0.05
 class Tagger(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        checkpoint = Checkpoint(base.files()[catalogue.WEIGHTS])
-        self._words = torch.from_numpy(checkpoint.read(WORDS))
-        self._stock = {name: torch.from_numpy(w) for name, w in network_weights(TAGGER, checkpoint, None).items()}
+        checkpoint = Checkpoint(base.files(GRANITE)[GRANITE.weights])
+        self._words = torch.from_numpy(checkpoint.read(modernbert.WORDS))
+        self._stock = {name: torch.from_numpy(w) for name, w in modernbert.weights(TAGGER, checkpoint, None).items()}
         trained = tuple(f"layers.{layer}." for layer in range(FROZEN_LAYERS, TAGGER.layers))
         self._names = [name for name in self._stock if name.startswith(trained)]
         self.body = nn.ParameterList(self._stock[name].clone() for name in self._names)
         self._weights = self._stock | dict(zip(self._names, self.body, strict=True))
-        self.head = nn.Linear(WIDTH, len(TAGS) + SIDE_WIDTH)
+        self.head = nn.Linear(WIDTH, len(TAGS))
         nn.init.normal_(self.head.weight, std=0.01)
         nn.init.constant_(self.head.bias[: TAGS.index("favours")], -2)
         self._turns = {
-            kind: [torch.from_numpy(table) for table in rotations(value, LONGEST_INPUT, _HEAD_WIDTH)]
-            for kind, value in catalogue.ROTARY_BASE.items()
+            kind: [torch.from_numpy(table) for table in modernbert.rotations(TAGGER, kind)]
+            for kind in catalogue.ROTARY_BASE
         }
-        steps = torch.arange(LONGEST_INPUT)
+        steps = torch.arange(GRANITE.longest)
         self._near = (steps[:, None] - steps).abs() <= catalogue.LOCAL_REACH
 
     def forward(self, windows: Sequence[Sequence[int]]) -> list[Tensor]:

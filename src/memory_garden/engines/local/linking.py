@@ -1,0 +1,90 @@
+"""Which views share a subject. Topics grow along the surest links."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import combinations, product
+from statistics import fmean
+from typing import NamedTuple
+
+from memory_garden.engines.local.calibration import Calibration, log_odds
+from memory_garden.engines.local.points import Point, Surroundings
+from memory_garden.engines.local.readings import Reading, Readings
+from memory_garden.engines.protocol import View
+
+Pair = tuple[int, int]  # Two places among views, the earlier first.
+
+_SMALL_VAULT = 300  # In views. Up to this size, few pairs look like a change by chance.
+_LEAST_WORTH, _ALWAYS_WORTH = 0.025, 0.85
+_SURE_VIEW = 0.7
+_LEAST_LINK, _LEAST_MEAN_LINK = 0.25, 0.2
+_LARGEST_TOPIC = 40
+
+
+class Group(NamedTuple):
+    rows: Sequence[int]  # Among the vault's views, oldest first.
+    points: Sequence[Point]
+    links: Mapping[Pair, float]  # As in `Topic`.
+
+
+def held(view: View) -> float:
+    return min(1.0, view.mark.strength / _SURE_VIEW)
+
+
+def by_chance(among: int) -> float:
+    """How many times likelier a false pair is among this many views than in a small vault."""
+    return max(1.0, among / _SMALL_VAULT)
+
+
+def worth_reading(worth: float, among: int) -> bool:
+    """A large vault shows only its surest pairs, so the judge is spared the rest."""
+    return worth >= min(_LEAST_WORTH * by_chance(among) ** 2.5, _ALWAYS_WORTH)
+
+
+def same_subject(calibration: Calibration, nearness: Mapping[str, float], reading: Reading) -> float:
+    return calibration.same_subject({**nearness, "related": log_odds(reading.related)})
+
+
+def groups(
+    views: Sequence[View], vault: Surroundings, readings: Readings, calibration: Calibration, budget: int
+) -> list[Group]:
+    """Join two groups unless as wholes they have little in common. A view left alone is kept if it tells of a change."""
+    points = vault.points
+
+    @cache
+    def promise(one: int, other: int) -> float:
+        return calibration.promising(vault.signals(points[one], points[other]))
+
+    near = vault.near_pairs()
+    worth = {(i, j): promise(i, j) * held(views[i]) * held(views[j]) for i, j in near}
+    chosen = sorted((pair for pair in near if worth_reading(worth[pair], len(views))), key=lambda pair: -worth[pair])[
+        :budget
+    ]
+    read = {
+        (i, j): same_subject(calibration, vault.signals(points[i], points[j]), reading)
+        for (i, j), reading in zip(chosen, readings.of([(points[i], points[j]) for i, j in chosen]), strict=True)
+    }
+
+    def link(one: int, other: int) -> float:
+        return read.get((one, other)) or promise(one, other)
+
+    members = [[row] for row in range(len(views))]
+    for first, second in sorted((pair for pair in near if link(*pair) >= _LEAST_LINK), key=lambda pair: -link(*pair)):
+        one, other = members[first], members[second]
+        fits = one is not other and len(one) + len(other) <= _LARGEST_TOPIC
+        if fits and fmean(link(*sorted(pair)) for pair in product(one, other)) >= _LEAST_MEAN_LINK:
+            one += other
+            for row in other:
+                members[row] = one
+    kept = (
+        sorted(rows) for row, rows in enumerate(members) if row == rows[0] and (rows[1:] or views[row].mark.declared)
+    )
+    return [
+        Group(
+            rows,
+            [points[row] for row in rows],
+            {(i, j): link(rows[i], rows[j]) for i, j in combinations(range(len(rows)), 2)},
+        )
+        for rows in kept
+    ]
