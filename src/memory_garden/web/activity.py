@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from memory_garden.records import Candidate
 from memory_garden.support.ids import new_id
 from memory_garden.support.reporting import Reporter
 
@@ -33,6 +34,7 @@ class Activity(Reporter):
     def __init__(self) -> None:
         self._notices: deque[Notice] = deque(maxlen=_NOTICES_KEPT)
         self._thread = threading.local()
+        self.stages = 0  # Grows whenever a long first reading has something to show.
 
     @property
     def notices(self) -> list[Notice]:
@@ -54,6 +56,9 @@ class Activity(Reporter):
     def progress(self, task: str, done: int, total: int) -> None:
         if listener := getattr(self._thread, "listener", None):
             listener(Progress(task, done, total))
+
+    def found_so_far(self, candidates: Sequence[Candidate]) -> None:
+        self.stages += 1
 
     def notice(self, message: str) -> None:
         self._thread.notice = message

@@ -70,7 +70,7 @@ def state(served: Served) -> Response:
             "error": worker.error,
             "reader": {"engine": worker.engine, "problem": worker.model_problem},
             "jobs": worker.jobs,
-            "rounds": worker.rounds,
+            "rounds": worker.rounds + served.activity.stages,
             "notices": served.activity.notices,
             "vault_name": vault and (vault.name or vault.anchor),
             "demo": settings.public_demo_mode,
