@@ -15,6 +15,7 @@ from memory_garden.errors import BadInput, GardenError
 from memory_garden.records import (
     Answer,
     Authorship,
+    Candidate,
     Check,
     Consent,
     Conversation,
@@ -296,6 +297,29 @@ class Garden:
 
         services = self._synced_once()
         return reactions(services.store, services.finder.ready_topics()[0])
+
+    def pair(
+        self,
+        earlier: str,
+        later: str,
+        topic: str | None = None,
+        *,
+        earlier_quote: str | None = None,
+        later_quote: str | None = None,
+    ) -> Candidate:
+        """Put two passages forward as a change, by their ids. A quote narrows its passage to those exact words."""
+        from memory_garden.discovery.feedback.pairs import by_hand, chosen_end
+
+        self.sync(vectors=False)
+        store = self._services.store
+        ends = chosen_end(store, earlier, earlier_quote), chosen_end(store, later, later_quote)
+        return by_hand(store, self._services.finder, *ends, checked_text(topic) if topic else None)
+
+    def unpair(self, candidate_id: str) -> None:
+        """Take back a pair of your own. A verdict on it stays."""
+        from memory_garden.discovery.feedback.pairs import withdraw
+
+        withdraw(self._synced_once().store, candidate_id)
 
     def revisit(self, revisit_id: str, answer: RevisitAnswer | None, now: str | None = None) -> Revisit:
         """Say whether an old view still holds, and perhaps what you think now. `None` takes the answer back."""

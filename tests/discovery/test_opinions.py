@@ -18,10 +18,7 @@ def pair(garden, earlier, later, reader=USER, topic="where to live"):
 
 
 def shown(garden):
-    return [
-        (c.topic, c.reader, c.earlier.quote, c.later.quote)
-        for c in garden.discover(everything=True).candidates
-    ]
+    return [(c.topic, c.reader, c.earlier.quote, c.later.quote) for c in garden.discover(everything=True).candidates]
 
 
 @pytest.fixture

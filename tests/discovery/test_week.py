@@ -4,7 +4,7 @@ import pytest
 from gardening import AGAINST_RUNNING, FOR_RUNNING, OLD_VIEWS, set_day
 
 from memory_garden import Garden
-from memory_garden.errors import NotFound
+from memory_garden.errors import BadInput, NotFound
 
 CITY = OLD_VIEWS[0]
 
@@ -129,3 +129,45 @@ def test_a_merge_s_preview_says_what_then_happens(garden, diary):
 
     garden.merge_topics([first, second])
     assert [(len(t.dates), t.muted) for t in garden.topics() if t.name in (first, second)] == [(4, True)]
+
+
+def test_a_pair_made_by_hand_is_narrowed_checked_and_taken_back(garden, notes, cli):
+    notes.write("2020-01-02.md", "Rain. " * 80 + "Another evening lost\nto that magic.")
+    notes.write("2024-03-04.md", "The magic did all the work.")
+    notes.write("2025-03-04.md", "> All magic is debt.")
+    garden.sync()
+    old, new, quoted = sorted(garden.search("magic", mode="keyword"), key=lambda found: found.date)
+    for ends, words, reason in [
+        ((old, new), None, "longer than 400"),
+        ((old, new), "Never written", "does not hold those words"),
+        ((new, quoted), None, "not the author's own"),
+    ]:
+        with pytest.raises(BadInput, match=reason):
+            garden.pair(*(end.id for end in ends), earlier_quote=words)
+
+    made = cli.json("pair", old.id, new.id, "--topic", "magic", "--earlier-quote", "evening lost to that")["candidate"]
+    assert (made["earlier"]["quote"], made["signal"]) == ("evening lost\nto that", "proposed")
+    assert [each.id for each in garden.discover().candidates] == [made["id"]]
+    garden.unpair(made["id"])
+    assert garden.discover().candidates == ()
+
+
+def test_a_pair_made_by_hand_outranks_an_earlier_no(garden, diary):
+    (found,) = garden.discover(everything=True).candidates
+    garden.react(found.id, "false")
+    diary.write("2022-01-01.md", "Out at six again, and glad of every mile.")
+    garden.sync()
+    better = garden.pair(found.earlier.id, garden.inspect("2022-01-01.md").passages[0].id)
+    assert [(each.id, each.reaction) for each in garden.discover().candidates] == [(better.id, None)]
+    assert garden.pair(found.earlier.id, found.later.id).reaction is None and garden.reactions() == []
+
+
+def test_one_entry_fills_one_place_a_week(garden, notes, monkeypatch):
+    set_day(monkeypatch, "2026-01-05")
+    notes.write("2025-02-02.md", f"{AGAINST_RUNNING}\n\nI hate cooking for guests.")
+    notes.write("2025-09-02.md", f"{FOR_RUNNING}\n\nI love cooking for guests.")
+    (first,) = garden.discover().candidates
+    garden.react(first.id, "true")
+    set_day(monkeypatch, "2026-01-12")
+    (second,) = garden.discover().candidates
+    assert second.topic != first.topic

@@ -182,7 +182,7 @@ def test_a_correction_in_the_source_removes_the_candidate(serve, notes, visit):
     page.get_by_text("Correct this reading").click()
     page.get_by_label("Whose words").select_option("quoted")
     button(page, "Save").click()
-    expect(page.get_by_text("Nothing to show for now")).to_be_visible()
+    expect(page.locator(".pair")).to_have_count(0)
     assert site.garden.inspect("2023-04-02.md").passages[0].authorship == "quoted"
 
 

@@ -74,3 +74,25 @@ def test_the_digest_the_reminder_and_the_year_are_taken_from_the_page(serve, dia
         with page.expect_download() as saved:
             button(page, saver).click()
         assert saved.value.suggested_filename == name and words in saved.value.path().read_text(encoding="utf-8")
+
+
+def test_two_quotes_from_two_searches_are_paired_and_take_a_verdict(serve, notes, visit):
+    notes.write("2020-01-02.md", "Rain all day. Another evening lost to that framework.")
+    notes.write("2024-03-04.md", "Shipped in an hour, and the magic did the work.")
+    site = serve(vault_path=notes.root)
+    page = visit(site, "search?query=magic")
+    button(page.locator(".results li", has_text="Shipped"), "Pair with another quote").click()
+    page.get_by_label("Words or a question").fill("framework")
+    page.keyboard.press("Enter")
+    page.locator(".quote", has_text="evening").click()
+    button(page.get_by_role("dialog"), "Pair with this one").click()
+    button(page, "Another evening lost to that framework.").click()
+    page.get_by_label("What is it about?").fill("frameworks")
+    button(page, "This changed").click()
+
+    expect(page.locator(".found-by")).to_contain_text("Paired by you")
+    expect(page.locator("#tray")).to_be_empty()
+    button(page.locator(".verdict"), "Yes").click()
+    expect(button(page, "Take back")).to_be_visible()
+    (verdict,) = site.garden.verdicts()
+    assert (verdict.topic, verdict.earlier.quote) == ("frameworks", "Another evening lost to that framework.")

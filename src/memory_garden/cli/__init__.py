@@ -21,7 +21,7 @@ from memory_garden.errors import GardenError
 COMMANDS = {
     "start": ("demo", "init"),
     "discover": ("discover", "react", "verdict", "extract-snapshots"),
-    "week": ("revisit", "digest", "reminder", "year"),
+    "week": ("pair", "revisit", "digest", "reminder", "year"),
     "topics": ("timeline", "topics"),
     "ask": ("ask", "chat"),
     "notes": ("search", "inspect", "correct"),

@@ -86,8 +86,8 @@ def side_by_side(earlier: Evidence, later: Evidence, link: Link, language: Langu
 
 
 def candidate(found: Candidate, link: Link, why: bool = False) -> None:
-    facts = [found.id, _manner(found), *filter(None, (found.reaction, found.verdict))]
-    console().print(Text.assemble((safe(found.topic), "bold green"), ("  " + " · ".join(facts), "dim")))
+    facts = [found.id, _manner(found), *filter(None, (_read_by(found.reader), found.reaction, found.verdict))]
+    console().print(Text.assemble((safe(found.topic), "bold green"), (safe("  " + " · ".join(facts)), "dim")))
     side_by_side(found.earlier, found.later, link)
     if why:
         parts = " × ".join(f"{tr(name, _SCORE_PARTS[name])} {value:.2f}" for name, value in found.score_parts.items())
@@ -113,6 +113,12 @@ def said(words: Said) -> None:
     line(where + (f": {answer_to_revisit(words.answer)}" if words.answer else ""), "cyan")
     if words.now:
         line(words.now, "italic", indent=2)
+
+
+def _read_by(reader: str) -> str:
+    """Nothing for the engines on this machine, which read by default."""
+    named = {"user": tr("paired by you", "由你配对"), "prepared": tr("prepared for the demo", "为演示预先准备")}
+    return "" if reader in ("", "rules", "local") else named.get(reader, tr(f"read by {reader}", f"由 {reader} 读出"))
 
 
 def _manner(found: Candidate) -> str:

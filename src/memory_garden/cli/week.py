@@ -21,6 +21,37 @@ Out = Annotated[Path, typer.Option(metavar="FILE", help="Where to write it. Neve
 Now = Annotated[str | None, typer.Option(metavar="TEXT", help="What you think now, in a line.")]
 
 
+def pair(
+    earlier: Annotated[str | None, typer.Argument(help="A passage's id, from `search`, `timeline` or `ask`.")] = None,
+    later: Annotated[str | None, typer.Argument(help="The id of the passage that was written later.")] = None,
+    topic: Annotated[str | None, typer.Option(help="What it is about.")] = None,
+    earlier_quote: Annotated[str | None, typer.Option(metavar="TEXT", help="Only these words of the first.")] = None,
+    later_quote: Annotated[str | None, typer.Option(metavar="TEXT", help="Only these words of the second.")] = None,
+    undo: Annotated[str | None, typer.Option(metavar="ID", help="Take back this pair of yours.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Say that your view changed between two passages.
+
+    Example: memory-garden pair A41 A97 --topic "frameworks"
+    """
+    if undo and not earlier:
+        session.open(as_json).unpair(undo)
+        return session.emit({"saved": True}, lambda: say(tr("Taken back.", "已撤回。")))
+    if undo or not (earlier and later):
+        raise typer.BadParameter("give two passages' ids, or --undo ID")
+    garden = session.open(as_json)
+    made = garden.pair(earlier, later, topic, earlier_quote=earlier_quote, later_quote=later_quote)
+
+    def show() -> None:
+        from memory_garden.cli import render
+
+        render.candidate(made, garden.link)
+        command = f"`verdict add {made.id} accurate --now TEXT`"
+        render.line(tr(f"Saved. Confirm it with {command}.", f"已保存。可用 {command} 确认。"), "dim")
+
+    return session.emit({"candidate": made}, show)
+
+
 def revisit(
     revisit_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="An old view's id, from `discover`.")] = None,
     answer: Annotated[RevisitAnswer | None, typer.Argument(help="Do you still think so?")] = None,

@@ -38,12 +38,14 @@ class Denials:
     def disowns(self, quote: Evidence) -> bool:
         return bool(self._disowned.of(quote))
 
-    def within(self, topic: Sequence[Evidence] = ()) -> Callable[[Evidence, Evidence], bool]:
+    def within(self, topic: Sequence[Evidence] = ()) -> Callable[..., bool]:
         """A test of whether the change from one quote to another is denied, given the rest of their topic."""
         in_topic = set().union(*map(self._earlier.of, topic)) & set().union(*map(self._later.of, topic))
 
-        def denied(earlier: Evidence, later: Evidence) -> bool:
+        def denied(earlier: Evidence, later: Evidence, by_hand: bool = False) -> bool:
             firsts, lasts = self._earlier.of(earlier), self._later.of(later)
+            if by_hand:  # The user may have said no to one pair because they had a better one in mind.
+                return bool(firsts & lasts)
             swapped = self._earlier.of(later) & self._later.of(earlier)  # Rewording the earlier end dates it anew.
             if firsts & lasts or swapped or self.disowns(earlier) or self.disowns(later):
                 return True

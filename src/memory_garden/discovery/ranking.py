@@ -60,7 +60,7 @@ class Ranking:
 
     def undenied(self, topic: JudgedTopic) -> Iterator[Finding]:
         denied = self.denials.within(topic.quotes if topic.findings else ())
-        return (finding for finding in topic.findings if not denied(finding.earlier, finding.later))
+        return (each for each in topic.findings if not denied(each.earlier, each.later, by_hand=each.reader == "user"))
 
     def candidate(self, topic: JudgedTopic, finding: Finding) -> Candidate:
         history = self._about(topic.quotes)
@@ -81,9 +81,9 @@ class Ranking:
             later=finding.later,
             score_parts=parts,
             signals=finding.signals,
+            reader=finding.reader,
             reaction=next((said.reaction for said in reversed(about_this) if said.reaction), None),
             verdict=next((said.verdict for said in reversed(about_this) if said.verdict), None),
-            reader=finding.reader,
         )
 
     def _about(self, quotes: Sequence[Evidence]) -> list[_Said]:
@@ -111,7 +111,7 @@ def _covers(said: _Said, finding: Finding) -> bool:
     """What was said of a turn holds for other quotes of it too, unless they were written afterwards."""
     if all(same_words(finding.earlier, end) or same_words(finding.later, end) for end in (said.earlier, said.later)):
         return True
-    return (finding.later.date or "") <= said.at[:10] and same_turn(finding, said)
+    return finding.reader != "user" and (finding.later.date or "") <= said.at[:10] and same_turn(finding, said)
 
 
 def _importance(topic: JudgedTopic) -> float:

@@ -50,7 +50,12 @@ class Review:
             week = weekly.this_week(self._store, topics, weekly_limit, top_up=not pending)
             denied = Denials(self._store.feedback).within()
             # One that was answered here stays in sight for its undo. One denied elsewhere just goes.
-            candidates = [c for c in week if not denied(c.earlier, c.later) or (answered and (c.reaction or c.verdict))]
+            candidates = [
+                each
+                for each in week
+                if not denied(each.earlier, each.later, by_hand=each.reader == "user")
+                or (answered and (each.reaction or each.verdict))
+            ]
             if pending:
                 candidates += weekly.meanwhile(self._store.feedback, topics, candidates, weekly_limit)
         why_empty = None if candidates else self._why_empty(topics, engine, pending)

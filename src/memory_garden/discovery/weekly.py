@@ -51,12 +51,17 @@ def meanwhile(
 
 
 def _due(feedback: Feedback, topics: Sequence[JudgedTopic], shown: Sequence[Candidate]) -> list[Candidate]:
-    """A topic's second turn waits for another week."""
-    by_topic: dict[str, Candidate] = {}
+    """A topic's second turn waits for another week. So does one entry's second change, which is often the same."""
+
+    def places(candidate: Candidate) -> set[object]:
+        return {candidate.topic, (candidate.later.note_id, candidate.later.date)}
+
+    due, taken = [], {place for candidate in shown for place in places(candidate)}
     for candidate in filter(_is_due, Ranking(feedback).open_candidates(topics)):
-        by_topic.setdefault(candidate.topic, candidate)
-    taken = {candidate.topic for candidate in shown}
-    return [candidate for topic, candidate in by_topic.items() if topic not in taken]
+        if not taken & places(candidate):
+            due.append(candidate)
+            taken |= places(candidate)
+    return due
 
 
 def _is_due(candidate: Candidate) -> bool:

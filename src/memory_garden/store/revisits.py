@@ -20,7 +20,7 @@ class RevisitLog:
             "SELECT id, week, topic, r.view, answer, now, iif(answer IS NULL, NULL, a.created_at) AS answered_at"
             " FROM revisits r LEFT JOIN revisit_answers a USING (id) ORDER BY week, r.rowid"
         )
-        return [Revisit(**row | {"view": record_from(Evidence, json.loads(row["view"]))}) for row in rows]
+        return [record_from(Revisit, row | {"view": record_from(Evidence, json.loads(row["view"]))}) for row in rows]
 
     def ask(self, revisit: Revisit) -> None:
         row = {"id": revisit.id, "week": revisit.week, "topic": revisit.topic, "view": to_json(revisit.view)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import date
-from html import escape
+from html import escape, unescape
 from importlib.resources import files
 
 from memory_garden.discovery.reports.year import Entry, Year
@@ -43,9 +43,10 @@ def year_page(year: Year) -> str:
     ]
     nothing = tr("No view was seen to change, hold or fall silent.", "这一年没有看到改变、延续或沉寂的看法。")
     caption = tr(
-        f"Each stem is a month, as tall as I wrote: {notes:,} {'note' if notes == 1 else 'notes'} in all. "
-        "Each flower is a change, and an open one waits for my answer.",
-        f"每根茎是一个月，写得越多长得越高，共 {notes:,} 篇笔记。每朵花是一次改变，空心的还等我回答。",
+        f"{notes:,} {'note' if notes == 1 else 'notes'}. The more I wrote in a month, the taller its stem. "
+        * bool(notes)
+        + "Each flower is a change, and an unfilled one waits for my answer.",
+        f"共 {notes:,} 篇笔记。一个月写得越多，茎就越高。" * bool(notes) + "每朵花是一次改变，空心的还等我回答。",
     )
     colophon = tr(
         "Made with Memory Garden. Every quote is from my own notes, and private notes are left out.",
@@ -96,8 +97,8 @@ def _entry(entry: Entry, unanswered: str) -> str:
 def _quote(quote: Evidence, recalled: bool) -> str:
     when = _day(quote.date) if quote.date and quote.precision == "day" else periods.when(quote)
     label = tr("Before, as I recalled it", "从前（我的回忆）") if recalled else when
-    about = f"<cite>{escape(quote.about)}</cite>" if quote.about else ""
-    return f"<blockquote><small>{label}</small>{_words(plain(quote.quote))}{about}</blockquote>"
+    about = f"<cite>{escape(quote.about)}</cite>" if quote.about and not recalled else ""
+    return f"<blockquote><small>{label}</small>{_words(unescape(plain(quote.quote)))}{about}</blockquote>"
 
 
 def _words(text: str) -> str:

@@ -40,6 +40,7 @@ class Changes(Body):
     llm_model: str = ""
     llm_api_key: str = ""
     llm_remote: str = ""
+    llm_thorough: str = ""
 
 
 class VaultChoice(Body):

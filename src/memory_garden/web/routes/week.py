@@ -15,6 +15,25 @@ class Revisited(Body):
     now: str | None = None
 
 
+class Paired(Body):
+    earlier: str
+    later: str
+    topic: str | None = None
+    earlier_quote: str | None = None
+    later_quote: str | None = None
+
+
+@router.post("/pairs")
+def pair(served: Served, body: Paired) -> Response:
+    return reply(served.garden.pair(**body.model_dump()))
+
+
+@router.delete("/pairs/{candidate_id}")
+def unpair(served: Served, candidate_id: str) -> Response:
+    served.garden.unpair(candidate_id)
+    return reply()
+
+
 @router.post("/revisits")
 def revisit(served: Served, body: Revisited) -> Response:
     return reply(served.garden.revisit(body.revisit, body.answer, body.now))

@@ -1,6 +1,6 @@
 // Two quotes picked by hand, on any pages, as a change. The first waits in a tray until the second is found.
 
-import { post } from "./api.js";
+import { post, remove } from "./api.js";
 import { fill, h } from "./dom.js";
 import { languageOf, t, written } from "./i18n.js";
 import { go } from "./route.js";
@@ -40,12 +40,20 @@ export function pickButton(evidence) {
   return evidence.authorship === "own" && evidence.date && button(pickLabel(), pick, "link.pick");
 }
 
+/** Takes back a pair that the user made. Any other change has no such button. */
+export const unpairButton = ({ id, reader }) =>
+  reader === "user" && button(t("pairing.undo"), () => remove(`pairs/${id}`).then(() => go("topics")), "link");
+
 function confirm([earlier, later]) {
   const ends = [narrowing(earlier, "earlier"), narrowing(later, "later")];
   async function save({ topic }) {
     const [earlier_quote, later_quote] = ends.map(({ chosen }) => chosen());
     const sent = { earlier: earlier.id, later: later.id, earlier_quote, later_quote, topic: topic.trim() || null };
-    const candidate = await post("pairs", sent);
+    const candidate = await post("pairs", sent).catch(({ message }) => {
+      // The server names the quotes by their ids, which the page never shows.
+      const named = (id) => ({ [earlier.id]: t("pairing.left"), [later.id]: t("pairing.right") })[id] ?? id;
+      throw new Error(message.replace(/\b[AR]\d+\b/g, named));
+    });
     setPicked(null);
     dialog.close();
     go("timeline", { topic: candidate.topic });

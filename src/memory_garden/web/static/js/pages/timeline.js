@@ -3,8 +3,9 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { day, languageOf, month, t, timeBetween, written } from "../i18n.js";
-import { pickButton } from "../pairing.js";
+import { pickButton, unpairButton } from "../pairing.js";
 import { isRecalled, opener, pair, quote, words } from "../quotes.js";
+import { foundBy } from "../reader.js";
 import { href } from "../route.js";
 import { nowWords } from "../think-now.js";
 import { chart } from "../timeline/chart.js";
@@ -33,6 +34,7 @@ export async function render({ topic }, signal) {
         heading(title, extent(story.views), known && editing(known, topics)),
         figure(timeline, story, signal),
         known && timeline.change && verdictBar(timeline.change.id, verdictOn(timeline.change, verdicts)),
+        timeline.change && h("p.hint.found-by", foundBy(timeline.change), unpairButton(timeline.change)),
         section(t("timeline.every"), null, h("ol.story", story.views.map(entry), timeline.said.map(saidHere))),
       ]
     : [heading(title), empty(t("timeline.empty"), t("timeline.empty.text"), search)];

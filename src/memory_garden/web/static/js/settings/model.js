@@ -66,6 +66,7 @@ export async function modelSection(settings, signal) {
     "stack",
     save,
     endpointFields(settings, trouble),
+    switchField(settings, "llm_thorough"),
     offered,
     h(
       "div.row",

@@ -4,7 +4,7 @@ import { post, remove } from "../api.js";
 import { h } from "../dom.js";
 import { languageOf, t } from "../i18n.js";
 import { pair, quote } from "../quotes.js";
-import { readerName } from "../reader.js";
+import { foundBy } from "../reader.js";
 import { href } from "../route.js";
 import { thinkNow } from "../think-now.js";
 import { confirms, saveNow, verdictOn } from "../verdict.js";
@@ -12,14 +12,10 @@ import { confirms, saveNow, verdictOn } from "../verdict.js";
 const timelineLink = (topic) => topic && h("a", { href: href("timeline", { topic }) }, t("week.timeline"));
 
 export function changeQuestion(candidate, verdicts) {
-  const { id, topic, kind, signal, reader } = candidate;
+  const { id, topic } = candidate;
   let { reaction } = candidate;
   let verdict = verdictOn(candidate, verdicts);
   let draft = ""; // Words that were undone come back with the next yes.
-  const manner = [
-    t(kind === "parallel_stance" ? "kind.parallel_stance" : `signal.${signal}`),
-    reader && t(reader === "user" ? "reader.you" : "reader.by", { reader: readerName(reader) }),
-  ];
 
   async function save(answer) {
     if (verdict) draft = (await remove(`verdicts/${verdict.id}`)).now ?? "";
@@ -33,7 +29,7 @@ export function changeQuestion(candidate, verdicts) {
     id,
     label: topic,
     top: [
-      h("header", h("h2", { lang: languageOf(topic) }, topic), h("span.hint", manner.filter(Boolean).join(" · "))),
+      h("header", h("h2", { lang: languageOf(topic) }, topic), h("span.hint", foundBy(candidate))),
       pair(candidate),
     ],
     prompt: t("question.change"),
