@@ -17,6 +17,7 @@ CITY, ORCHARD = "Nothing would get me out of the city.", "We signed for the orch
 def test_a_host_reads_until_nothing_is_left(cli, notes, garden):
     for year, words in enumerate([CITY, AGAINST_RUNNING, FOR_RUNNING, CONTRAST, ORCHARD], 2019):
         notes.write(f"{year}-01-05.md", words)
+    notes.write("2017-01-05.md", "I love my diary.")
     notes.write("2018-01-05.md", "I love quokkas. #private")
 
     async def read(client):
@@ -29,6 +30,9 @@ def test_a_host_reads_until_nothing_is_left(cli, notes, garden):
                 pass
             return task
 
+        task = await next_task()
+        assert "diary" in str(task)
+        garden.correct("2017-01-05.md", private=True)
         task = await next_task()
         ids = {view["quote"]: view["id"] for view in task["views"]}
         assert list(ids) == [CITY, AGAINST_RUNNING, FOR_RUNNING, CONTRAST, ORCHARD] and task["remaining"] == 0
@@ -60,7 +64,7 @@ def test_a_host_reads_until_nothing_is_left(cli, notes, garden):
 
     asyncio.run(connect())
     tasks = [entry for entry in garden.sent() if entry.purpose == "get_reading_task"]
-    assert sorted(len(entry.passages) for entry in tasks) == [2, 5]
+    assert sorted(len(entry.passages) for entry in tasks) == [2, 5, 6]
 
 
 def test_tasks_are_bounded_and_hold_every_word_and_both_ends_of_a_rare_subject():

@@ -26,6 +26,8 @@ def found(vault, query):
     async def search():
         server = StdioServerParameters(command=sys.executable, args=arguments(vault), env=dict(os.environ), cwd=BUNDLE)
         async with Client(server) as client:
+            names = {tool.name for tool in (await client.list_tools()).tools}
+            assert {"get_reading_task", "submit_reading", "propose_change"} < names
             return (await client.call_tool("search_sources", {"query": query})).structured_content["results"]
 
     return [result["path"] for result in asyncio.run(search())]

@@ -53,6 +53,7 @@ class Finder:
         readers = self.readers()
         if rebuild:
             self._store.derived.drop_all_marks(readers.extractors)
+            self._store.set_fact(_READ_BY_MODEL, "")
         caught_up = self._views.catch_up(readers, self._sections())
         if readers.model:
             readers.model.say_what_was_spent()

@@ -43,7 +43,7 @@ class Task(BaseModel):
     task: str | None
     instructions: str
     views: list[TaskView] = []
-    remaining: int = Field(0, description="Other tasks that are not answered yet.")
+    remaining: int = Field(default=0, description="Other tasks that are not answered yet.")
 
 
 class Accepted(BaseModel):

@@ -50,8 +50,9 @@ class Opinions:
     def all(self) -> list[Opinion]:
         """Oldest first."""
         rows = self._db.records(f"SELECT {', '.join(Opinion._fields)} FROM opinions ORDER BY rowid")
-        ends = ("earlier", "later")
-        return [Opinion(**row | {end: record_from(Evidence, json.loads(row[end])) for end in ends}) for row in rows]
+        for row in rows:
+            row.update({end: record_from(Evidence, json.loads(row[end])) for end in ("earlier", "later")})
+        return [Opinion(**row) for row in rows]
 
     def add(self, opinion: Opinion, replace: bool = False) -> None:
         self._db.insert("opinions", to_json(opinion._asdict()), replace=replace, ignore=not replace)
@@ -62,8 +63,11 @@ class Opinions:
 
     def readings(self) -> list[Reading]:
         """Oldest first."""
-        rows = self._db.records(f"SELECT {', '.join(Reading._fields)} FROM readings ORDER BY rowid")
-        return [Reading(**row | {"places": [Place(*each) for each in json.loads(row["places"])]}) for row in rows]
+        rows = self._db.rows(f"SELECT {', '.join(Reading._fields)} FROM readings ORDER BY rowid")
+        return [
+            Reading(task, reader, role, [Place(*each) for each in json.loads(places)], created_at)
+            for task, reader, role, places, created_at in rows
+        ]
 
     def private_texts(self) -> dict[str, str]:
         """By digest."""

@@ -60,7 +60,7 @@ class ReadingSession:
             }
             for pair in pairs:
                 try:
-                    ends = halves(*(_quote(standing, id_) for id_ in (pair.earlier, pair.later)), self._store)
+                    ends = halves(_quote(standing, pair.earlier), _quote(standing, pair.later), self._store)
                     opinion = opinion_of(self._reader, *ends, pair.topic, pair.kind, pair.confidence, task.id)
                 except BadInput as error:
                     outcome.rejected.append((pair, str(error)))
