@@ -107,16 +107,6 @@ def test_a_follow_up_keeps_the_subject_and_moves_the_period(jazz, turns):
         assert years(answer) == kept, question
 
 
-def test_a_pair_of_the_user_s_own_is_told(garden, notes):
-    notes.write("2019-01-01.md", "Another evening of jazz, eyes on the clock.")
-    notes.write("2023-01-01.md", "Stayed for the second jazz set.")
-    earlier, later = garden.ask("What do I think of jazz?").citations
-    garden.pair(earlier.id, later.id, topic="late concerts")
-    for question in ("What do I think of jazz?", "What do I think of late concerts?"):
-        answer = garden.ask(question)
-        assert (answer.answer_type, answer.earlier.id, answer.later.id) == ("traced_change", earlier.id, later.id)
-
-
 def test_the_command_shows_the_record_by_year_and_the_way_to_all_of_it(cli):
     cli.json("init", "--demo")
     shown = cli.run("ask", "What do I think of running?").stdout

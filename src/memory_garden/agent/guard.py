@@ -12,6 +12,7 @@ from memory_garden.agent.toolbox import DAY, Toolbox
 from memory_garden.discovery.subject.trace import are_years_apart
 from memory_garden.records import LONGEST_QUOTE, Answer, Evidence
 from memory_garden.support import clock
+from memory_garden.support.periods import is_before
 from memory_garden.text.claims import causal_claims, cited_ids, own_words, quotations
 
 _DENIED = "The user has denied this reading. Do not offer it again."
@@ -86,7 +87,7 @@ def _change_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
         yield "A traced change needs both earlier and later."
         return
     if not _in_order(earlier, later, toolbox):
-        yield "The earlier end must be dated before the later one, unless one passage tells of the change itself."
+        yield "The earlier end must be dated before the later one, unless one entry tells of the change itself."
     if not any(isinstance(asked, SearchHypothesis) and asked.stance == "challenge" for _, asked in toolbox.calls):
         yield "Counter-evidence was not searched for. Call search_hypothesis_evidence with stance challenge."
     if _denied(answer.topic or later.quote, toolbox)(earlier, later):
@@ -117,11 +118,11 @@ def _denied(subject: str, toolbox: Toolbox) -> Callable[[Evidence, Evidence], bo
 
 def _in_order(earlier: Evidence, later: Evidence, toolbox: Toolbox) -> bool:
     if earlier.date != later.date:
-        return (earlier.date or "") < (later.date or "")
+        return is_before(earlier, later) or bool(earlier.revision and (earlier.date or "") < (later.date or ""))
     if earlier.note_id != later.note_id:
         return False
     if earlier.quote != later.quote:
-        return earlier.id == later.id or bool(earlier.revision)
+        return True
     # One quote for both ends will do only where an engine read it as a self-declared change.
     findings = (finding for trace in toolbox.access.traces.values() for finding in trace.topic.findings)
     return any(finding.earlier.quote == finding.later.quote == later.quote for finding in findings)

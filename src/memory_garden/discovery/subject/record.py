@@ -5,9 +5,10 @@ A view is often oblique, and search knows its passage, title and heading. So the
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -17,19 +18,19 @@ from memory_garden.records import LONGEST_QUOTE, Evidence, Passage
 from memory_garden.text.asking import keywords
 from memory_garden.text.normal import is_chinese
 from memory_garden.text.sentences import Span, sentence_spans
-from memory_garden.text.terms import terms
+from memory_garden.text.terms import content_words, terms
 
 # A logistic model of whether a quote is on the subject, fitted on labelled questions.
 _BIAS, _MATCH, _PASSAGE_RANK, _SECTION_RANK, _STRENGTH, _TOLD = 0.17, 0.47, -0.64, -0.41, 1.26, 0.27
 _LAST_RANK, _UNMARKED_STRENGTH = 200, 0.25
 _SURELY_NOT = 0.005
 
-# What `Engine.match` must give the best quote for the subject to have been written about: perhaps, and surely.
-_PERHAPS_WRITTEN, _SURELY_WRITTEN = 0.07, 0.15
+# What `Engine.match` must give for the subject to have been written about: perhaps, or surely.
+_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_QUOTES = 0.07, 0.29, 0.4
 _LEAST_RELEVANCE, _LEAST_CLOSENESS = 0.045, 0.1
 _HAS_A_SAY = 0.4
 _PASSAGES_READ, _SENTENCES_READ = 8, 3
-_SAME_NOTE, _SAME_YEAR = 0.6, 0.85  # What is left of a quote's claim to be shown, for each that is shown from there.
+_SAME_NOTE, _SAME_YEAR = 0.6, 0.85
 
 
 class Entry(NamedTuple):
@@ -46,10 +47,13 @@ class Record:
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> Record:
-        best, match = (max((each[field] for each in entries), default=0.0) for field in (2, 1))
+        best = max((entry.relevance for entry in entries), default=0.0)
+        matches = heapq.nlargest(3, (entry.match for entry in entries))
+        if not matches or matches[0] < _PERHAPS_WRITTEN:
+            return cls((), best, False)
         least = max(_LEAST_RELEVANCE, _LEAST_CLOSENESS * best)
-        kept = [entry for entry in entries if entry.relevance >= least and entry.match and match >= _PERHAPS_WRITTEN]
-        return cls(tuple(sorted(kept, key=lambda entry: entry.view.order)), best, match >= _SURELY_WRITTEN)
+        kept = sorted((e for e in entries if e.match and e.relevance >= least), key=lambda entry: entry.view.order)
+        return cls(tuple(kept), best, matches[0] >= _ONE_SURE_QUOTE or sum(matches) >= _THREE_FAIR_QUOTES)
 
     @property
     def views(self) -> list[Entry]:
@@ -68,25 +72,13 @@ class Record:
         return max((entry.relevance for entry in alike), default=0.0)
 
     def closest(self) -> list[Evidence]:
-        """Those that are close enough to speak for or against a view of the subject, the closest first."""
-        close = [entry for entry in self.entries if entry.relevance >= _HAS_A_SAY * self.best]
-        return [entry.view.evidence for entry in sorted(close, key=lambda entry: -entry.relevance)]
+        """Those that are close enough to speak for or against a view of the subject, in the order of `spread`."""
+        close = (entry for entry in self.entries if entry.relevance >= _HAS_A_SAY * self.best)
+        return [entry.view.evidence for entry in _varied(close)]
 
     def spread(self, limit: int) -> list[Entry]:
         """The closest views, oldest first, from as many notes and years as nearly as close ones allow."""
-        left, chosen = self.views, list[Entry]()
-        notes, years = Counter[tuple[str, str]](), Counter[str]()
-
-        def claim(entry: Entry) -> float:
-            view = entry.view
-            return entry.relevance * _SAME_NOTE ** notes[_occasion(view)] * _SAME_YEAR ** years[view.date[:4]]
-
-        while left and len(chosen) < limit:
-            chosen.append(entry := max(left, key=claim))
-            left.remove(entry)
-            notes[_occasion(entry.view)] += 1
-            years[entry.view.date[:4]] += 1
-        return sorted(chosen, key=lambda entry: entry.view.order)
+        return sorted(_varied(self.views)[:limit], key=lambda entry: entry.view.order)
 
     def quotes(self, limit: int) -> list[Evidence]:
         """The `spread`, with each view run on into those next to it in its passage, so that it reads as written."""
@@ -118,6 +110,16 @@ def weighed(subject: str, views: Sequence[View], found: Sequence[Passage], engin
     return list(map(entry, views, engine.match(subject, views))) if views else []
 
 
+def worth_weighing(subject: str, views: Iterable[View], found: Sequence[Passage]) -> list[View]:
+    """A view that neither stands near what search found nor has the subject's words could never be relevant enough."""
+    sections, words = set(map(_section, found)), content_words(keywords(subject))
+    return [
+        view
+        for view in views
+        if _section(view.passage) in sections or (words and all(word in view.quote.casefold() for word in words))
+    ]
+
+
 def sentences_on(subject: str, found: Sequence[Passage], besides: Sequence[View] = ()) -> list[View]:
     """The likeliest sentences of the best passages, which `weighed` can afford to read."""
     wanted, sentences = terms(keywords(subject)), []
@@ -135,6 +137,17 @@ def sentences_on(subject: str, found: Sequence[Passage], besides: Sequence[View]
 
 def is_within(day: str | None, since: str | None, until: str | None) -> bool:
     return (since or "") <= (day or "") <= (until or "9999")
+
+
+def _varied(entries: Iterable[Entry]) -> list[Entry]:
+    """The closest first, but each counts for less the more of its note and its year come before it."""
+    notes, years, claims = Counter[tuple[str, str]](), Counter[str](), []
+    for entry in sorted(entries, key=lambda entry: -entry.relevance):
+        note, year = (entry.view.passage.note_id, entry.view.date), entry.view.date[:4]
+        claims.append((entry.relevance * _SAME_NOTE ** notes[note] * _SAME_YEAR ** years[year], entry))
+        notes[note] += 1
+        years[year] += 1
+    return [entry for _, entry in sorted(claims, key=lambda claim: -claim[0])]
 
 
 def _run_on(chosen: Sequence[View], on_the_subject: Sequence[View]) -> Iterator[Evidence]:
@@ -174,7 +187,3 @@ def _holds(view: View, quote: Evidence) -> bool:
 
 def _section(passage: Passage) -> tuple[str, str, str | None]:
     return passage.note_id, passage.about, passage.date
-
-
-def _occasion(view: View) -> tuple[str, str]:
-    return view.passage.note_id, view.date

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from memory_garden.discovery.anchors import Holders, same_words
 from memory_garden.discovery.findings import Finding, JudgedTopic, changes, joined, restricted
 from memory_garden.discovery.sides import judged_leans
-from memory_garden.discovery.subject.record import Entry, Record, is_within, sentences_on, weighed
+from memory_garden.discovery.subject.record import Entry, Record, is_within, sentences_on, weighed, worth_weighing
 from memory_garden.engines.protocol import Engine, Judgement, Mark, Topic, View
 from memory_garden.records import CHANGES, Evidence, Passage
 from memory_garden.store.passages import Passages
@@ -25,6 +25,7 @@ _VIEWS_JUDGED = 12
 _CLOSE, _OTHER_END = 0.55, 0.2
 _GOOD_FIT = 0.27
 _TOLD_LENIENCY = 0.4  # With the subject named, few told changes are tried, so few are high by chance.
+_STEADY_LENIENCY = 0.9
 _NAMED = 0.7  # The relevance of a view in a topic that has the subject for its name.
 _OUTWEIGHED = 0.7  # A pair must reach this share of the confidence that the view held.
 _YEARS_APART = 700  # Days.
@@ -131,7 +132,7 @@ class Trace:
 
     def _best(self, judgements: Iterable[Judgement]) -> Pair | None:
         best = max(judgements, key=lambda judgement: judgement.confidence, default=None)
-        if not best or best.confidence < self.engine.threshold:
+        if not best or best.confidence < _STEADY_LENIENCY * self.engine.threshold:
             return None
         return best.earlier.evidence, best.later.evidence
 
@@ -144,24 +145,26 @@ def record_of(
     engine: Engine,
     passages: Passages,
 ) -> Record:
-    """A change may have been proposed between words that no engine marked, so those are weighed as views too."""
-    marked = Holders([view.evidence] for view in views) if any(c.rank for t in known for c in t.findings) else None
-    ends = (
-        end for topic in known for change in topic.findings if change.rank for end in (change.earlier, change.later)
-    )
-    views = list(views)
-    for end in dict.fromkeys(ends):
-        if marked and not (marked.of(end) or end.revision) and (passage := passages.find(end.id)):
+    """`found` is what a search for the subject gave, best first."""
+    views = [*views, *_proposed_ends(known, views, passages)]
+    named = [topic.entries for topic in known if _is_named(topic, subject)]
+    holders = Holders(named)
+    in_topic = dict.fromkeys(view for view in views if named and holders.of(view.evidence))
+    near = [view for view in worth_weighing(subject, views, found) if view not in in_topic]
+    entries = weighed(subject, [*near, *sentences_on(subject, found, [*near, *in_topic])], found, engine)
+    return Record.of([*entries, *(Entry(view, 1.0, _NAMED) for view in in_topic)])
+
+
+def _proposed_ends(known: Sequence[JudgedTopic], views: Sequence[View], passages: Passages) -> Iterator[View]:
+    """A reader or the user may have paired words that no engine marked. Those are views too."""
+    proposed = (change for topic in known for change in topic.findings if change.rank)
+    ends = dict.fromkeys(end for change in proposed for end in (change.earlier, change.later) if not end.revision)
+    notes = {end.note_id for end in ends}
+    marked = Holders([view.evidence] for view in views if view.passage.note_id in notes)
+    for end in ends:
+        if not marked.of(end) and (passage := passages.find(end.id)):
             start = passage.text.find(end.quote)
-            views.append(View(passage, Mark((start, start + len(end.quote)), "", "", 1.0)))
-    entries = weighed(subject, [*views, *sentences_on(subject, found, views)], found, engine)
-    if named := [quote for topic in known if _is_named(topic, subject) for quote in topic.entries]:
-        holders = Holders([named])
-        entries = [
-            Entry(each.view, 1.0, max(each.relevance, _NAMED)) if holders.of(each.view.evidence) else each
-            for each in entries
-        ]
-    return Record.of(entries)
+            yield View(passage, Mark((start, start + len(end.quote)), "", "", 1.0))
 
 
 def are_years_apart(earlier: str | None, later: str | None) -> bool:
