@@ -247,7 +247,7 @@ class Garden:
     # Discovery
 
     def extract_snapshots(self, *, rebuild: bool = False) -> Extraction:
-        return self._up_to_date("extract").finder.extract(rebuild)
+        return self._up_to_date("extract").pipeline.extract(rebuild)
 
     def discover(
         self, *, everything: bool = False, wait: bool = True, answered: bool = False, seconds: float | None = None
@@ -296,7 +296,7 @@ class Garden:
         from memory_garden.discovery.feedback.said import reactions
 
         services = self._synced_once()
-        return reactions(services.store, services.finder.ready_topics()[0])
+        return reactions(services.store, services.pipeline.ready_topics()[0])
 
     def pair(
         self,
@@ -313,7 +313,7 @@ class Garden:
         self.sync(vectors=False)
         store = self._services.store
         ends = chosen_end(store, earlier, earlier_quote), chosen_end(store, later, later_quote)
-        return by_hand(store, self._services.finder, *ends, checked_text(topic) if topic else None)
+        return by_hand(store, self._services.pipeline, *ends, checked_text(topic) if topic else None)
 
     def unpair(self, candidate_id: str) -> None:
         """Take back a pair of your own. A verdict on it stays."""
@@ -448,7 +448,7 @@ class Garden:
         from memory_garden.discovery.reading.host import HostReading
 
         services = self._synced_once()
-        return HostReading(services.store, services.finder, services.gate, client)
+        return HostReading(services.store, services.pipeline, services.gate, client)
 
     @property
     def memory(self) -> Memory:

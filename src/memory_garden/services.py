@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from memory_garden.agent.agent import Agent
     from memory_garden.agent.toolbox import Toolbox
     from memory_garden.discovery.feedback.revisits import Revisits
-    from memory_garden.discovery.finder import Finder
+    from memory_garden.discovery.pipeline import Pipeline
     from memory_garden.discovery.reports.sharing import Sharing
     from memory_garden.discovery.review import Review
     from memory_garden.memory import Memory
@@ -161,44 +161,44 @@ class Services:
         return Search(self.store, self._vectors)
 
     @cached_property
-    def finder(self) -> Finder:
-        from memory_garden.discovery.finder import Finder
+    def pipeline(self) -> Pipeline:
+        from memory_garden.discovery.pipeline import Pipeline
 
-        return Finder(self.store, self.search, self.engines.readers, self.reporter)
+        return Pipeline(self.store, self.search, self.engines.readers, self.reporter)
 
     @cached_property
     def review(self) -> Review:
         from memory_garden.discovery.review import Review
 
-        return Review(self.store, self.search, self.finder)
+        return Review(self.store, self.search, self.pipeline)
 
     @cached_property
     def revisits(self) -> Revisits:
         from memory_garden.discovery.feedback.revisits import Revisits
 
-        return Revisits(self.store, self.finder)
+        return Revisits(self.store, self.pipeline)
 
     def sharing(self) -> Sharing:
         """By the private marks as they are this moment."""
         from memory_garden.discovery.reports.sharing import Sharing
 
         self.sync(vectors=False)
-        return Sharing(self.gate, self.finder.ready_topics()[0])
+        return Sharing(self.gate, self.pipeline.ready_topics()[0])
 
     def toolbox(self, client: str) -> Toolbox:
         from memory_garden.agent.access import Access
         from memory_garden.agent.toolbox import Toolbox
 
         return Toolbox(
-            Access(self.store, self.search, self.finder, self.gate, outside=True), client, self.settings.language
+            Access(self.store, self.search, self.pipeline, self.gate, outside=True), client, self.settings.language
         )
 
     def agent(self, use_verdicts: bool) -> Agent:
         from memory_garden.agent.access import Access
         from memory_garden.agent.agent import Agent
 
-        access = Access(self.store, self.search, self.finder, self.gate, use_verdicts=use_verdicts)
-        return Agent(access, self.settings, self.reporter, self.engines.chat("ask"), self.finder.topics)
+        access = Access(self.store, self.search, self.pipeline, self.gate, use_verdicts=use_verdicts)
+        return Agent(access, self.settings, self.reporter, self.engines.chat("ask"), self.pipeline.topics)
 
     @cached_property
     def memory(self) -> Memory:

@@ -14,7 +14,7 @@ HOST = Reader("claude", "host")
 
 def pair(garden, earlier, later, reader=USER, topic="where to live"):
     ends = (garden.inspect(path).passages[0] for path in (earlier, later))
-    return propose(garden._services.store, garden._services.finder, *ends, topic, reader)
+    return propose(garden._services.store, garden._services.pipeline, *ends, topic, reader)
 
 
 def shown(garden):

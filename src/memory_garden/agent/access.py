@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from memory_garden.discovery.anchors import same_words
-from memory_garden.discovery.finder import Finder
-from memory_garden.discovery.findings import JudgedTopic, visible_part
+from memory_garden.discovery.changes import JudgedTopic, visible_part
+from memory_garden.discovery.pipeline import Pipeline
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.subject.context import Context
 from memory_garden.discovery.subject.trace import Trace
@@ -22,7 +22,7 @@ from memory_garden.text.terms import terms
 class Access:
     store: Store
     search: Search
-    finder: Finder
+    pipeline: Pipeline
     gate: Gate
     outside: bool = False
     use_verdicts: bool = True
@@ -37,7 +37,7 @@ class Access:
         return replace(self, outside=outside)
 
     def context(self) -> Context:
-        self._context = self._context or Context(self.store, self.search, self.finder.readers().offline, self.outside)
+        self._context = self._context or Context(self.store, self.search, self.pipeline.readers().offline, self.outside)
         return self._context
 
     def refresh(self) -> None:
@@ -53,13 +53,13 @@ class Access:
             if since or until:
                 self.traces[key] = self.trace(subject).within(since, until)
             else:
-                self.traces[key] = trace = self.finder.trace(subject, self._may_see())
+                self.traces[key] = trace = self.pipeline.trace(subject, self._may_see())
                 self.consulted |= {quote.note_id for quote in trace.quotes}
         return self.traces[key]
 
     def topics(self) -> tuple[list[JudgedTopic], bool]:
-        topics, pending = self.finder.ready_topics()
-        topics = [topic for topic in topics if topic.findings]
+        topics, pending = self.pipeline.ready_topics()
+        topics = [topic for topic in topics if topic.changes]
         if may_see := self._may_see():
             topics = visible_part(topics, may_see)
         self.consulted |= {quote.note_id for topic in topics for quote in topic.quotes}

@@ -68,7 +68,7 @@ class Agent:
 
     def _offline(self, question: Question, trace: list[TraceStep]) -> Answer:
         run = self._run(question, trace, outside=False)
-        planner = Planner(run, question, self._name(question), self.access.finder.readers().offline.name)
+        planner = Planner(run, question, self._name(question), self.access.pipeline.readers().offline.name)
         answer = _finished(planner.answer(), question, run)
         # A topic's name is the user's own words, and an open answer is nothing but names and dates.
         found = [] if answer.answer_type == "discovery" else faults(answer, question, run.toolbox)

@@ -124,5 +124,5 @@ def _in_order(earlier: Evidence, later: Evidence, toolbox: Toolbox) -> bool:
     if earlier.quote != later.quote:
         return True
     # One quote for both ends will do only where an engine read it as a self-declared change.
-    findings = (finding for trace in toolbox.access.traces.values() for finding in trace.topic.findings)
-    return any(finding.earlier.quote == finding.later.quote == later.quote for finding in findings)
+    changes = (change for trace in toolbox.access.traces.values() for change in trace.topic.changes)
+    return any(change.earlier.quote == change.later.quote == later.quote for change in changes)

@@ -108,7 +108,7 @@ def find_change_candidates(access: Access, asked: schemas.TopicQuery) -> schemas
         ),
         held=unless_disowned(trace.held),
         contextual=unless_disowned(trace.contextual),
-        denied=len(topic.findings) - len(standing),
+        denied=len(topic.changes) - len(standing),
     )
 
 

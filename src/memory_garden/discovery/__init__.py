@@ -1,5 +1,6 @@
 """From passages to candidates.
 
-`views` extracts and caches views, `analysis` has them grouped and judged, `ranking` weighs the findings against what the
-user said, and `weekly` offers a few. `trace` does the same for one named subject. `finder` runs them in order.
+`views` extracts and caches views, and `analysis` has them grouped and judged offline. `reading` puts them before a
+stronger reader, whose `opinions` outrank that. `ranking` weighs the changes against what the user said, and `weekly`
+offers a few. `subject` follows one named subject. `pipeline` runs the stages in order.
 """

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory_garden.discovery.findings import JudgedTopic, changes, judged
+from memory_garden.discovery.changes import JudgedTopic, changes_among, judged
 from memory_garden.discovery.topics import merged
 from memory_garden.engines.protocol import Engine, Topic, View
 from memory_garden.records import Passage
@@ -56,7 +56,7 @@ def analyse(
             in_whole.append(judgement)
     for pair, verdicts in zip(pairs, of_pairs, strict=True):
         was, new = pair.timeline
-        if changes(verdicts := [j for j in verdicts if j.earlier == was != j.later], engine.threshold):
+        if changes_among(verdicts := [j for j in verdicts if j.earlier == was != j.later], engine.threshold):
             index = topic_of.setdefault((new.passage.id, new.mark.span), len(topics))
             if index == len(topics):
                 topics.append(Topic(pair.name, (new,)))
@@ -66,7 +66,7 @@ def analyse(
             judgements[index] += verdicts
 
     found = (judged(topic, each, engine, engine.threshold) for topic, each in zip(topics, judgements, strict=True))
-    return [topic for topic in found if len(topic.entries) > 1 or topic.findings]
+    return [topic for topic in found if len(topic.entries) > 1 or topic.changes]
 
 
 def _same_place(view: View, other: View) -> bool:

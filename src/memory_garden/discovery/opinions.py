@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from memory_garden.discovery.anchors import Holders, same_words
-from memory_garden.discovery.findings import Finding, JudgedTopic, change_id, joined
+from memory_garden.discovery.changes import Change, JudgedTopic, change_id, joined
 from memory_garden.errors import BadInput
 from memory_garden.records import LONGEST_QUOTE, Evidence, Relation, Signal
 from memory_garden.store import Store
@@ -115,17 +115,17 @@ class OpinionTable:
                     others = (entry for entry in topic.entries if not any(same_words(entry, end) for end in ends))
                     parts.append(replace(topic, entries=tuple(others)))
             made.append(joined(group[0].topic, parts))
-        return made + [topic for topic in left.values() if len(topic.entries) > 1 or topic.findings]
+        return made + [topic for topic in left.values() if len(topic.entries) > 1 or topic.changes]
 
     def without_overruled(self, topic: JudgedTopic, proposed: Holders | None = None) -> JudgedTopic:
         """Less the offline engine's changes that a stronger reader has read, or has proposed in its own way."""
         kept = (
             change
-            for change in topic.findings
+            for change in topic.changes
             if change.rank
             or not (self._read_together(change.earlier, change.later) or (proposed and proposed.of(change.later)))
         )
-        return replace(topic, findings=tuple(kept))
+        return replace(topic, changes=tuple(kept))
 
     def standing(self) -> list[Opinion]:
         """With today's quotes, the strongest first, and one for each pair."""
@@ -195,11 +195,11 @@ def _by_subject(opinions: Iterable[Opinion]) -> list[list[Opinion]]:
     return groups
 
 
-def _change(opinion: Opinion) -> Finding:
+def _change(opinion: Opinion) -> Change:
     earlier, later = opinion.earlier, opinion.later
     told = _one_entry(earlier, later)
     read: Signal = "revision" if earlier.revision else "explicit_contrast" if told else "snapshot_pair"
-    return Finding(
+    return Change(
         *(opinion.kind, read if opinion.task else "proposed", opinion.confidence, earlier, later, {}),
         reader=opinion.reader,
         rank=_RANKS[opinion.role],

@@ -1,4 +1,4 @@
-"""Findings into candidates: one for each turn of a topic, scored, and never one that the user denied.
+"""Changes into candidates: one for each turn of a topic, scored, and never one that the user denied.
 
 score = confidence × importance × novelty × reaction
 """
@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memory_garden.discovery.anchors import Holders, same_words
+from memory_garden.discovery.changes import Change, JudgedTopic
 from memory_garden.discovery.denials import Denials
-from memory_garden.discovery.findings import Finding, JudgedTopic
 from memory_garden.discovery.turns import same_turn
 from memory_garden.records import Candidate, Evidence, Reaction, VerdictKind
 from memory_garden.store.feedback import Feedback
@@ -41,47 +41,47 @@ class Ranking:
         self._holders = Holders((said.earlier, said.later) for said in self._said)
 
     def open_candidates(self, topics: Sequence[JudgedTopic]) -> list[Candidate]:
-        every = (self.candidate(topic, finding) for topic in topics if not topic.muted for finding in self.turns(topic))
+        every = (self.candidate(topic, change) for topic in topics if not topic.muted for change in self.turns(topic))
         candidates = [candidate for candidate in every if candidate.verdict not in CONFIRMING]
         return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.id))
 
     def standing(self, topic: JudgedTopic) -> Candidate | None:
         """The topic's most confident change that the user has not denied."""
-        return next((self.candidate(topic, finding) for finding in self.undenied(topic)), None)
+        return next((self.candidate(topic, change) for change in self.undenied(topic)), None)
 
-    def turns(self, topic: JudgedTopic) -> list[Finding]:
+    def turns(self, topic: JudgedTopic) -> list[Change]:
         """The most confident change of each turn."""
-        chosen: list[Finding] = []
-        for finding in self.undenied(topic) if topic.findings else ():
+        chosen: list[Change] = []
+        for change in self.undenied(topic) if topic.changes else ():
             # What a reader gave as two changes stays two.
-            if not any(same_turn(finding, other) for other in chosen if not finding.task or other.task != finding.task):
-                chosen.append(finding)
+            if not any(same_turn(change, other) for other in chosen if not change.task or other.task != change.task):
+                chosen.append(change)
         return chosen
 
-    def undenied(self, topic: JudgedTopic) -> Iterator[Finding]:
-        denied = self.denials.within(topic.quotes if topic.findings else ())
-        return (each for each in topic.findings if not denied(each.earlier, each.later, by_hand=each.reader == "user"))
+    def undenied(self, topic: JudgedTopic) -> Iterator[Change]:
+        denied = self.denials.within(topic.quotes if topic.changes else ())
+        return (each for each in topic.changes if not denied(each.earlier, each.later, by_hand=each.reader == "user"))
 
-    def candidate(self, topic: JudgedTopic, finding: Finding) -> Candidate:
+    def candidate(self, topic: JudgedTopic, change: Change) -> Candidate:
         history = self._about(topic.quotes)
-        about_this = [said for said in history if _covers(said, finding)]
+        about_this = [said for said in history if _covers(said, change)]
         shown = [
             clock.days_between(said.at, clock.today()) for said in about_this if not (said.reaction or said.verdict)
         ]
         parts = {
-            "confidence": finding.confidence,
+            "confidence": change.confidence,
             "importance": _importance(topic),
             "novelty": 1.0 if not shown else _SHOWN_THIS_WEEK if min(shown) < 7 else _SHOWN_BEFORE,
             "reaction": _REACTION_WEIGHTS[next((said.reaction for said in reversed(history) if said.reaction), None)],
         }
         return Candidate(
-            *(finding.id, topic.name, finding.kind, finding.signal, finding.confidence),
+            *(change.id, topic.name, change.kind, change.signal, change.confidence),
             score=round(math.prod(parts.values()), 4),
-            earlier=finding.earlier,
-            later=finding.later,
+            earlier=change.earlier,
+            later=change.later,
             score_parts=parts,
-            signals=finding.signals,
-            reader=finding.reader,
+            signals=change.signals,
+            reader=change.reader,
             reaction=next((said.reaction for said in reversed(about_this) if said.reaction), None),
             verdict=next((said.verdict for said in reversed(about_this) if said.verdict), None),
         )
@@ -107,11 +107,11 @@ def _holds(quotes: Sequence[Evidence], said: _Said) -> bool:
     return all(any(same_words(end, quote) for quote in quotes) for end in ends)
 
 
-def _covers(said: _Said, finding: Finding) -> bool:
+def _covers(said: _Said, change: Change) -> bool:
     """What was said of a turn holds for other quotes of it too, unless they were written afterwards."""
-    if all(same_words(finding.earlier, end) or same_words(finding.later, end) for end in (said.earlier, said.later)):
+    if all(same_words(change.earlier, end) or same_words(change.later, end) for end in (said.earlier, said.later)):
         return True
-    return finding.reader != "user" and (finding.later.date or "") <= said.at[:10] and same_turn(finding, said)
+    return change.reader != "user" and (change.later.date or "") <= said.at[:10] and same_turn(change, said)
 
 
 def _importance(topic: JudgedTopic) -> float:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from memory_garden.discovery import weekly
 from memory_garden.discovery.anchors import Holders, same_words
+from memory_garden.discovery.changes import JudgedTopic
 from memory_garden.discovery.denials import DENYING, Denials
-from memory_garden.discovery.finder import Finder
-from memory_garden.discovery.findings import JudgedTopic
+from memory_garden.discovery.pipeline import Pipeline
 from memory_garden.discovery.ranking import CONFIRMING, Ranking
 from memory_garden.discovery.subject import timeline
 from memory_garden.discovery.subject.context import Context
@@ -35,15 +35,15 @@ class _Subject(NamedTuple):
 
 
 class Review:
-    def __init__(self, store: Store, search: Search, finder: Finder) -> None:
-        self._store, self._search, self._finder = store, search, finder
+    def __init__(self, store: Store, search: Search, pipeline: Pipeline) -> None:
+        self._store, self._search, self._pipeline = store, search, pipeline
 
     def discover(self, weekly_limit: int | None, *, wait: bool, answered: bool, until: float = math.inf) -> Discovery:
         """This week's candidates, or every open one when there is no limit."""
         if wait:
-            topics, engine, pending = self._finder.topics(until)
+            topics, engine, pending = self._pipeline.topics(until)
         else:
-            (topics, pending), engine = self._finder.ready_topics(), self._finder.readers().name
+            (topics, pending), engine = self._pipeline.ready_topics(), self._pipeline.readers().name
         if weekly_limit is None:
             candidates = Ranking(self._store.feedback).open_candidates(topics)
         else:
@@ -62,7 +62,7 @@ class Review:
         return Discovery(tuple(candidates), engine, why_empty, pending)
 
     def react(self, candidate_id: str, reaction: Reaction | None) -> None:
-        topics, feedback = self._finder.ready_topics()[0], self._store.feedback.today()
+        topics, feedback = self._pipeline.ready_topics()[0], self._store.feedback.today()
         subject = self._subject(candidate_id, topics)
         if not (subject.claim == "change" and subject.earlier and subject.later):
             raise BadInput(
@@ -82,7 +82,7 @@ class Review:
                 feedback.react(subject.id, reaction, subject.earlier, subject.later)
 
     def add_verdict(self, subject_id: str, kind: VerdictKind, note: str | None, now: str | None) -> Verdict:
-        topics, feedback = self._finder.ready_topics()[0], self._store.feedback.today()
+        topics, feedback = self._pipeline.ready_topics()[0], self._store.feedback.today()
         subject = self._subject(subject_id, topics)
         same = _same_reading(subject, self._store)
         if not now and kind in CONFIRMING:  # Changing "yes" to "partly" does not unsay it.
@@ -135,19 +135,19 @@ class Review:
 
     def known_topic(self, name: str) -> JudgedTopic | None:
         return next(
-            (topic for topic in self._finder.ready_topics()[0] if topic.name.casefold() == name.casefold()), None
+            (topic for topic in self._pipeline.ready_topics()[0] if topic.name.casefold() == name.casefold()), None
         )
 
     def timeline(self, subject: str) -> Timeline:
         known = self.known_topic(subject)
-        trace = self._finder.trace(known.name if known else subject)
+        trace = self._pipeline.trace(known.name if known else subject)
         context = Context(self._store, self._search, trace.engine)
         change = Ranking(self._store.feedback).standing(trace.topic)
         return timeline.timeline(trace.topic, change, trace.record.closest(), context)
 
     def summaries(self, wait: bool) -> list[TopicSummary]:
         """Topics with a change first, then by how often they were written about."""
-        topics = self._finder.topics().topics if wait else self._finder.ready_topics()[0]
+        topics = self._pipeline.topics().topics if wait else self._pipeline.ready_topics()[0]
         ranking, last_written = Ranking(self._store.feedback), self._store.passages.latest_date()
         summaries = [timeline.summary(topic, ranking.standing(topic), last_written) for topic in topics]
         return sorted(summaries, key=lambda topic: (topic.muted, not topic.turning_date, -len(topic.dates), topic.name))
@@ -189,7 +189,7 @@ class Review:
         chosen = self._named(names)
         if action == "merge" and len({topic.name for topic in chosen}) < 2:
             raise BadInput(tr("Name at least two topics to merge.", "请至少给出两个要合并的话题。"))
-        others = {t.name.casefold() for t in self._finder.ready_topics()[0]} - {t.name.casefold() for t in chosen}
+        others = {t.name.casefold() for t in self._pipeline.ready_topics()[0]} - {t.name.casefold() for t in chosen}
         if new_name and new_name.casefold() in others:
             raise BadInput(
                 tr(
@@ -200,7 +200,7 @@ class Review:
         return chosen
 
     def _named(self, names: Sequence[str]) -> list[JudgedTopic]:
-        topics = {topic.name.casefold(): topic for topic in self._finder.ready_topics()[0]}
+        topics = {topic.name.casefold(): topic for topic in self._pipeline.ready_topics()[0]}
         if unknown := [name for name in names if name.casefold() not in topics]:
             raise NotFound(
                 tr(
@@ -220,7 +220,7 @@ class Review:
             claim: Claim = "no_change" if answer.answer_type == "no_change" else "change"
             return _Subject(wanted, answer.topic, answer.earlier, answer.later, claim)
         known = [
-            *(_Subject(f.id, t.name, f.earlier, f.later) for t in topics for f in t.findings),
+            *(_Subject(f.id, t.name, f.earlier, f.later) for t in topics for f in t.changes),
             *(_Subject(s.candidate_id, s.topic, s.earlier, s.later) for s in feedback.showings()),
             # What was answered can still be changed, though no engine finds it any more.
             *(_Subject(v.subject_id, v.topic, v.earlier, v.later, v.claim) for v in feedback.verdicts()),
@@ -250,7 +250,7 @@ class Review:
                 f"Nothing more this week. `discover --all` lists the {len(waiting)} still open.",
                 f"本周没有更多了。`discover --all` 可列出尚未处理的 {len(waiting)} 条。",
             )
-        if any(topic.findings for topic in topics):
+        if any(topic.changes for topic in topics):
             return tr(
                 "You have answered or muted every change found. New writing may bring more.",
                 "找到的变化你都已回应或静音，继续写作也许会带来新的。",

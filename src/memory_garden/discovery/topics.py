@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memory_garden.discovery.anchors import Holders
-from memory_garden.discovery.findings import JudgedTopic, joined
+from memory_garden.discovery.changes import JudgedTopic, joined
 from memory_garden.engines.protocol import Topic
 from memory_garden.store.feedback import TopicEdit
 

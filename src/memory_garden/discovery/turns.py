@@ -8,7 +8,7 @@ from memory_garden.discovery.anchors import same_words
 from memory_garden.records import Evidence
 
 
-class Change(Protocol):
+class HasEnds(Protocol):
     @property
     def earlier(self) -> Evidence: ...
 
@@ -21,10 +21,10 @@ class Ends(NamedTuple):
     later: Evidence
 
 
-def same_turn(one: Change, other: Change) -> bool:
+def same_turn(one: HasEnds, other: HasEnds) -> bool:
     return same_words(one.later, other.later) or not (_is_over_before(one, other) or _is_over_before(other, one))
 
 
-def _is_over_before(first: Change, second: Change) -> bool:
+def _is_over_before(first: HasEnds, second: HasEnds) -> bool:
     end = first.later.date or ""
     return end <= (second.earlier.date or "") and end < (second.later.date or "")

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from memory_garden.discovery.anchors import Holders
-from memory_garden.discovery.findings import JudgedTopic
+from memory_garden.discovery.changes import JudgedTopic
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.turns import same_turn
 from memory_garden.records import Candidate, Week
@@ -26,9 +26,9 @@ def this_week(store: Store, topics: Sequence[JudgedTopic], limit: int, top_up: b
         candidates = {}
         for showing in (showing for showing in store.feedback.today().showings() if showing.week == week):
             for topic in (topics[i] for i in sorted(holders.of(showing.earlier) & holders.of(showing.later))):
-                if (turn := [f for f in topic.findings if same_turn(f, showing)]) and not topic.muted:
-                    finding = next((f for f in turn if f.id == showing.candidate_id), turn[0])
-                    candidates[finding.id] = ranking.candidate(topic, finding)
+                if (turn := [f for f in topic.changes if same_turn(f, showing)]) and not topic.muted:
+                    change = next((f for f in turn if f.id == showing.candidate_id), turn[0])
+                    candidates[change.id] = ranking.candidate(topic, change)
                     break
         return list(candidates.values())
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memory_garden.discovery.findings import Finding
+from memory_garden.discovery.changes import Change
 from memory_garden.privacy.marks import keep_private
 from memory_garden.records import Evidence, Revision, Transfer
 from memory_garden.services import Services
@@ -273,7 +273,7 @@ def _make_ours(row: Row) -> None:
         if str(row.get(key)).startswith("C") and row.get("earlier") and row.get("later"):
             # A candidate's id is a hash of its quotes and their notes' ids.
             earlier, later = (record_from(Evidence, row[end]) for end in ("earlier", "later"))
-            row[key] = Finding("true_change", "revision", 0, earlier, later, {}).id
+            row[key] = Change("true_change", "revision", 0, earlier, later, {}).id
 
 
 def _from_earlier_revisions(user_data: UserData) -> Mapping[str, list[Row]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from memory_garden.discovery.anchors import Holders
-from memory_garden.discovery.findings import JudgedTopic
+from memory_garden.discovery.changes import JudgedTopic
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.store.feedback import Feedback
 from memory_garden.support.language import tr
@@ -14,8 +14,8 @@ from memory_garden.support.language import tr
 
 def effects(feedback: Feedback, parts: Sequence[JudgedTopic], name: str) -> Iterator[str]:
     """A sentence for each: on the names, the mutes and the user's answers."""
-    findings = sorted((finding for part in parts for finding in part.findings), key=lambda each: -each.confidence)
-    whole = JudgedTopic(name, tuple(entry for part in parts for entry in part.entries), tuple(findings))
+    changes = sorted((change for part in parts for change in part.changes), key=lambda each: -each.confidence)
+    whole = JudgedTopic(name, tuple(entry for part in parts for entry in part.entries), tuple(changes))
     in_whole, views = Holders([whole.quotes]), len(whole.entries)
     lost = _listed([part.name for part in parts if part.name != name])
     yield tr(
@@ -39,8 +39,8 @@ def effects(feedback: Feedback, parts: Sequence[JudgedTopic], name: str) -> Iter
             "你上次在这里的回答是“没有”或“没意思”，因此整个话题会少出现。",
         )
     ranking = Ranking(feedback)
-    still_open = {finding.id for finding in ranking.undenied(whole)}
-    if denied := sum(finding.id not in still_open for part in parts for finding in ranking.turns(part)):
+    still_open = {change.id for change in ranking.undenied(whole)}
+    if denied := sum(change.id not in still_open for part in parts for change in ranking.turns(part)):
         yield tr(
             f"A no that you gave in one part will also close {denied} of the open questions.",
             f"你在其中一个话题里的否认，会同时关闭 {denied} 个未回答的问题。",

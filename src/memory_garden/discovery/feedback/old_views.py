@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from memory_garden.discovery.anchors import Holders
-from memory_garden.discovery.findings import JudgedTopic
+from memory_garden.discovery.changes import JudgedTopic
 from memory_garden.engines.protocol import View
 from memory_garden.records import Evidence
 from memory_garden.support import clock
@@ -85,7 +85,7 @@ def _score(view: View, today: str) -> float:
 
 def _is_settled(topic: JudgedTopic, view: View) -> bool:
     """The user silenced the topic, is asked about it as a change, or wrote about it again."""
-    return topic.muted or bool(topic.findings) or any(_is_later(entry.date, view) for entry in topic.entries)
+    return topic.muted or bool(topic.changes) or any(_is_later(entry.date, view) for entry in topic.entries)
 
 
 def _said_again(view: View, views: Sequence[View]) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from memory_garden.discovery.anchors import same_words
+from memory_garden.discovery.changes import change_id
 from memory_garden.discovery.denials import DENYING
-from memory_garden.discovery.finder import Finder
-from memory_garden.discovery.findings import change_id
 from memory_garden.discovery.opinions import USER, OpinionTable, Reader, opinion_of
+from memory_garden.discovery.pipeline import Pipeline
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.records import Candidate, Evidence, Relation
@@ -38,9 +38,9 @@ def chosen_end(store: Store, evidence_id: str, words: str | None) -> Evidence:
     return passage.evidence(*found.span())
 
 
-def by_hand(store: Store, finder: Finder, earlier: Evidence, later: Evidence, topic: str | None) -> Candidate:
+def by_hand(store: Store, pipeline: Pipeline, earlier: Evidence, later: Evidence, topic: str | None) -> Candidate:
     """Saying that it changed takes back an earlier no to these very quotes."""
-    propose(store, finder, earlier, later, topic)  # First, so that a pair that is refused takes nothing back.
+    propose(store, pipeline, earlier, later, topic)  # First, so that a pair that is refused takes nothing back.
     feedback = store.feedback.today()
 
     def about_these(first: Evidence | None, last: Evidence | None) -> bool:
@@ -53,12 +53,12 @@ def by_hand(store: Store, finder: Finder, earlier: Evidence, later: Evidence, to
         for verdict in feedback.verdicts():
             if verdict.claim == "change" and verdict.kind in DENYING and about_these(verdict.earlier, verdict.later):
                 feedback.retract_verdict(verdict.id)
-    return _shown(store, finder, change_id(earlier, later))
+    return _shown(store, pipeline, change_id(earlier, later))
 
 
 def propose(
     store: Store,
-    finder: Finder,
+    pipeline: Pipeline,
     earlier: Evidence,
     later: Evidence,
     topic: str | None = None,
@@ -69,12 +69,12 @@ def propose(
     """The quotes are cut from today's passages. Proposing a pair again replaces what that reader said of it."""
     opinion = opinion_of(reader, earlier, later, topic, kind, confidence)
     store.opinions.add(opinion, replace=True)
-    return _shown(store, finder, opinion.candidate_id)
+    return _shown(store, pipeline, opinion.candidate_id)
 
 
-def _shown(store: Store, finder: Finder, candidate_id: str) -> Candidate:
-    for shown in finder.ready_topics()[0]:
-        for change in shown.findings:
+def _shown(store: Store, pipeline: Pipeline, candidate_id: str) -> Candidate:
+    for shown in pipeline.ready_topics()[0]:
+        for change in shown.changes:
             if change.id == candidate_id:
                 return Ranking(store.feedback).candidate(shown, change)
     raise BadInput(tr("The note has changed meanwhile. Choose the quotes again.", "笔记已有改动，请重新选择引文。"))

@@ -7,7 +7,7 @@ from itertools import islice
 
 from memory_garden.discovery.anchors import Holders
 from memory_garden.discovery.denials import Denials
-from memory_garden.discovery.finder import Finder
+from memory_garden.discovery.pipeline import Pipeline
 from memory_garden.errors import NotFound
 from memory_garden.records import Revisit, RevisitAnswer
 from memory_garden.store import GENERATION, Store
@@ -19,8 +19,8 @@ _LAST_LOOK = "looked for revisits"  # A fact.
 
 
 class Revisits:
-    def __init__(self, store: Store, finder: Finder) -> None:
-        self._store, self._finder = store, finder
+    def __init__(self, store: Store, pipeline: Pipeline) -> None:
+        self._store, self._pipeline = store, pipeline
 
     def all(self) -> list[Revisit]:
         """An answered one lasts whatever becomes of its note. An open one goes when its words do."""
@@ -63,12 +63,12 @@ class Revisits:
 
     def _top_up(self, week: str, places: int) -> None:
         # Choosing reads every view, so a week that stays short is not filled again until something has changed.
-        look = repr((week, places, self._store.fact(GENERATION), self._finder.readers().extractors))
+        look = repr((week, places, self._store.fact(GENERATION), self._pipeline.readers().extractors))
         if self._store.fact(_LAST_LOOK) == look:
             return
         from memory_garden.discovery.feedback.old_views import worth_asking
 
-        views, topics = self._finder.views(), self._finder.ready_topics()[0]
+        views, topics = self._pipeline.views(), self._pipeline.ready_topics()[0]
         asked, denials = self._store.revisits.all(), Denials(self._store.feedback)
         seen = Holders([self._store.quotes.today(revisit.view)] for revisit in asked)
         chosen = list(islice(worth_asking(views, topics, lambda q: bool(seen.of(q)) or denials.disowns(q)), places))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memory_garden.discovery.anchors import Holders
-from memory_garden.discovery.findings import JudgedTopic
+from memory_garden.discovery.changes import JudgedTopic
 from memory_garden.records import GivenReaction, Revisit, Said, Timeline, Verdict
 from memory_garden.store import Store
 

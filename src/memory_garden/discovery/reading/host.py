@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_garden.discovery.feedback.pairs import propose
-from memory_garden.discovery.finder import Finder
 from memory_garden.discovery.opinions import SURE_ENOUGH, Reader
+from memory_garden.discovery.pipeline import Pipeline
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.reading.session import Outcome, ReadingSession, halves
 from memory_garden.engines.reading import Pair, ReadingTask
@@ -27,18 +27,18 @@ class Plan(NamedTuple):
 
 
 class HostReading:
-    def __init__(self, store: Store, finder: Finder, gate: Gate, host: str) -> None:
-        self._store, self._finder, self._gate, self._reader = store, finder, gate, Reader(host, "host")
+    def __init__(self, store: Store, pipeline: Pipeline, gate: Gate, host: str) -> None:
+        self._store, self._pipeline, self._gate, self._reader = store, pipeline, gate, Reader(host, "host")
         self._session = ReadingSession(store, self._reader)
 
     def state(self) -> str:
         """Changes with the notes, their private marks and the engine."""
-        return self._finder.key(self._finder.readers())
+        return self._pipeline.key(self._pipeline.readers())
 
     def plan(self) -> Plan:
-        state, readers = self.state(), self._finder.readers()
-        offline = self._finder.offline_analysis(readers, time.monotonic() + _EXTRACTING_SECONDS)
-        return Plan(self._session.tasks(readers, self._finder.views(), offline.topics), state, offline.pending)
+        state, readers = self.state(), self._pipeline.readers()
+        offline = self._pipeline.offline_analysis(readers, time.monotonic() + _EXTRACTING_SECONDS)
+        return Plan(self._session.tasks(readers, self._pipeline.views(), offline.topics), state, offline.pending)
 
     def finished(self) -> set[str]:
         return {reading.task for reading in self._store.opinions.readings() if reading.role == "host"}
@@ -59,7 +59,7 @@ class HostReading:
         ends = halves(today[0], today[1], self._store)
         if Ranking(self._store.feedback).denials.within()(*ends):
             raise BadInput("The user has already said that this is not a change. Do not offer it again.")
-        made = propose(self._store, self._finder, *ends, pair.topic, self._reader, pair.kind, pair.confidence)
+        made = propose(self._store, self._pipeline, *ends, pair.topic, self._reader, pair.kind, pair.confidence)
         self._gate.release(self._reader.name, "propose_change", ends, sum(len(end.quote) for end in ends))
         return Candidate(
             *(made.id, pair.topic, made.kind, made.signal, made.confidence, made.confidence, *ends),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from memory_garden.discovery.findings import JudgedTopic
+from memory_garden.discovery.changes import JudgedTopic
 from memory_garden.discovery.opinions import OpinionTable, Reader, opinion_of
 from memory_garden.discovery.reading.links import as_views, units_of
 from memory_garden.discovery.reading.tasks import tasks_for
@@ -73,7 +73,7 @@ class ReadingSession:
 
     def _unchecked(self, offline: Sequence[JudgedTopic]) -> Iterator[tuple[Excerpt, Excerpt]]:
         table = OpinionTable(self._store)
-        for change in (change for topic in offline for change in table.without_overruled(topic).findings):
+        for change in (change for topic in offline for change in table.without_overruled(topic).changes):
             earlier, later = self._excerpt(change.earlier), self._excerpt(change.later)
             if earlier and later:
                 yield earlier, later

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memory_garden.discovery.anchors import Holders
-from memory_garden.discovery.findings import JudgedTopic, visible_part
+from memory_garden.discovery.changes import JudgedTopic, visible_part
 from memory_garden.privacy import Gate
 from memory_garden.records import Evidence
 

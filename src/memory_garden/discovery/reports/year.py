@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memory_garden.discovery.anchors import Holders
+from memory_garden.discovery.changes import JudgedTopic
 from memory_garden.discovery.denials import Denials
-from memory_garden.discovery.findings import JudgedTopic
 from memory_garden.discovery.ranking import CONFIRMING, Ranking
 from memory_garden.discovery.reports.sharing import Sharing
 from memory_garden.discovery.reports.wording import answer_to_revisit, standing
@@ -110,7 +110,7 @@ class YearReview:
         """Views from an earlier year that were said again. That no change was found does not show that one held."""
         told, denials, held = Holders(entry.quotes for entry in known), Denials(self._store.feedback), []
         for topic in sorted(self._topics, key=lambda topic: -len(topic.entries)):
-            if topic.findings or any(told.of(entry) or denials.disowns(entry) for entry in topic.entries):
+            if topic.changes or any(told.of(entry) or denials.disowns(entry) for entry in topic.entries):
                 continue
             last = next((entry for entry in reversed(topic.entries) if self._within(entry.date)), None)
             if last and (first := self._first_agreeing(topic, last)):

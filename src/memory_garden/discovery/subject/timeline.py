@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from memory_garden.discovery.anchors import same_words
-from memory_garden.discovery.findings import JudgedTopic
+from memory_garden.discovery.changes import JudgedTopic
 from memory_garden.discovery.sides import lean_of, sides
 from memory_garden.discovery.subject.context import Context, strictly_between
 from memory_garden.records import Candidate, Evidence, Timeline, TopicSummary

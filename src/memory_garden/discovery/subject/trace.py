@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from memory_garden.discovery.anchors import Holders, same_words
-from memory_garden.discovery.findings import Finding, JudgedTopic, changes, joined, restricted
+from memory_garden.discovery.changes import Change, JudgedTopic, changes_among, joined, restricted
 from memory_garden.discovery.sides import judged_leans
 from memory_garden.discovery.subject.record import Entry, Record, is_within, sentences_on, weighed, worth_weighing
 from memory_garden.engines.protocol import Engine, Judgement, Mark, Topic, View
@@ -60,12 +60,12 @@ class Trace:
             for part in self._known
         ]
         whole = joined(self.subject, [self.without_overruled(own), *parts])
-        discovered = {finding.id for part in self._known for finding in part.findings}
+        discovered = {change.id for part in self._known for change in part.changes}
 
-        def order(finding: Finding) -> tuple[int, bool, float]:
-            return finding.rank, finding.id in discovered, self._fit(finding)
+        def order(change: Change) -> tuple[int, bool, float]:
+            return change.rank, change.id in discovered, self._fit(change)
 
-        return replace(whole, findings=tuple(sorted(whole.findings, key=order, reverse=True)))
+        return replace(whole, changes=tuple(sorted(whole.changes, key=order, reverse=True)))
 
     @property
     def held(self) -> Pair | None:
@@ -94,27 +94,27 @@ class Trace:
         for topic in self.known:
             if _is_named(topic, self.subject):
                 parts.append(topic)
-            elif found := tuple(finding for finding in topic.findings if self._is_on_the_subject(finding)):
-                ends = tuple(end for finding in found for end in (finding.earlier, finding.later))
-                parts.append(replace(topic, entries=ends, findings=found))
+            elif found := tuple(change for change in topic.changes if self._is_on_the_subject(change)):
+                ends = tuple(end for change in found for end in (change.earlier, change.later))
+                parts.append(replace(topic, entries=ends, changes=found))
         return parts
 
     @cached_property
     def _judgements(self) -> Sequence[Judgement]:
         """Judging is the costly step, and is spared where `discover` has the answer."""
-        if not (timeline := self.record.spread(_VIEWS_JUDGED)) or any(topic.findings for topic in self._known):
+        if not (timeline := self.record.spread(_VIEWS_JUDGED)) or any(topic.changes for topic in self._known):
             return []
         matches = [entry.relevance / self.record.best for entry in timeline]
         return self.engine.judge([Topic(self.subject, tuple(entry.view for entry in timeline), matches=matches)])[0]
 
-    def _own_changes(self) -> tuple[Finding, ...]:
+    def _own_changes(self) -> tuple[Change, ...]:
         steady = (j.confidence for j in self._judgements if j.relation in (*_STEADY, "contextual_stance"))
         sure = max(self.engine.threshold, _OUTWEIGHED * max(steady, default=0.0))
         told = [j for j in self._judgements if j.later.mark.declared]
-        found = changes(told, _TOLD_LENIENCY * self.engine.threshold) + changes(self._judgements, sure)
+        found = changes_among(told, _TOLD_LENIENCY * self.engine.threshold) + changes_among(self._judgements, sure)
         return tuple(replace(each, reader=self.engine.name) for each in found if self._is_on_the_subject(each))
 
-    def _is_on_the_subject(self, change: Finding) -> bool:
+    def _is_on_the_subject(self, change: Change) -> bool:
         """Two notes that are both in the record vouch for each other. A single one has to fit well by itself."""
         ends = self._relevance(change)
         if max(ends) < _CLOSE * self.record.best or not any(ends):
@@ -124,10 +124,10 @@ class Trace:
         vouched_for = bool(change.rank) or change.signal != "snapshot_pair"
         return vouched_for and self.record.sure and self._fit(change) >= _GOOD_FIT
 
-    def _fit(self, change: Finding) -> float:
+    def _fit(self, change: Change) -> float:
         return max(self._relevance(change)) * math.sqrt(change.confidence)
 
-    def _relevance(self, change: Finding) -> list[float]:
+    def _relevance(self, change: Change) -> list[float]:
         return [self.record.relevance_of(end) for end in (change.earlier, change.later)]
 
     def _best(self, judgements: Iterable[Judgement]) -> Pair | None:
@@ -157,7 +157,7 @@ def record_of(
 
 def _proposed_ends(known: Sequence[JudgedTopic], views: Sequence[View], passages: Passages) -> Iterator[View]:
     """A reader or the user may have paired words that no engine marked. Those are views too."""
-    proposed = (change for topic in known for change in topic.findings if change.rank)
+    proposed = (change for topic in known for change in topic.changes if change.rank)
     ends = dict.fromkeys(end for change in proposed for end in (change.earlier, change.later) if not end.revision)
     notes = {end.note_id for end in ends}
     marked = Holders([view.evidence] for view in views if view.passage.note_id in notes)

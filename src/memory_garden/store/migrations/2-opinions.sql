@@ -22,5 +22,3 @@ CREATE TABLE readings (
     created_at TEXT NOT NULL,
     PRIMARY KEY (task, reader)
 );
-
-DELETE FROM analysis;

@@ -13,7 +13,7 @@ from memory_garden.text.normal import digest
 
 
 @dataclass(frozen=True)
-class Finding:
+class Change:
     kind: Relation
     signal: Signal
     confidence: float
@@ -39,26 +39,26 @@ class JudgedTopic:
 
     name: str
     entries: tuple[Evidence, ...]
-    findings: tuple[Finding, ...]
+    changes: tuple[Change, ...]
     leans: tuple[Lean, ...] = ()
     muted: bool = False
     named_after: tuple[Evidence, ...] = ()  # The quotes that the user had in view when naming it.
 
     @property
     def quotes(self) -> list[Evidence]:
-        return [*self.entries, *(end for finding in self.findings for end in (finding.earlier, finding.later))]
+        return [*self.entries, *(end for change in self.changes for end in (change.earlier, change.later))]
 
 
 def judged(topic: Topic, judgements: Sequence[Judgement], engine: Engine, threshold: float) -> JudgedTopic:
-    found = tuple(replace(change, reader=engine.name) for change in changes(judgements, threshold))
+    found = tuple(replace(change, reader=engine.name) for change in changes_among(judgements, threshold))
     known = leans(topic, judgements, engine) if found else ()
     return JudgedTopic(topic.name, tuple(view.evidence for view in topic.timeline), found, known)
 
 
 def joined(name: str, parts: Sequence[JudgedTopic]) -> JudgedTopic:
     entries = {entry for part in parts for entry in part.entries}
-    by_id: dict[str, Finding] = {}
-    for change in sorted((c for part in parts for c in part.findings), key=lambda c: (-c.rank, -c.confidence)):
+    by_id: dict[str, Change] = {}
+    for change in sorted((c for part in parts for c in part.changes), key=lambda c: (-c.rank, -c.confidence)):
         by_id.setdefault(change.id, change)
     return JudgedTopic(
         name,
@@ -68,9 +68,9 @@ def joined(name: str, parts: Sequence[JudgedTopic]) -> JudgedTopic:
     )
 
 
-def changes(judgements: Iterable[Judgement], threshold: float) -> tuple[Finding, ...]:
-    found = [_finding(j) for j in judgements if j.relation in CHANGES and j.confidence >= threshold and _in_order(j)]
-    return tuple(sorted(found, key=lambda finding: -finding.confidence))
+def changes_among(judgements: Iterable[Judgement], threshold: float) -> tuple[Change, ...]:
+    found = [_change(j) for j in judgements if j.relation in CHANGES and j.confidence >= threshold and _in_order(j)]
+    return tuple(sorted(found, key=lambda change: -change.confidence))
 
 
 def _in_order(judgement: Judgement) -> bool:
@@ -80,7 +80,7 @@ def _in_order(judgement: Judgement) -> bool:
     return later.may_follow(earlier)
 
 
-def _finding(judgement: Judgement) -> Finding:
+def _change(judgement: Judgement) -> Change:
     earlier, later = judgement.earlier, judgement.later
     signal: Signal = (
         "revision" if earlier.passage.revision else "explicit_contrast" if later.mark.declared else "snapshot_pair"
@@ -89,7 +89,7 @@ def _finding(judgement: Judgement) -> Finding:
     if earlier == later and later.former:
         old, new = later.former, later.passage.evidence(*later.mark.span)
     signals = {name: round(float(value), 4) for name, value in judgement.signals.items()}
-    return Finding(judgement.relation, signal, round(float(judgement.confidence), 4), old, new, signals)
+    return Change(judgement.relation, signal, round(float(judgement.confidence), 4), old, new, signals)
 
 
 def visible_part(topics: Sequence[JudgedTopic], may_see: Callable[[Evidence], bool]) -> list[JudgedTopic]:
@@ -105,10 +105,10 @@ def visible_part(topics: Sequence[JudgedTopic], may_see: Callable[[Evidence], bo
 def restricted(topics: Sequence[JudgedTopic], keep: Callable[[Evidence], Evidence | None]) -> list[JudgedTopic]:
     kept = []
     for topic in topics:
-        ends = ((finding, keep(finding.earlier), keep(finding.later)) for finding in topic.findings)
+        ends = ((change, keep(change.earlier), keep(change.later)) for change in topic.changes)
         found = tuple(replace(f, earlier=earlier, later=later) for f, earlier, later in ends if earlier and later)
         if entries := tuple(filter(None, map(keep, topic.entries))):
-            kept.append(replace(topic, entries=entries, findings=found))
+            kept.append(replace(topic, entries=entries, changes=found))
     return kept
 
 
@@ -121,7 +121,7 @@ def loads(saved: str) -> list[JudgedTopic]:
         JudgedTopic(
             topic["name"],
             tuple(Evidence(**entry) for entry in topic["entries"]),
-            tuple(Finding(**f | {end: Evidence(**f[end]) for end in ("earlier", "later")}) for f in topic["findings"]),
+            tuple(Change(**f | {end: Evidence(**f[end]) for end in ("earlier", "later")}) for f in topic["changes"]),
             tuple(map(tuple, topic.get("leans", ()))),
         )
         for topic in json.loads(saved)

@@ -8,9 +8,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from memory_garden.discovery import findings
 from memory_garden.discovery.analysis import analyse, rewrites
-from memory_garden.discovery.findings import JudgedTopic, restricted, visible_part
+from memory_garden.discovery.changes import JudgedTopic, dumps, loads, restricted, visible_part
 from memory_garden.discovery.opinions import OpinionTable, Reader
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.sections import sections_of
@@ -43,7 +42,7 @@ class Analysis(NamedTuple):
     pending: bool = False
 
 
-class Finder:
+class Pipeline:
     def __init__(self, store: Store, search: Search, readers: Callable[[], Readers], reporter: Reporter) -> None:
         self._store, self._search, self.readers, self._reporter = store, search, readers, reporter
         self._views = ViewCache(store, reporter)
@@ -79,14 +78,14 @@ class Finder:
         with self._analysing:
             key, saved = self.key(readers), self._store.derived.analysis()
             if saved and saved[0] == key:
-                return Analysis(findings.loads(saved[1]), readers.name)
+                return Analysis(loads(saved[1]), readers.name)
             return self._analyse_in_stages(readers, key, until)
 
     def ready_topics(self) -> tuple[list[JudgedTopic], bool]:
         """The last analysis, less what has left the vault since, and whether work is pending. It never waits."""
         key, saved = self._store.derived.analysis() or ("", "[]")
         readers = self.readers()
-        topics, pending = findings.loads(saved), key.removesuffix(_FELL_BACK) != self.key(readers)
+        topics, pending = loads(saved), key.removesuffix(_FELL_BACK) != self.key(readers)
         if pending:
             topics = self._still_true(topics)
         elif readers.model:
@@ -151,7 +150,7 @@ class Finder:
         everything, stage = [*sections, *old, *successors], _FIRST_STAGE_SECONDS
         while (caught_up := self._views.catch_up(readers, everything, min(until, time.monotonic() + stage))).cut_short:
             topics = self._told_so_far(readers, sections)
-            self._store.derived.save_analysis(key + _UNFINISHED, findings.dumps(topics))
+            self._store.derived.save_analysis(key + _UNFINISHED, dumps(topics))
             if time.monotonic() >= until:
                 return Analysis(topics, readers.name, pending=True)
             self._reporter.found_so_far(Ranking(self._store.feedback).open_candidates(self.ready_topics()[0]))
@@ -162,7 +161,7 @@ class Finder:
         edits = self._store.feedback.today().topic_edits()
         topics = analyse(readers.offline, self._views.own_views(readers, sections), rewritten, edits)
         # Work that fell back is marked, so that the next run tries the better engine again.
-        self._store.derived.save_analysis(key if caught_up.complete else key + _FELL_BACK, findings.dumps(topics))
+        self._store.derived.save_analysis(key if caught_up.complete else key + _FELL_BACK, dumps(topics))
         if not caught_up.complete:
             self._store.set_fact(_READ_BY_MODEL, self._model_key(readers) + _FELL_BACK)
         return Analysis(topics, readers.offline.name if caught_up.failed else readers.name)
@@ -170,7 +169,7 @@ class Finder:
     def _told_so_far(self, readers: Readers, sections: Sequence[Section]) -> list[JudgedTopic]:
         """Beside what the last whole analysis found, which a large import must not take away while it is read."""
         key, saved = self._store.derived.analysis() or ("", "[]")
-        known = self._still_true(findings.loads(saved))
+        known = self._still_true(loads(saved))
         if key.endswith(_UNFINISHED):
             known = [topic for topic in known if len(topic.entries) > 1]
         seen = {entry.quote for topic in known for entry in topic.entries}
