@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from memory_garden.memory import Memory
     from memory_garden.models.protocol import TextEncoder
     from memory_garden.privacy import Gate
+    from memory_garden.privacy.excluded import ExcludedFolders
     from memory_garden.privacy.folders import PrivateFolders
     from memory_garden.search.vectors import VectorIndex
     from memory_garden.sync.lookup import Lookup
@@ -103,16 +104,21 @@ class Services:
 
         return PrivateFolders(self.store, self.root_if_set or self.settings.home, self.settings.private_folders)
 
+    def excluded_folders(self) -> ExcludedFolders:
+        from memory_garden.privacy.excluded import ExcludedFolders
+
+        return ExcludedFolders(self.store, self.root_if_set or self.settings.home, self.settings.excluded_folders)
+
     def sync(self, *, vectors: bool, accept_loss: bool = False, rehash: bool = False) -> SyncReport:
         from memory_garden.sync.run import sync
 
         # In a checkout, the demo vault's git history is this project's own.
         history, private = self.settings.history and self.root != DEMO_VAULT.resolve(), self.private_folders()
-        vault = self.vault(private)
+        vault, excluded = self.vault(private), self.excluded_folders()
         report = sync(
-            self.store, vault, private, self.reporter, history=history, accept_loss=accept_loss, rehash=rehash
+            self.store, vault, private, excluded, self.reporter, history=history, accept_loss=accept_loss, rehash=rehash
         )
-        for warning in sorted(set(private.warnings()) - self._warned):
+        for warning in sorted({*private.warnings(), *excluded.warnings()} - self._warned):
             self._warned.add(warning)
             self.reporter.notice(warning)
         if vectors:

@@ -1,4 +1,4 @@
-"""What is private (`marks`, `folders`, `purged`), and the one gate for all that leaves the machine (`gate`)."""
+"""What is private (`marks`, `folders`) or unread (`excluded`, `purged`), and the one gate for all that leaves."""
 
 from memory_garden.privacy.gate import Gate, NowPrivate
 

@@ -26,6 +26,7 @@ from memory_garden.support.reporting import Reporter
 GENERATION = "generation"  # Changes whenever any passage does.
 READER = "reader"  # The version of the rules by which the notes were read.
 GIT_HEAD = "git head"
+EXCLUDED_PLACES = "excluded places"  # See privacy/excluded.py.
 LANGUAGE = "language"  # Of the reasons for which files were rejected.
 
 

@@ -13,6 +13,7 @@ from memory_garden.sync.plan import Plan, make_plan
 from memory_garden.vault import DamagedHistory, Vault
 
 if TYPE_CHECKING:
+    from memory_garden.privacy.excluded import ExcludedFolders
     from memory_garden.privacy.folders import PrivateFolders
     from memory_garden.vault.git.history import GitHistory
 
@@ -21,6 +22,7 @@ def sync(
     store: Store,
     vault: Vault,
     folders: PrivateFolders,
+    excluded: ExcludedFolders,
     reporter: Reporter,
     *,
     history: bool,
@@ -29,7 +31,7 @@ def sync(
 ) -> SyncReport:
     def run(git: GitHistory | None) -> SyncReport:
         reader, head = f"{vault.version} history={history} git={git is not None}", git.head if git else ""
-        scan, seen = vault.scan(), store.db.version()
+        scan, seen = excluded.hold_back(vault.scan()), store.db.version()
         plan = make_plan(store, scan, reader, head, rehash)
         if plan.idle and plan.unreadable == store.private_words.unreadable():
             return SyncReport(0, 0, 0, 0, plan.unchanged, _skipped(plan))
@@ -40,7 +42,7 @@ def sync(
 
         with store.db.transaction():
             if store.db.version() != seen:  # Another process has written since, and may have done this very work.
-                plan = make_plan(store, vault.scan(), reader, head, rehash)
+                plan = make_plan(store, excluded.hold_back(vault.scan()), reader, head, rehash)
             marks, update = Marks(store, folders, reporter), Update(store, vault, git, plan, reporter, history)
             counts = update.apply(accept_loss)
             marks.settle(update.rewritten, plan.unreadable)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
 from memory_garden.errors import BadInput, GardenError
 from memory_garden.memory.cards.folder import FOLDER as MEMORY_FOLDER
+from memory_garden.privacy.excluded import ExcludedFolders
 from memory_garden.records import Transfer
 from memory_garden.settings import Settings
 from memory_garden.store import Store
@@ -76,6 +78,8 @@ def reading_settings(settings: Settings) -> dict[str, str]:
 
 def _write(store: Store, settings: Settings, reporter: Reporter, archive: Archive) -> dict[str, int]:
     home = store.home
+    held = ExcludedFolders(store, home, settings.excluded_folders).held()
+    settings = replace(settings, excluded_folders=(*settings.excluded_folders, *sorted(held)))
     manifest = Manifest(
         product="memory-garden",
         format=FORMAT,
