@@ -112,3 +112,21 @@ def test_the_command_shows_the_record_by_year_and_the_way_to_all_of_it(cli):
     shown = cli.run("ask", "What do I think of running?").stdout
     assert shown.index("── 2021 ──") < shown.index("in between, which is not a cause") < shown.index("── 2025 ──")
     assert 'timeline "running"' in shown
+
+
+def test_a_pair_of_the_user_s_own_is_told(garden, notes):
+    notes.write("2019-01-01.md", "Another evening of jazz, eyes on the clock.")
+    notes.write("2023-01-01.md", "Stayed for the second jazz set.")
+    earlier, later = garden.ask("What do I think of jazz?").citations
+    garden.pair(earlier.id, later.id, topic="late concerts")
+    for question in ("What do I think of jazz?", "What do I think of late concerts?"):
+        answer = garden.ask(question)
+        assert (answer.answer_type, answer.earlier.id, answer.later.id) == ("traced_change", earlier.id, later.id)
+
+
+def test_a_change_may_be_told_over_two_paragraphs(garden, notes):
+    notes.write("2023-01-01.md", "Jazz meant eyes on the clock for me.\n\nThese evenings jazz keeps me to the end.")
+    garden.sync()
+    earlier, later = sorted(garden.search("jazz"), key=lambda quote: quote.line)
+    garden.pair(earlier.id, later.id)
+    assert garden.ask("What do I think of jazz?").answer_type == "traced_change"

@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any, TypeVar
 
 from memory_garden.agent import schemas
+from memory_garden.agent.periods import ALWAYS
 from memory_garden.agent.question import Question
 from memory_garden.agent.run import Run
 from memory_garden.agent.wording import Wording
@@ -123,6 +124,8 @@ class Planner:
                 answer, reply=reply, question_to_user=None if timeline.other_years else self._say.other_words()
             )
         reply = [self._say.extent(record, timeline)]
+        if self._question.period != ALWAYS and not self._question.asks_of_change:
+            return self._answer("lookup", reply[0])
         if len({quote.date for quote in timeline.entries}) < 2:
             return replace(answer, reply=self._say.joined([*reply, self._say.one_day()]))
         reply.append(self._say.situations(*found.contextual) if found.contextual else self._say.cannot_tell())

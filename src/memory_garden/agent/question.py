@@ -86,6 +86,7 @@ class Question:
     language: Language
     period: Period = ALWAYS
     asks_why: bool = False
+    asks_of_change: bool = False
     names_a_view: bool = False  # It speaks of a view or a change outright, so that a bare fact is no answer.
 
 
@@ -110,22 +111,20 @@ def _understood(text: str, last: _Turn | None) -> Question:
     subject, asks_why = _subject(rest), bool(_WHY.search(text))
     about_a_view = bool(_ABOUT_A_VIEW.search(text))
     about_change = bool(_CHANGE.search(text)) and (about_a_view or not _A_FACT.search(text))
-    asked = Question(text, "subject", subject, language, period, asks_why, about_change or about_a_view)
+    asked = Question(text, "subject", subject, language, period, asks_why, about_change, about_change or about_a_view)
     if chatting := _chatting(text, about_change, previous):
         return Question(text, chatting, "", language)
     if chosen := _chosen(text, previous):
         return replace(asked, subject=chosen, names_a_view=True)
     is_open = about_change and bool(_OPEN_CHANGE.search(text)) and not asks_why
-    follows = bool(_FOLLOW_UP.search(text)) or (
-        not subject and not is_open and (period == ALWAYS or _POINTS_BACK.search(text))
-    )
+    leans_back = not (subject or is_open) and (period == ALWAYS or bool(_POINTS_BACK.search(text)))
+    follows = leans_back or bool(_FOLLOW_UP.search(text))
     if last and follows and (subject or last.answer.topic or last.question.period != ALWAYS):
         kept = period if period != ALWAYS else last.question.period if subject else _period_after(rest, last)
         subject = subject or last.answer.topic
         intent: Intent = "subject" if subject else last.question.intent
-        return Question(
-            text, intent, subject, language, kept, asks_why, asked.names_a_view or last.question.names_a_view
-        )
+        names_a_view = asked.names_a_view or last.question.names_a_view
+        return replace(asked, intent=intent, subject=subject, period=kept, names_a_view=names_a_view)
     if subject:
         return asked
     return replace(asked, intent="discovery" if about_change else "small_talk" if period == ALWAYS else "period")

@@ -91,9 +91,9 @@ class Wording:
         )
         if timeline.total > len(record):
             return self._tr(
-                f"Here is the closest of what you wrote on it, {en}.", f"下面是你在 {zh}写下的、最相关的一部分。"
+                f"Here are your words that come closest, {en}.", f"下面是你在 {zh}写的、最贴近这个问题的几条。"
             )
-        return self._tr(f"Here is what you wrote on it {en}.", f"下面是你在 {zh}写下的相关内容。")
+        return self._tr(f"Here is what I found of your words on it, {en}.", f"下面是我找到的、你在 {zh}写的相关内容。")
 
     def cannot_tell(self) -> str:
         return self._tr(
@@ -109,7 +109,7 @@ class Wording:
         )
 
     def one_day(self) -> str:
-        return self._tr("I found no view from another time to set beside it.", "我没有找到其他时候的看法可供对照。")
+        return self._tr("I found no view from another day to compare.", "我没有找到其他时候的看法可供对照。")
 
     def offer_to_pair(self) -> str:
         return self._tr(

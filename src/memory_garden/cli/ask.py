@@ -116,7 +116,7 @@ def _show_record(garden: Garden, answer: Answer, language: Language) -> None:
     remarks = {(quote.id, quote.quote): remark for remark, quotes in parts.items() for quote in quotes}
     ends = {(end.id, end.quote) for end in (answer.earlier, answer.later) if end}
     quotes = [quote for quote in answer.citations if (quote.id, quote.quote) not in ends]
-    if answer.answer_type in ("lookup", "discovery"):  # These come with the best first.
+    if answer.answer_type == "discovery":  # Its quotes come in pairs.
         years = [("", quotes)]
     else:
         by_year = groupby(sorted(quotes, key=lambda quote: quote.date or "~"), lambda quote: (quote.date or "")[:4])
@@ -138,7 +138,7 @@ def _show_next_steps(answer: Answer, language: Language) -> None:
         return
     if answer.answer_type == "insufficient_evidence" and len(answer.citations) > 1:
         render.line(tr("Pair two quotes: `pair ID ID`", "配对两条记录：`pair ID ID`", language), "dim")
-    if answer.answer_type != "lookup":
+    if answer.answer_type != "lookup" or len(answer.citations) > 1:
         # Inside double quotes, no shell makes anything of what is left.
         subject = re.sub(r'["`$\\!%]', "", answer.topic)
         render.line(

@@ -19,7 +19,15 @@ from memory_garden.support.language import tr
 from memory_garden.support.resources import bundled
 from memory_garden.text.claims import causal_claims
 
-_MEASURES = ("completion", "valid_citations", "counter_evidence", "abstention", "no_causal_claim", "feedback_adherence")
+_MEASURES = (
+    "completion",
+    "record",
+    "valid_citations",
+    "counter_evidence",
+    "abstention",
+    "no_causal_claim",
+    "feedback_adherence",
+)
 
 
 class Case(BaseModel):
@@ -29,6 +37,7 @@ class Case(BaseModel):
     question: str
     expect: list[AnswerType]
     counter_evidence: str | None = None  # The note that contradicts the later view.
+    record: list[str] | None = None  # The notes that the answer quotes, and no others.
     denied: bool = False  # The user has already said of the obvious reading that it is not a change.
 
 
@@ -80,6 +89,8 @@ def _measure(case: Case, answer: Answer, vault: Path) -> dict[str, bool]:
         and all(e.authorship == "own" for e in ends),
         "no_causal_claim": not causal_claims([answer.reply, *answer.unknowns]),
     }
+    if case.record is not None:
+        measures["record"] = {quote.path for quote in answer.quoted()} == set(case.record)
     if case.counter_evidence:
         measures["counter_evidence"] = any(quote.path == case.counter_evidence for quote in answer.counter_evidence)
     if case.denied:

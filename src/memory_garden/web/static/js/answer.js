@@ -54,8 +54,7 @@ function record(answer) {
   }
   const quotes = answer.citations.filter((each) => !among([answer.earlier, answer.later], each));
   if (!quotes.length) return null;
-  // These come with the best first.
-  if (["lookup", "discovery"].includes(answer.answer_type)) return h("ol.record", quotes.map(entry));
+  if (answer.answer_type === "discovery") return h("ol.record", quotes.map(entry)); // Its quotes come in pairs.
   const dated = quotes.toSorted((one, other) => (one.date ?? "9").localeCompare(other.date ?? "9"));
   const years = Map.groupBy(dated, ({ date }) => date?.slice(0, 4));
   return [
