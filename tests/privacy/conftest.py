@@ -13,8 +13,9 @@ def heard():
 @pytest.fixture
 def garden(tmp_path, notes, heard, monkeypatch):
     monkeypatch.setattr(update, "SETTLING_NS", 0)
-    # Enough passages that new private words are sought through the index, as in a real vault.
-    notes.write("2020-01-01.md", "\n\n".join(f"Errand number {n} took the whole morning." for n in range(100)))
+    # Enough passages that new private words are sought through the index, as in a real vault, and that
+    # they fill more than one request.
+    notes.write("2020-01-01.md", "\n\n".join(f"Errand number {n} took the whole morning." for n in range(170)))
     with Garden(tmp_path / "home", reporter=heard) as opened:
         opened.init(notes.root, vectors=False)
         yield opened
