@@ -59,7 +59,7 @@ from memory_garden.support.resources import DEMO_VAULT
 
 if TYPE_CHECKING:
     from memory_garden.agent.toolbox import Toolbox
-    from memory_garden.discovery.reading.host import HostReading
+    from memory_garden.discovery.host_reading import HostReading
     from memory_garden.memory import Memory
 
 
@@ -445,7 +445,7 @@ class Garden:
 
     def reading(self, client: str) -> HostReading:
         """Reading tasks for an outside host, and the place for its answers."""
-        from memory_garden.discovery.reading.host import HostReading
+        from memory_garden.discovery.host_reading import HostReading
 
         services = self._synced_once()
         return HostReading(services.store, services.pipeline, services.gate, client)

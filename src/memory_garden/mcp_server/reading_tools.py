@@ -12,7 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from memory_garden.discovery.reading.host import Plan
+from memory_garden.discovery.host_reading import Plan
 from memory_garden.engines.reading import RULES, Pair, ReadingTask
 from memory_garden.errors import BadInput, GardenError
 from memory_garden.garden import Garden
