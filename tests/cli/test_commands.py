@@ -39,7 +39,7 @@ def test_from_init_to_a_verdict(cli, notes):
         (["ask", "Has my view of running changed?", "--trace"], "search_hypothesis_evidence"),
         (["ask", "What changed?"], "2020-02-15"),
         (["config"], "environment"),
-        (["sent"], "Nothing has left"),
+        (["sent"], "Nothing has gone to a model or a host"),
     ],
 )
 def test_commands_print_for_a_person(cli, command, expected):
@@ -86,7 +86,7 @@ def test_config_can_repair_a_bad_saved_value(cli):
 def test_without_models_the_local_engine_falls_back_aloud(cli, tmp_path):
     (tmp_path / "empty").mkdir()
     places = {"MG_MODELS_DIR": str(tmp_path / "models"), "MG_MODELS_SOURCE": str(tmp_path / "empty")}
-    done = cli.run("demo", "--json", MG_ENGINE="local", **places)
+    done = cli.run("discover", "--json", MG_ENGINE="local", MG_PUBLIC_DEMO_MODE="true", **places)
     assert json.loads(done.stdout)["engine"] == "rules"
     assert done.stderr.count("Using the rules engine") == 1
 

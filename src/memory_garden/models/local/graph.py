@@ -25,7 +25,8 @@ class Graph:
 
     def model(self, width: int, masks: Mapping[str, Sequence[str | int]], output: str) -> ModelProto:
         """It takes word vectors and the `masks`, of the shapes given, and gives one vector for each token."""
-        shapes = {"words": ["batch", "length", width], **masks, output: ["batch", "length", width]}
+        vectors: Sequence[str | int] = ["batch", "length", width]
+        shapes = {"words": vectors, **masks, output: vectors}
         *inputs, result = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shapes[name]) for name in shapes)
         graph = helper.make_graph(self._nodes, "encoder", inputs, [result], self._constants)
         versions = [helper.make_opsetid("", 18), helper.make_opsetid(CONTRIB, 1)]
