@@ -19,7 +19,8 @@ def running(garden, notes):
 @pytest.fixture
 def many(notes):
     notes.write("2020-01-01.md", "\n\n".join(f"I hate {subject}." for subject in SUBJECTS))
-    notes.write("2023-01-01.md", "\n\n".join(f"I love {subject}." for subject in SUBJECTS))
+    for day, subject in enumerate(SUBJECTS, 1):
+        notes.write(f"2023-01-0{day}.md", f"I love {subject}.")
 
 
 @pytest.fixture
@@ -90,10 +91,17 @@ def test_a_week_offers_five_and_repeats_them(garden, many, on):
     on("2030-01-07")
     assert len(everything(garden)) == 7
     first = topics(garden.discover())
+    assert len(first) == 5
     on("2030-01-13")
     assert topics(garden.discover()) == first
     on("2030-01-14")
     assert sorted(first + topics(garden.discover())[:2]) == sorted(SUBJECTS)
+
+
+def test_one_entry_takes_one_place_in_a_week(garden, notes):
+    notes.write("2020-01-01.md", "I hate jazz.\n\nI hate chess.")
+    notes.write("2023-01-01.md", "I love jazz.\n\nI love chess.")
+    assert (len(everything(garden)), len(garden.discover().candidates)) == (2, 1)
 
 
 def test_denying_does_not_refill_the_week(garden, many):
@@ -171,7 +179,7 @@ def test_a_denial_holds_when_one_of_its_ends_is_deleted(garden, notes, running):
 
 
 def test_a_verdict_that_a_view_held_confirms_no_change(garden, notes):
-    notes.write("2019-01-01.md", "I love jazz.")
+    notes.write("2017-01-01.md", "I love jazz.")
     notes.write("2019-06-01.md", "I enjoy jazz.")
     verdict = garden.add_verdict(garden.ask("Has my view of jazz changed?").id, "accurate")
     notes.write("2021-01-01.md", "I hate jazz.")
