@@ -33,6 +33,7 @@ class Among(NamedTuple):
 
 
 _AMONG = f"status IN {EACH} AND layer IN {EACH}"
+_VERSION = "number || ' ' || layer || stamp || wording"  # A number alone may be used again.
 
 
 class CardIndex:
@@ -134,11 +135,14 @@ class CardIndex:
     def words(self, among: Among, required: str | None = None) -> FullText:
         return _CardWords(self._db, among, required)
 
-    def without_vectors(self, space: str, among: Among) -> list[int]:
-        return self._db.column(
-            f"SELECT number FROM card_files WHERE {_AMONG} EXCEPT SELECT number FROM card_vectors WHERE space = ?",
-            *(*among.parameters(), space),
-        )
+    def active_versions(self) -> set[str]:
+        """One text for each active card, which changes when the card does. As rows, they take twice as long to fetch."""
+        joined = self._db.value(f"SELECT group_concat({_VERSION}) FROM card_files WHERE +status = 'active'")
+        return set(joined.split(",") if joined else ())
+
+    def without_vectors(self, space: str, versions: Iterable[str]) -> list[int]:
+        has_one = "SELECT 1 FROM card_vectors WHERE number = value AND space = ?"
+        return self._db.column(f"SELECT value FROM {EACH} WHERE NOT EXISTS ({has_one})", _numbers(versions), space)
 
     def add_vectors(self, space: str, vectors: Iterable[tuple[int, str, bytes]]) -> None:
         """Takes (number, card, vector), and skips a card that another writer has replaced meanwhile."""
@@ -148,12 +152,12 @@ class CardIndex:
             ((space, vector, number, card) for number, card, vector in vectors),
         )
 
-    def vectors(self, space: str, among: Among) -> list[tuple[int, str, bytes]]:
-        """(number, layer, vector)."""
+    def vectors(self, space: str, versions: Iterable[str]) -> list[tuple[str, int, str, bytes]]:
+        """(version, number, layer, vector), of the active cards that have those numbers now."""
         return self._db.rows(
-            "SELECT number, layer, vector FROM card_files CROSS JOIN card_vectors USING (number)"
-            f" WHERE {_AMONG} AND space = ?",
-            *(*among.parameters(), space),
+            f"SELECT {_VERSION}, number, layer, vector FROM card_vectors CROSS JOIN card_files USING (number)"
+            f" WHERE number IN {EACH} AND status = 'active' AND space = ?",
+            *(_numbers(versions), space),
         )
 
     def _cards(self, clause: str, *parameters: str) -> list[str]:
@@ -173,13 +177,20 @@ class _CardWords(FullText):
             return {}
         if self._required:
             query = f"{_phrase(self._required)} AND ({query})"
+        # Any word may be in thousands of cards. To list all the numbers is then quicker than to look each card up.
+        cards = f"SELECT number FROM card_files WHERE {_AMONG}"
+        among = f"EXISTS ({cards} AND number = card_words.rowid)" if self._required else f"+rowid IN ({cards})"
         return dict(
             self._db.rows(
-                "SELECT number, -bm25(card_words) AS score FROM card_words CROSS JOIN card_files"
-                f" ON number = card_words.rowid WHERE card_words MATCH ? AND {_AMONG} ORDER BY score DESC LIMIT ?",
+                "SELECT rowid, -bm25(card_words) AS score FROM card_words"
+                f" WHERE card_words MATCH ? AND {among} ORDER BY score DESC LIMIT ?",
                 *(query, *self._among.parameters(), limit),
             )
         )
+
+
+def _numbers(versions: Iterable[str]) -> str:
+    return listed(int(version.partition(" ")[0]) for version in versions)
 
 
 def _phrase(term: str) -> str:

@@ -1,6 +1,7 @@
 """The phrases by which a sentence shows its layer."""
 
 import re
+from functools import lru_cache
 
 from memory_garden.text.terms import terms
 
@@ -174,6 +175,7 @@ TOLD_STEP = {
 }
 
 
+@lru_cache(maxsize=20_000)
 def trigger(rule: str) -> str:
     """The part of a rule that names the action or situation which it is about. A day alone is neither."""
     rule = WEEKDAY.sub(" ", rule[:LONGEST_READ])

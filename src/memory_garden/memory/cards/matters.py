@@ -87,6 +87,7 @@ _LONGEST_QUESTION = 60
 _WHEN = re.compile(r"\b(?:new|current|old)\b|现在|目前|新|已经")
 
 
+@lru_cache(maxsize=20_000)
 def tells_a_change(text: str) -> bool:
     return bool(_CHANGE.search(fold(text[:LONGEST_READ])))
 

@@ -19,6 +19,7 @@ _VAGUE = """
 run use make take go put keep give set need want know think tell ask like try start help look work new first time way
 使用 进行 运行 执行 需要 知道 觉得 告诉 以后 之前 之后 一次 现在 今天 准备 帮忙 看看 帮我
 """
+_folded = lru_cache(maxsize=100)(fold)
 _VAGUE_WORDS, _VAGUE_WEIGHT, _CHARACTER_WEIGHT = frozenset(_VAGUE.split()), 0.25, 0.4
 
 
@@ -39,8 +40,8 @@ def weighed(text: str) -> Weights:
 
 def shared(wanted: Weights, text: str) -> float:
     """The weight of the `wanted` terms that the text holds."""
-    folded, held = fold(text), weighed(text)
-    return sum(weight * (1 if term in held else _within(term, folded)) for term, weight in wanted.items())
+    held = weighed(text)
+    return sum(weight * (1 if term in held else _within(term, text)) for term, weight in wanted.items())
 
 
 def coverage(wanted: Weights, text: str) -> float:
@@ -53,9 +54,9 @@ def _weight(term: str) -> float:
     return _CHARACTER_WEIGHT if len(term) == 1 else 1.0
 
 
-def _within(term: str, folded: str) -> float:
+def _within(term: str, text: str) -> float:
     """Chinese is cut into words differently from one sentence to the next, so part of a word counts in part."""
     if term.isascii():
         return 0.0
-    pairs = [term[i : i + 2] for i in range(max(1, len(term) - 1))]
+    folded, pairs = _folded(text), [term[i : i + 2] for i in range(max(1, len(term) - 1))]
     return sum(pair in folded for pair in pairs) / len(pairs)

@@ -30,7 +30,7 @@ class Near(NamedTuple):
 
 
 class CardSearch:
-    """For one request, during which it keeps the cards' vectors."""
+    """For one request."""
 
     def __init__(self, folder: CardFolder, encoder: Callable[[], TextEncoder]) -> None:
         self._folder, self._index, self._encoder = folder, folder.index, encoder
