@@ -34,7 +34,7 @@ def fold(text: str) -> str:
 
 def plain(text: str) -> str:
     """Markdown as it is read aloud: link labels without targets, no emphasis marks, single spaces."""
-    labelled = _LINK.sub(lambda link: link[1] or link[2] or "", text)
+    labelled = _LINK.sub(lambda link: link[1] or link[2] or "", text) if "]" in text else text
     return " ".join(_MARKUP.sub("", labelled).split())
 
 

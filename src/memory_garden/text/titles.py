@@ -12,5 +12,9 @@ _DATED = re.compile(r"^(?:\d{8}|\d{4}[-./年]\d\d?(?:[-./月]\d\d?日?)?)(?:[-_\
 
 @lru_cache(maxsize=64)
 def about(title: str, heading: str) -> str:
-    parts = (_DATED.sub("", plain(part[: 4 * _LONGEST_PART]))[:_LONGEST_PART] for part in (title, heading))
-    return " › ".join(dict.fromkeys(filter(None, parts)))
+    return " › ".join(dict.fromkeys(filter(None, (_undated(title), _undated(heading)))))
+
+
+@lru_cache(maxsize=64)
+def _undated(part: str) -> str:
+    return _DATED.sub("", plain(part[: 4 * _LONGEST_PART]))[:_LONGEST_PART]

@@ -34,6 +34,7 @@ _INSERTED_UPDATE = re.compile(
     r"[.!?。！？](?= ?[*_(\[（【]{0,4}(?:(?:Update|UPDATE|Edit|EDIT|Addendum|补记|更新)\W{1,4}(?:[A-Z][a-z]+ )?\d"
     r"|\d{4}[-\d./年月日 ]{0,9}(?:补记|更新|补充)[:：*]))"
 )
+_SIGNS_OF_UPDATE = ("Update", "UPDATE", "Edit", "EDIT", "Addendum", "补记", "更新", "补充")
 _SIGNS_OF_BOOKKEEPING = re.compile(r":(?:: | <\d)")
 _CLOSERS = {
     "%%": "%%",
@@ -73,7 +74,11 @@ class _Finder:
 
     def find(self, code: Spans) -> Hidden:
         text = self._text
-        patterns = [*_OPENERS, _INSERTED_UPDATE, *([_BOOKKEEPING] if _SIGNS_OF_BOOKKEEPING.search(text) else [])]
+        patterns = list(_OPENERS)
+        if any(sign in text for sign in _SIGNS_OF_UPDATE):
+            patterns.append(_INSERTED_UPDATE)
+        if _SIGNS_OF_BOOKKEEPING.search(text):
+            patterns.append(_BOOKKEEPING)
         openers = sorted((found for opener in patterns for found in opener.finditer(text)), key=re.Match.start)
         reached = 0
         for opener in openers:
