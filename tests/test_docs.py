@@ -39,6 +39,12 @@ def test_every_link_leads_somewhere():
 
 
 @pytest.mark.parametrize("readme", READMES, ids=lambda readme: readme.name)
+def test_the_readme_lists_every_page(readme):
+    listed = re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[readme].rpartition("\n## ")[2])
+    assert sorted(listed) == sorted(page.name for page in PROJECT.glob("docs/*.md"))
+
+
+@pytest.mark.parametrize("readme", READMES, ids=lambda readme: readme.name)
 def test_the_readme_commands_run(cli, readme):
     lines = re.findall(r"^(?:python3 .*bin/)?memory-garden (.*)$", PAGES[readme], re.MULTILINE)
     assert len(lines) >= 5
