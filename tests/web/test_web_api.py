@@ -95,6 +95,7 @@ def test_a_server_started_in_demo_mode_has_no_way_out(serve):
     site = serve(public_demo_mode=True)
     assert site.send("POST", "/api/demo", {"demo": False}).status == 403
     assert site.get("state")["can_leave_demo"] is False
+    assert "prepared" in {candidate["reader"] for candidate in site.week()}
 
 
 def test_a_saved_key_is_never_sent_back_nor_to_another_endpoint(serve, notes):

@@ -18,6 +18,8 @@ class ServedGarden:
         self.garden, self.activity = own, activity
         self._own = own
         self._switching = threading.Lock()
+        if own.settings.public_demo_mode:
+            own.prepare_demo()
         self.worker = Worker(own, activity)
 
     @property
@@ -35,7 +37,7 @@ class ServedGarden:
             if garden.settings.language != language:
                 garden.configure({"language": language})
             if wanted:
-                garden.init(vectors=False)
+                garden.prepare_demo()
             self.worker.stop()
             self.garden, self.worker = garden, Worker(garden, self.activity)
 
