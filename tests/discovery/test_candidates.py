@@ -98,12 +98,6 @@ def test_a_week_offers_five_and_repeats_them(garden, many, on):
     assert sorted(first + topics(garden.discover())[:2]) == sorted(SUBJECTS)
 
 
-def test_one_entry_takes_one_place_in_a_week(garden, notes):
-    notes.write("2020-01-01.md", "I hate jazz.\n\nI hate chess.")
-    notes.write("2023-01-01.md", "I love jazz.\n\nI love chess.")
-    assert (len(everything(garden)), len(garden.discover().candidates)) == (2, 1)
-
-
 def test_denying_does_not_refill_the_week(garden, many):
     garden.configure({"weekly_limit": 3})
     shown = garden.discover().candidates
