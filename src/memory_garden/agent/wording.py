@@ -132,7 +132,7 @@ class Wording:
         since, until = self._question.period
         if self._question.period == ALWAYS:
             return self._tr("I found nothing on this in your notes.", "我在你的笔记里没有找到相关内容。")
-        en = " ".join(filter(None, (since and f"from {since}", until and f"up to {until}", not until and "on")))
+        en = " ".join(filter(None, (since and f"from {since}", until and f"up to {until}", "" if until else "on")))
         zh = f"{since} 到 {until}" if since and until else f"{since} 及以后" if since else f"{until} 及以前"
         return self._tr(f"I found nothing on this in your notes {en}.", f"在 {zh} 的笔记里，我没有找到相关内容。")
 

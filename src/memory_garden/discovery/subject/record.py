@@ -26,8 +26,9 @@ _LAST_RANK, _UNMARKED_STRENGTH = 200, 0.25
 _SURELY_NOT = 0.005
 
 # What `Engine.match` must give for the subject to have been written about: perhaps, or surely.
-_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_QUOTES = 0.07, 0.29, 0.4
+_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_VIEWS = 0.07, 0.29, 0.4
 _LEAST_RELEVANCE, _LEAST_CLOSENESS = 0.045, 0.1
+_FAIR_MENTION = 0.12
 _HAS_A_SAY = 0.4
 _PASSAGES_READ, _SENTENCES_READ = 8, 3
 _SAME_NOTE, _SAME_YEAR = 0.6, 0.85
@@ -42,18 +43,25 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Record:
     entries: tuple[Entry, ...]  # Oldest first.
-    best: float  # The highest relevance, of any period.
+    best: float  # The relevance of the closest view, of any period.
     sure: bool  # If not, these are only the nearest, and the subject may never have been written about.
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> Record:
-        best = max((entry.relevance for entry in entries), default=0.0)
-        matches = heapq.nlargest(3, (entry.match for entry in entries))
-        if not matches or matches[0] < _PERHAPS_WRITTEN:
+        views = [entry for entry in entries if entry.view.mark.strength]
+        best = max((entry.relevance for entry in views or entries), default=0.0)
+        closest = max((entry.match for entry in entries), default=0.0)
+        if closest < _PERHAPS_WRITTEN:
             return cls((), best, False)
         least = max(_LEAST_RELEVANCE, _LEAST_CLOSENESS * best)
-        kept = sorted((e for e in entries if e.match and e.relevance >= least), key=lambda entry: entry.view.order)
-        return cls(tuple(kept), best, matches[0] >= _ONE_SURE_QUOTE or sum(matches) >= _THREE_FAIR_QUOTES)
+        kept = [
+            e
+            for e in entries
+            if e.relevance >= least and (e.match > 0 if e.view.mark.strength else e.match >= _FAIR_MENTION)
+        ]
+        kept.sort(key=lambda entry: entry.view.order)
+        three = sum(heapq.nlargest(3, (entry.match for entry in views)))
+        return cls(tuple(kept), best, closest >= _ONE_SURE_QUOTE or three >= _THREE_FAIR_VIEWS)
 
     @property
     def views(self) -> list[Entry]:

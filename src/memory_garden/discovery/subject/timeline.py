@@ -25,13 +25,9 @@ def timeline(topic: JudgedTopic, change: Candidate | None, closest: Sequence[Evi
         silent = silent_since(topic.entries, context.store.passages.latest_date())
         return Timeline(topic.name, topic.entries, (0,) * len(topic.entries), silent_since=silent)
     earlier, later = change.earlier, change.later
-    since, before = context.weigh(later.quote, closest, later.date), context.weigh(later.quote, closest)
-    leans = (
-        lean_of(later.quote, quote.quote, sign)
-        for weighed in (since, before)
-        for sign, quotes in ((1, weighed.support), (-1, weighed.challenge))
-        for quote in quotes
-    )
+    since = context.weigh(later.quote, closest, later.date)
+    leans = [lean_of(later.quote, quote.quote, 1) for quote in since.support]
+    leans += [lean_of(later.quote, quote.quote, -1) for quote in since.challenge]
     entries, placed, turn = _laid_out(replace(topic, leans=(*topic.leans, *leans)), change)
     events = context.events(earlier.date, later.date, topic.name, _MOST_AROUND, besides=entries)
     relapses = [

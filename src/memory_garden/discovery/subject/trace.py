@@ -22,8 +22,8 @@ Pair = tuple[Evidence, Evidence]
 
 _VIEWS_JUDGED = 12
 # Shares of the best relevance, which the two ends must reach for a change to be on the subject and not beside it.
-_CLOSE, _OTHER_END = 0.55, 0.2
-_GOOD_FIT = 0.27
+_CLOSE, _OTHER_END = 0.55, 0.1
+_GOOD_FIT, _BEYOND_DOUBT = 0.27, 0.8
 _TOLD_LENIENCY = 0.4  # With the subject named, few told changes are tried, so few are high by chance.
 _STEADY_LENIENCY = 0.9
 _NAMED = 0.7  # The relevance of a view in a topic that has the subject for its name.
@@ -104,7 +104,7 @@ class Trace:
         """Judging is the costly step, and is spared where `discover` has the answer."""
         if not (timeline := self.record.spread(_VIEWS_JUDGED)) or any(topic.changes for topic in self._known):
             return []
-        matches = [entry.relevance / self.record.best for entry in timeline]
+        matches = [min(1.0, entry.relevance / self.record.best) for entry in timeline]
         return self.engine.judge([Topic(self.subject, tuple(entry.view for entry in timeline), matches=matches)])[0]
 
     def _own_changes(self) -> tuple[Change, ...]:
@@ -117,12 +117,13 @@ class Trace:
     def _is_on_the_subject(self, change: Change) -> bool:
         """Two notes that are both in the record vouch for each other. A single one has to fit well by itself."""
         ends = self._relevance(change)
-        if max(ends) < _CLOSE * self.record.best or not any(ends):
+        if not self.record.sure or max(ends) < _CLOSE * self.record.best:
             return False
         if change.earlier.note_id != change.later.note_id and min(ends) >= _OTHER_END * self.record.best:
             return True
         vouched_for = bool(change.rank) or change.signal != "snapshot_pair"
-        return vouched_for and self.record.sure and self._fit(change) >= _GOOD_FIT
+        beyond_doubt = max(ends) >= self.record.best and change.confidence >= _BEYOND_DOUBT
+        return vouched_for and (beyond_doubt or self._fit(change) >= _GOOD_FIT)
 
     def _fit(self, change: Change) -> float:
         return max(self._relevance(change)) * math.sqrt(change.confidence)
