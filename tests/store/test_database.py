@@ -53,7 +53,7 @@ def judged(notes, cli):
     (cli.home / "settings.toml").write_text(f"vault_path = '{notes.root}'", encoding="utf-8")
     with Garden(cli.home) as garden:
         candidate = garden.discover(everything=True).candidates[0]
-        garden._services.review.add_verdict(candidate.id, "not_a_change", "only a mood")
+        garden.add_verdict(candidate.id, "not_a_change", "only a mood")
     return cli.home
 
 
@@ -231,7 +231,8 @@ def test_format_1_is_adopted_and_still_works_with_a_column_added_to_every_table(
     saved = shutil.copytree(Path(__file__).parents[1] / "compatibility/format-1", tmp_path / "saved")
     with closing(sqlite3.connect(saved / "home/garden.db")) as db:
         tables = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE TABLE _%'")]
-    ours = [name for name in tables if not re.match("sqlite_|passage_|card_words", name)]
+    # Format 2 replaces `extractions`, so a later step cannot alter it.
+    ours = [name for name in tables if not re.match("sqlite_|passage_|card_words|extractions", name)]
     add_step("extra", "".join(f"ALTER TABLE {name} ADD COLUMN extra TEXT DEFAULT 'kept';" for name in ours))
     (saved / "vault/2024-05-04.md").write_text(CONTRAST, encoding="utf-8")
     with Garden(saved / "home") as garden:

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from gardening import set_day
 
 from memory_garden import Garden
 
@@ -75,6 +76,7 @@ def contents(garden):
 def test_any_run_of_edits_moves_and_deletions_ends_like_a_fresh_init(garden, notes, tmp_path, seed, monkeypatch):
     monkeypatch.setattr("memory_garden.sync.update._BATCH_BYTES", 200)
     monkeypatch.setattr("memory_garden.sync.update.SETTLING_NS", 60 * 10**9 * (seed % 2))
+    set_day(monkeypatch, "2021-03-04")  # What is added long after a note's day is dated by its history.
     dice = random.Random(seed)
     for _ in range(25):
         for _ in range(dice.randint(1, 4)):

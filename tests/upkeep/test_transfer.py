@@ -8,7 +8,7 @@ from gardening import Listener
 from upkeep.lived import CHINESE, DIARY, NEW_VIEW, OLD_VIEW, files_holding
 
 from memory_garden import Garden
-from memory_garden.errors import BadInput, NotFound, StoreError
+from memory_garden.errors import BadInput, StoreError
 from memory_garden.store.user_data import read_user_data
 from memory_garden.upkeep.archive import FORMAT
 from memory_garden.vault.fingerprint import fingerprint
@@ -48,6 +48,10 @@ def test_an_export_is_readable_private_and_without_secrets(lived, tmp_path):
         "showings": 2,
         "corrections": 2,
         "topic_edits": 2,
+        "opinions": 0,
+        "readings": 0,
+        "revisits": 0,
+        "revisit_answers": 0,
         "conversations": 4,
         "purged": 0,
         "sent": 2,
@@ -91,8 +95,7 @@ def test_an_import_restores_everything_and_a_second_adds_nothing(lived, notes, e
         source = new.source(quote.id)
         assert quote.quote in source.passage.quote and source.note.id == quote.note_id
     (card,) = new.memory.cards_from_note(journal.id)
-    with pytest.raises(NotFound):
-        new.source(card.evidence[1].id)
+    assert new.source(card.evidence[1].id).passage.quote == NEW_VIEW
 
     before = read_user_data(new._services.store.db)
     assert not any(new.import_(exported).counts.values())
