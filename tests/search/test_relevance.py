@@ -12,6 +12,13 @@ def test_the_list_stops_before_passages_that_share_one_common_word(garden, notes
     assert [hit.path for hit in found] == ["2020-01-01.md"] and found.close
 
 
+def test_a_word_that_every_note_holds_finds_them_all(garden, notes):
+    notes.write("2019-07-06.md", "Back from the lake. I think camping is a miserable way to spend a weekend.")
+    notes.write("2023-08-12.md", "Pitched by the river. I love camping, it is the best rest there is.")
+    garden.sync()
+    assert len(garden.search("Has my view of camping changed?")) == 2
+
+
 def test_a_stray_word_is_not_a_close_match(demo):
     found = demo.search("xylophone lessons potatoes")
     assert found and not found.close

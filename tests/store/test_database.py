@@ -79,7 +79,7 @@ def test_a_kill_at_any_statement_leaves_the_state_before_or_after(judged, notes,
         return subprocess.run(argv, capture_output=True, text=True, check=False)
 
     write_many(notes, 20)
-    statements = int(die_at(tmp_path / "counting", 0).stdout)
+    statements = int(die_at(shutil.copytree(judged, tmp_path / "counting"), 0).stdout)
     for share in (0.01, 0.2, 0.5, 0.8):
         assert die_at(judged, int(statements * share)).returncode == 9
         assert state(judged) == (1, 1, 1)

@@ -130,7 +130,9 @@ class _Query:
             places = self._passages.places(scores, self._scope)
         else:
             # Spelling alone may reorder what the keywords found, but it is too noisy to add results.
-            scores = _summed(by_keywords, {id_: _HASHED * near[id_] for id_ in near.keys() & by_keywords.keys()})
+            # It shrinks with them: a word that half of the passages hold scores next to nothing.
+            weight = _HASHED * min(1.0, max(by_keywords.values(), default=0) / _NO_WHOLE_WORD)
+            scores = _summed(by_keywords, {id_: weight * near[id_] for id_ in near.keys() & by_keywords.keys()})
             places = {id_: at for id_, at in self._passages.places(scores, self._scope).items() if id_ in scores}
         scores = _with_context(scores, places)
         if named := months.named_in(self._text):
