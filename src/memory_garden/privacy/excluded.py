@@ -54,9 +54,9 @@ class ExcludedFolders:
                 held = sorted(places - {name})
                 named = ", ".join(held[:_NAMED_AT_MOST]) + " …" * (len(held) > _NAMED_AT_MOST)
                 yield tr(
-                    f"The excluded folder {name!r} was renamed, moved or deleted, so what may be it is not read"
+                    f"The excluded folder {name!r} was renamed, moved or deleted. What may come from it is not read"
                     f"{named and ': '}{named}. Put its new name in excluded_folders, or take the old one out.",
-                    f"排除的文件夹 {name!r} 已被改名、移动或删除，因此不读取可能是它的内容{named and '：'}{named}。"
+                    f"排除的文件夹 {name!r} 已被改名、移动或删除，因此不读取可能来自它的内容{named and '：'}{named}。"
                     "请把新名称写入 excluded_folders，或删去旧名称。",
                 )
 
