@@ -123,13 +123,13 @@ class Planner:
             return replace(
                 answer, reply=reply, question_to_user=None if timeline.other_years else self._say.other_words()
             )
-        reply = [self._say.extent(record, timeline)]
+        extent = self._say.extent(record, timeline)
         if self._question.period != ALWAYS and not self._question.asks_of_change:
-            return self._answer("lookup", reply[0])
+            return self._answer("lookup", extent)
         if len({quote.date for quote in timeline.entries}) < 2:
-            return replace(answer, reply=self._say.joined([*reply, self._say.one_day()]))
-        reply.append(self._say.situations(*found.contextual) if found.contextual else self._say.cannot_tell())
-        return replace(answer, reply=self._say.joined(reply), question_to_user=self._say.offer_to_pair())
+            return replace(answer, reply=self._say.joined([extent, self._say.one_day()]))
+        finding = self._say.situations(*found.contextual) if found.contextual else self._say.cannot_tell()
+        return replace(answer, reply=self._say.joined([extent, finding]), question_to_user=self._say.offer_to_pair())
 
     def _record(self, timeline: schemas.TopicTimeline, answer: Answer) -> tuple[Evidence, ...]:
         """The quotes that the answer rests on, and what else is on the subject while there is room; oldest first."""

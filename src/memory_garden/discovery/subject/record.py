@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import heapq
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,12 +27,13 @@ _LAST_RANK, _UNMARKED_STRENGTH = 200, 0.25
 _SURELY_NOT = 0.005
 
 # What `Engine.match` must give for the subject to have been written about: perhaps, or surely.
-_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_VIEWS = 0.07, 0.29, 0.4
+_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_VIEWS = 0.11, 0.29, 0.4
 _LEAST_RELEVANCE, _LEAST_CLOSENESS = 0.045, 0.1
 _FAIR_MENTION = 0.12
 _HAS_A_SAY = 0.4
 _PASSAGES_READ, _SENTENCES_READ = 8, 3
 _SAME_NOTE, _SAME_YEAR = 0.6, 0.85
+_NOT_A_SENTENCE = re.compile(r"\|.*|\W*\[[^\]]*\]\([^)]*\)\W*", re.DOTALL)  # A table's row, or a bare link.
 
 
 class Entry(NamedTuple):
@@ -139,6 +141,7 @@ def sentences_on(subject: str, found: Sequence[Passage], besides: Sequence[View]
             for span in spans
             if not any(_overlap(span, other) for other in taken)
         ]
+        free = [view for view in free if not _NOT_A_SENTENCE.fullmatch(view.quote)]
         sentences += sorted(free, key=lambda view: -len(wanted & terms(view.quote)))[:_SENTENCES_READ]
     return sentences
 

@@ -23,8 +23,11 @@ Pair = tuple[Evidence, Evidence]
 _VIEWS_JUDGED = 12
 # Shares of the best relevance, which the two ends must reach for a change to be on the subject and not beside it.
 _CLOSE, _OTHER_END = 0.55, 0.1
-_GOOD_FIT, _BEYOND_DOUBT = 0.27, 0.8
-_TOLD_LENIENCY = 0.4  # With the subject named, few told changes are tried, so few are high by chance.
+# The relevance that a change within one note needs, if an offline engine found it, and if a stronger reader did.
+_RELEVANT, _RELEVANT_IF_READ = 0.48, 0.35
+_FEW_VIEWS, _BEYOND_DOUBT = 4, 0.8
+_TOLD_LENIENCY = 0.6  # With the subject named, few told changes are tried, so few are high by chance.
+_SURE_PAIR = 0.5
 _STEADY_LENIENCY = 0.9
 _NAMED = 0.7  # The relevance of a view in a topic that has the subject for its name.
 _OUTWEIGHED = 0.7  # A pair must reach this share of the confidence that the view held.
@@ -109,21 +112,21 @@ class Trace:
 
     def _own_changes(self) -> tuple[Change, ...]:
         steady = (j.confidence for j in self._judgements if j.relation in (*_STEADY, "contextual_stance"))
-        sure = max(self.engine.threshold, _OUTWEIGHED * max(steady, default=0.0))
-        told = [j for j in self._judgements if j.later.mark.declared]
+        sure = max(self.engine.threshold, _SURE_PAIR, _OUTWEIGHED * max(steady, default=0.0))
+        told = [j for j in self._judgements if j.earlier == j.later]
         found = changes_among(told, _TOLD_LENIENCY * self.engine.threshold) + changes_among(self._judgements, sure)
         return tuple(replace(each, reader=self.engine.name) for each in found if self._is_on_the_subject(each))
 
     def _is_on_the_subject(self, change: Change) -> bool:
-        """Two notes that are both in the record vouch for each other. A single one has to fit well by itself."""
+        """Two notes that are both in the record vouch for each other. One alone has to be clearly relevant."""
         ends = self._relevance(change)
         if not self.record.sure or max(ends) < _CLOSE * self.record.best:
             return False
         if change.earlier.note_id != change.later.note_id and min(ends) >= _OTHER_END * self.record.best:
             return True
         vouched_for = bool(change.rank) or change.signal != "snapshot_pair"
-        beyond_doubt = max(ends) >= self.record.best and change.confidence >= _BEYOND_DOUBT
-        return vouched_for and (beyond_doubt or self._fit(change) >= _GOOD_FIT)
+        has_no_rival = len(self.record.views) <= _FEW_VIEWS and change.confidence >= _BEYOND_DOUBT
+        return vouched_for and (has_no_rival or max(ends) >= (_RELEVANT_IF_READ if change.rank else _RELEVANT))
 
     def _fit(self, change: Change) -> float:
         return max(self._relevance(change)) * math.sqrt(change.confidence)
