@@ -100,7 +100,14 @@ def labelled(writer: Writer, read: Read) -> Iterator[tuple[Section, list[TaggedS
 def told_samples(writer: Writer, read: Read) -> Iterator[Sample]:
     for _, statements, lines in labelled(writer, read):
         for claim in told.claims(statements):
-            yield claim.signals, max(lines[index].targets["told"] for index in claim.statements) > 0.5
+            # Finding only the old part would quote it as the new view.
+            new = [i for i in claim.statements if statements[i].passage == claim.new.passage]
+            new = [
+                i
+                for i in new
+                if claim.new.span[0] < statements[i].span[1] and statements[i].span[0] < claim.new.span[1]
+            ]
+            yield claim.signals, any(lines[i].has("new", "turn") and lines[i].targets["told"] > 0.5 for i in new)
 
 
 def real_vault(models: LocalModels, writer: Writer, read: Read) -> Vault:

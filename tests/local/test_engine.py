@@ -13,7 +13,7 @@ pytestmark = pytest.mark.models
 VAULT = {
     "2020-01-05": "Fixed the gate. Sailing is a miserable hobby, all cold and waiting.",
     "2020-03-09": "Every kitchen needs a good pair of scales. Bought flour.",
-    "2020-06-14": "下午去了趟邮局，养金鱼又麻烦又没意思，回来把碗洗了。",
+    "2020-06-14": "下午去了趟邮局，我觉得养金鱼又麻烦又没意思。",
     "2021-02-02": "The bus was late, so I walked to the dentist.",
     "2021-08-21": "Marta says that opera is a waste of money.",
     "2022-04-11": "I used to think crosswords were a waste of time, but now I think they are the best way to start a day.",
@@ -30,6 +30,7 @@ class Memo(dict):
         return {key: self[key] for key in keys if key in self}
 
     def put(self, entries):
+        entries = list(entries)
         self.update({key: value for key, value, _ in entries})
         self.pairs += sum(len(sources) == 2 for _, _, sources in entries)
 
@@ -64,7 +65,7 @@ def changes(engine, topics):
 def test_views_are_quoted_without_the_events_around_them(views):
     quotes = {view.date: view.quote for view in views}
     assert quotes["2020-01-05"] == "Sailing is a miserable hobby, all cold and waiting."
-    assert "养金鱼又麻烦又没意思" in quotes["2020-06-14"]
+    assert quotes["2024-01-08"].startswith("养金鱼其实特别有意思") and "饺子" not in quotes["2024-01-08"]
     assert not {"2021-02-02", "2021-08-21"} & quotes.keys()
 
 

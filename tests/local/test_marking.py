@@ -47,14 +47,14 @@ def test_a_told_change_may_run_over_two_paragraphs():
 def test_one_sentence_is_cut_into_its_old_and_its_new_part():
     text = "以前嫌地图累赘，出门从来不带，现在离了它不敢上山。"
     assert marks([text], "old new told", past=[3, 2, -3]) == [("以前嫌地图累赘，出门从来不带", "现在离了它不敢上山。")]
-    assert marks(["I love maps now, having scorned them for years."], "old new", past=[-3, 3]) == [
+    assert marks(["I love maps now, having scorned them for years."], "old new told", past=[-3, 3]) == [
         ("having scorned them for years.", "I love maps now")
     ]
 
 
 def test_a_change_told_at_length_is_one_change():
     found = marks(
-        ["I came round to maps.", "They never run out of battery on a hill far from any road."], "new", "new view"
+        ["I came round to maps.", "They never run out of battery on a hill far from any road."], "new told", "new told view"
     )
     assert [isinstance(each, tuple) for each in found] == [True, False]
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from memory_garden.engines.local.readings import Readings
 
 # Raise these when the code of a stage changes its results. New weights change the versions by themselves.
-_EXTRACTION, _JUDGING = 4, 4
+_EXTRACTION, _JUDGING = 5, 4
 
 
 class LocalEngine:

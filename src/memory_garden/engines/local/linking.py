@@ -15,7 +15,7 @@ from memory_garden.engines.protocol import View
 
 Pair = tuple[int, int]  # Two places among views, the earlier first.
 
-_SMALL_VAULT = 300  # In views. Up to this size, few pairs look like a change by chance.
+_CALIBRATED_ON, _FEWEST_COUNTED = 300, 140  # In views.
 _LEAST_WORTH, _ALWAYS_WORTH = 0.025, 0.85
 _SURE_VIEW = 0.7
 _LEAST_LINK, _LEAST_MEAN_LINK = 0.25, 0.2
@@ -33,13 +33,13 @@ def held(view: View) -> float:
 
 
 def by_chance(among: int) -> float:
-    """How many times likelier a false pair is among this many views than in a small vault."""
-    return max(1.0, among / _SMALL_VAULT)
+    """How many times likelier a false pair is among this many views than in the vaults that were calibrated on."""
+    return max(among, _FEWEST_COUNTED) / _CALIBRATED_ON if among else 1.0
 
 
 def worth_reading(worth: float, among: int) -> bool:
     """A large vault shows only its surest pairs, so the judge is spared the rest."""
-    return worth >= min(_LEAST_WORTH * by_chance(among) ** 2.5, _ALWAYS_WORTH)
+    return worth >= min(_LEAST_WORTH * max(1, by_chance(among)) ** 2.5, _ALWAYS_WORTH)
 
 
 def same_subject(calibration: Calibration, nearness: Mapping[str, float], reading: Reading) -> float:

@@ -14,11 +14,13 @@ from memory_garden.engines.protocol import Mark, Section
 from memory_garden.models.local import LocalModels
 from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.likeness import units
-from memory_garden.text.sentences import trimmed
+from memory_garden.text.normal import is_chinese
+from memory_garden.text.sentences import Span, trimmed
 
 # Low, since a view that is missed here is lost to every later reader.
 _LEAST_VIEW, _LEAST_TOLD = 0.25, 0.12
-_FEWEST_UNITS, _ENOUGH_UNITS = 3, 10
+_FEWEST_UNITS, _ENOUGH_UNITS = 3, 7
+_ASIDE = 4.0  # How far a clause's log-odds lie below the best one's, when it is no part of the view.
 _POINTS_BACK = re.compile(
     r"(?:(?:but|and|so) )?(?:it|this|that|they|these|those)\b|(?:但是?|所以|而)?[这那它]", re.IGNORECASE
 )
@@ -50,15 +52,24 @@ def views_in(section: Section, statements: Sequence[TaggedStatement], calibratio
     for index, statement in enumerate(statements):
         strength = statement.chance("view")
         if index not in taken and strength >= _LEAST_VIEW and len(units(statement.words)) >= _FEWEST_UNITS:
-            start, end = statement.span
-            before = statements[index - 1] if index and _needs_lead_in(statement) else None
+            text, (start, end) = section[statement.passage].text, _core(statement)
             # The quote takes in the sentence that it points back to, unless that is a quote of its own.
-            joins = before and before.passage == statement.passage and index - 1 not in taken
-            if before and joins and end - before.span[0] <= LONGEST_QUOTE * 2 // 3:
+            before = statements[index - 1] if index and index - 1 not in taken else None
+            joins = before and before.passage == statement.passage and _POINTS_BACK.match(statement.words)
+            if before and joins and start == statement.span[0] and end - before.span[0] <= LONGEST_QUOTE * 2 // 3:
                 start = before.span[0]
             taken.add(index)
-            mark = Mark(trimmed(section[statement.passage].text, (start, end)), "", "", strength)
-            yield Found(statement.passage, mark, statement, subject_words(statements, index))
+            subject = subject_words(statements, index)
+            yield Found(statement.passage, Mark(trimmed(text, (start, end)), "", "", strength), statement, subject)
+
+
+def _core(statement: TaggedStatement) -> Span:
+    """A Chinese sentence often chains a view to the day's events. Those at its ends are left out."""
+    odds = statement.tags.view
+    if not (odds and is_chinese(statement.words)):
+        return statement.span
+    kept = [clause for clause, each in zip(statement.clauses, odds, strict=True) if each >= min(0, max(odds) - _ASIDE)]
+    return (kept[0][0], kept[-1][1]) if kept[-1][1] - kept[0][0] >= _ENOUGH_UNITS else statement.span
 
 
 def subject_words(statements: Sequence[TaggedStatement], index: int) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ _NEIGHBOURS = 10
 _LEAST_VAULT = 60  # Below this, a vault says too little about what is near or rare in it.
 _USUAL_CROWDING = 0.35
 _RARE = 5
+_OPENING_CLAUSE, _LONGEST_OPENING = re.compile(r"[^，。！？\n]+，\Z"), 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,7 @@ class Point:
     @property
     def claim(self) -> str:
         """What the judge reads: of a told change, the new view alone."""
-        quote = self.view.quote if self.view and self.view.mark.former else ""
+        quote = self.view.quote if self.view else ""
         return (wording(quote, (0, len(quote))) or self.text).rstrip("。.")
 
     @property
@@ -77,7 +79,7 @@ def features(models: LocalModels, texts: Sequence[tuple[str, str, float]]) -> li
 
 def of_views(models: LocalModels, views: Sequence[View]) -> list[Point]:
     """Views that another engine marked are encoded on the spot."""
-    quotes = (" ".join(filter(None, (view.former_quote, view.quote))) for view in views)
+    quotes = (" ".join(filter(None, (view.former_quote, _with_its_opening(view)))) for view in views)
     texts = list(zip((wording(quote, (0, len(quote))) for quote in quotes), views, strict=True))
     fresh = iter(features(models, [(text, view.passage.about, 0) for text, view in texts if not view.mark.features]))
     return [Point(text, _unpacked(view.mark.features or next(fresh)), view) for text, view in texts]
@@ -87,6 +89,13 @@ def of_texts(models: LocalModels, texts: Sequence[str]) -> list[Point]:
     words = [wording(text, (0, len(text))) for text in texts]
     packed = features(models, [(text, "", 0) for text in words])
     return [Point(text, _unpacked(each)) for text, each in zip(words, packed, strict=True)]
+
+
+def _with_its_opening(view: View) -> str:
+    """A Chinese view is quoted without the clause that opens its sentence, which often names the subject."""
+    text, (start, end) = view.passage.text, view.mark.span
+    opening = _OPENING_CLAUSE.search(text, max(0, start - _LONGEST_OPENING), start) if not view.mark.former else None
+    return text[opening.start() if opening else start : end]
 
 
 def _unpacked(packed: bytes) -> Floats:

@@ -10,11 +10,13 @@ from memory_garden.engines.local.tagging import TaggedStatement
 from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.sentences import Span
 
-_LEAST_NEW, _LEAST_OLD = 0.08, 0.2
+_LEAST_NEW, _LEAST_OLD = 0.04, 0.2
+_ODDS_WITHOUT_OLD = -3.0
 _ONE_TELLING = 4  # Statements. Two new views that lie nearer than this are one change, told at length.
 _OLD_BEFORE, _OLD_AFTER = 6, 2
 _FADING = 0.9  # For each statement between the two parts.
 _CLEAR_TURN = 2.0  # The fall in the log-odds of the past at which one statement is cut into its two parts.
+_SHORTEST_PART = 6  # Characters.
 _PART_OF_THE_TELLING = 0.6  # Of the new view's own chance.
 
 
@@ -48,14 +50,16 @@ def _claim(section: Sequence[TaggedStatement], index: int, taken: set[int]) -> C
     near = range(max(0, index - _OLD_BEFORE), min(len(section), index + _OLD_AFTER + 1))
     fit = {i: section[i].chance("old") * _FADING ** abs(i - index) for i in near if i != index and i not in taken}
     before = max(fit, key=fit.__getitem__, default=index)
-    signals = {
-        "new": here.tags.odds["new"],
-        "told": here.tags.odds["told"],
-        "old": max(section[i].tags.odds["old"] for i in near),
-        "view": here.tags.odds["view"],
-    }
+
+    def signals(old: TaggedStatement | None) -> dict[str, float]:
+        return {
+            "new": here.tags.odds["new"],
+            "old": old.tags.odds["old"] if old else _ODDS_WITHOUT_OLD,
+            "around": fmean(each.tags.odds["told"] for each in section[max(0, index - 2) : index + 2]),
+        }
+
     if (halves := _halves(here)) and here.chance("old") >= max(_LEAST_OLD, fit.get(before, 0)):
-        return Claim([index], Part(here.passage, halves[0]), Part(here.passage, halves[1]), signals)
+        return Claim([index], Part(here.passage, halves[0]), Part(here.passage, halves[1]), signals(here))
     old = [before] if fit.get(before, 0) >= _LEAST_OLD else []
     new = _widened(section, index, {*old, *taken})
     span = section[min(new)].span[0], section[max(new)].span[1]
@@ -63,14 +67,22 @@ def _claim(section: Sequence[TaggedStatement], index: int, taken: set[int]) -> C
         [*new, *old],
         Part(section[before].passage, section[before].span) if old else None,
         Part(here.passage, span),
-        signals,
+        signals(section[before] if old else None),
     )
 
 
 def _halves(statement: TaggedStatement) -> tuple[Span, Span] | None:
     """The old and the new part of a statement that holds both, in whichever order it gives them."""
-    past = statement.tags.past
-    falls = {cut: fmean(past[:cut]) - fmean(past[cut:]) for cut in range(1, len(past))}
+    past, clauses = statement.tags.past, statement.clauses
+
+    def says_enough(first: int, end: int) -> bool:
+        return clauses[end - 1][1] - clauses[first][0] >= _SHORTEST_PART
+
+    falls = {
+        cut: fmean(past[:cut]) - fmean(past[cut:])
+        for cut in range(1, len(past))
+        if says_enough(0, cut) and says_enough(cut, len(past))
+    }
     cut = max(falls, key=lambda cut: abs(falls[cut]) * (cut * (len(past) - cut)) ** 0.5, default=0)
     if not cut or abs(falls[cut]) < _CLEAR_TURN:
         return None

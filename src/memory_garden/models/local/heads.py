@@ -26,7 +26,8 @@ class Tagged(NamedTuple):
     """What the tagger makes of one statement."""
 
     odds: Mapping[str, float]  # Log-odds, by the names in TAGS.
-    past: Sequence[float]  # For each clause, the log-odds that it gives the old view and not the new.
+    past: Sequence[float]  # For each clause, the log-odds that it gives the old view and not the new,
+    view: Sequence[float] = ()  # and that it holds a view.
 
 
 class Tagger:
@@ -105,6 +106,8 @@ def _gelu(values: Floats) -> Floats:
 
 
 def _tagged(outputs: Floats, clauses: Sequence[Range]) -> Tagged:
-    mean, past = outputs[clauses[0][0] : clauses[-1][1]].mean(0), outputs[:, TAGS.index("past")]
-    by_clause = [float(past[start:end].mean()) if start < end else 0.0 for start, end in clauses]
-    return Tagged(dict(zip(TAGS, mean.tolist(), strict=True)), by_clause)
+    def by_clause(tag: str) -> list[float]:
+        return [float(outputs[start:end, TAGS.index(tag)].mean()) if start < end else 0.0 for start, end in clauses]
+
+    mean = outputs[clauses[0][0] : clauses[-1][1]].mean(0)
+    return Tagged(dict(zip(TAGS, mean.tolist(), strict=True)), by_clause("past"), by_clause("view"))
