@@ -37,6 +37,7 @@ def test_a_vault_is_chosen_from_obsidian_s_list_or_by_browsing(serve, running, v
 
 
 def test_each_section_of_settings_keeps_its_typing_and_its_own_failure(serve, running, visit, tmp_path):
+    running.write("Therapy/Session.md", "We talked about sleep.")
     site = serve(vault_path=None)
     site.post("vault", path=str(running.root))
     site.settled()
@@ -53,7 +54,7 @@ def test_each_section_of_settings_keeps_its_typing_and_its_own_failure(serve, ru
     page.get_by_label("Vault folder").fill(str(tmp_path / "empty"))
     page.keyboard.press("Enter")
     failure = page.locator(".vault-field .failure")
-    expect(failure).to_contain_text("2 of this garden's 2 notes are not in")
+    expect(failure).to_contain_text("3 of this garden's 3 notes are not in")
     expect(failure).not_to_contain_text("--confirm")
     expect(page.get_by_label("The missing notes are really gone")).to_be_visible()
 
