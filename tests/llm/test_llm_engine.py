@@ -33,6 +33,19 @@ def test_changes_are_found_and_steady_views_are_not(notes, connect, listener):
     assert garden.discover().engine == "llm" and not listener.notices
 
 
+@pytest.mark.models
+def test_with_the_local_models_only_views_are_sent_and_can_be_read_ahead(notes, connect, reader):
+    notes.write("2023-05-04.md", CONTRAST)
+    notes.write("2023-05-05.md", "The bus left at 7:40.")
+    garden = connect(models_dir=None)
+    garden.models(download=True)
+    garden.extract_snapshots()
+    assert reader.stages == ["views"]
+    assert "small drafts" in str(reader.asked) and "The bus" not in str(reader.asked)
+    garden.discover()
+    assert reader.stages == ["views"]
+
+
 def test_the_same_notes_make_the_same_requests(notes, connect, endpoint):
     reversals(notes, WORDS[:90])
     changes(connect("one"))

@@ -54,7 +54,9 @@ class Pipeline:
             self._store.derived.drop_all_marks(readers.extractors)
             self._store.set_fact(_READ_BY_MODEL, "")
         caught_up = self._views.catch_up(readers, self._sections())
-        if readers.model:
+        if readers.model and readers.best is readers.offline:
+            self.topics()  # The chat model picks out no views here, so its share of the reading is the tasks.
+        elif readers.model:
             readers.model.say_what_was_spent()
         engine = readers.best if caught_up.complete else readers.offline
         return Extraction(self._store.derived.count_views(readers.extractors), caught_up.extracted, engine.name)
