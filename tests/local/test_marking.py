@@ -54,7 +54,9 @@ def test_one_sentence_is_cut_into_its_old_and_its_new_part():
 
 def test_a_change_told_at_length_is_one_change():
     found = marks(
-        ["I came round to maps.", "They never run out of battery on a hill far from any road."], "new told", "new told view"
+        ["I came round to maps.", "They never run out of battery on a hill far from any road."],
+        "new told",
+        "new told view",
     )
     assert [isinstance(each, tuple) for each in found] == [True, False]
 
