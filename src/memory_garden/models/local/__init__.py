@@ -132,6 +132,7 @@ class LocalModels:
         def report(received: int) -> None:
             self._reporter.progress(task, (done + received) // _MEGABYTE, total // _MEGABYTE)
 
+        report(0)  # A slow mirror may take long over its first bytes.
         for file in base.files:
             paths[file] = download.from_hub(base, file, self._downloads, self._source, report)
             done += file.download_size
