@@ -33,8 +33,8 @@ COMMANDS = {
     "connect": ("connect",),
     "consent": ("consent", "sent"),
     "upkeep": ("doctor", "export", "import", "purge"),
-    "evaluate": ("eval-discovery", "eval-retrieval", "eval-agent"),
-    "benchmark": ("benchmark",),
+    "measure.evaluate": ("eval-discovery", "eval-retrieval", "eval-agent"),
+    "measure.benchmark": ("benchmark",),
 }
 _MODULE_OF = {command: module for module, commands in COMMANDS.items() for command in commands}
 

@@ -184,7 +184,7 @@ class Memory:
     @cached_property
     def tokens(self) -> Tokens:
         from memory_garden.memory.hosts.tokens import Tokens
-        from memory_garden.store.memory_hosts import MemoryHosts
+        from memory_garden.store.memory.hosts import MemoryHosts
 
         return Tokens(MemoryHosts(self._store.db), self._operations.audit_log, self.language)
 

@@ -33,7 +33,7 @@ from memory_garden.memory.records import (
     Written,
 )
 from memory_garden.records import Skipped
-from memory_garden.store.memory_hosts import MemoryHosts
+from memory_garden.store.memory.hosts import MemoryHosts
 from memory_garden.support.arguments import check_choice, checked_text
 from memory_garden.support.language import tr
 

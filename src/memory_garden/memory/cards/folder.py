@@ -18,7 +18,7 @@ from memory_garden.memory.cards.wording import fingerprint
 from memory_garden.memory.records import LAYERS, STATUSES, Card, Layer, Link, Status
 from memory_garden.records import Evidence, Skipped, to_json
 from memory_garden.store import GENERATION, Store
-from memory_garden.store.cards import Among, CardIndex, CardRow
+from memory_garden.store.memory.cards import Among, CardIndex, CardRow
 from memory_garden.support.decoding import decode
 from memory_garden.support.files import write_atomically
 from memory_garden.support.language import tr

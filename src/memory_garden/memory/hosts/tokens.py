@@ -10,7 +10,7 @@ from typing import Any
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.memory.cards.audit_log import AuditLog
 from memory_garden.memory.records import PERSON, Grant, Token
-from memory_garden.store.memory_hosts import MemoryHosts
+from memory_garden.store.memory.hosts import MemoryHosts
 from memory_garden.support import clock
 from memory_garden.support.arguments import check_choice
 from memory_garden.support.language import speaks_its_language, tr

@@ -12,7 +12,7 @@ from memory_garden.memory.cards.folder import CardFolder
 from memory_garden.memory.records import LAYERS, Card, Layer
 from memory_garden.models.protocol import TextEncoder
 from memory_garden.search import keywords
-from memory_garden.store.cards import Among
+from memory_garden.store.memory.cards import Among
 from memory_garden.store.passages import Scope
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_garden.store.cards import CardIndex
+from memory_garden.store.memory.cards import CardIndex
 
 GONE = -1
 

@@ -9,7 +9,7 @@ from typing import Any
 from memory_garden.memory.cards.secrets import find_secret
 from memory_garden.memory.records import Speaker, Turn, Written
 from memory_garden.records import LONGEST_REQUEST
-from memory_garden.store.memory_hosts import MemoryHosts
+from memory_garden.store.memory.hosts import MemoryHosts
 from memory_garden.support.arguments import check_choice, checked_text
 from memory_garden.support.language import tr
 from memory_garden.text.normal import digest

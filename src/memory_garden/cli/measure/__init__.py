@@ -1,0 +1,1 @@
+"""The commands that measure the product: the evals and the benchmark."""
