@@ -84,3 +84,11 @@ def test_statements_are_in_order_and_short_enough_to_quote(pieces):
     assert all(0 <= start < end <= min(len(text), start + LONGEST_QUOTE) for start, end in spans)
     edges = [edge for span in spans for edge in span]
     assert edges == sorted(edges)
+
+
+def test_a_plain_liking_is_a_view_even_where_the_tagger_sees_only_events():
+    assert marks(["I hate tea. Bought bread.", "我讨厌喝茶。买了面包。"], "", "", "", "") == [
+        "I hate tea.",
+        "我讨厌喝茶。",
+    ]
+    assert marks(["Mira says she loves tea. I used to hate tea."], "", "") == []

@@ -11,6 +11,7 @@ from memory_garden.engines.local import points, told
 from memory_garden.engines.local.calibration import Calibration
 from memory_garden.engines.local.tagging import TaggedStatement, tagged
 from memory_garden.engines.protocol import Mark, Section
+from memory_garden.engines.rules.marks import find_marks, polarity
 from memory_garden.models.local import LocalModels
 from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.likeness import units
@@ -20,6 +21,7 @@ from memory_garden.text.sentences import Span, trimmed
 # Low, since a view that is missed here is lost to every later reader.
 _LEAST_VIEW, _LEAST_TOLD = 0.25, 0.12
 _FEWEST_UNITS, _ENOUGH_UNITS = 3, 7
+_PLAIN_VIEW, _LONGEST_PLAIN_VIEW = 0.7, 12
 _ASIDE = 4.0  # How far a clause's log-odds lie below the best one's, when it is no part of the view.
 _POINTS_BACK = re.compile(
     r"(?:(?:but|and|so) )?(?:it|this|that|they|these|those)\b|(?:但是?|所以|而)?[这那它]", re.IGNORECASE
@@ -50,7 +52,7 @@ def views_in(section: Section, statements: Sequence[TaggedStatement], calibratio
             taken.update(claim.statements)
             yield _told_change(section, statements, claim, sureness)
     for index, statement in enumerate(statements):
-        strength = statement.chance("view")
+        strength = max(statement.chance("view"), _PLAIN_VIEW * _is_plain_view(statement.words))
         if index not in taken and strength >= _LEAST_VIEW and len(units(statement.words)) >= _FEWEST_UNITS:
             text, (start, end) = section[statement.passage].text, _core(statement)
             # The quote takes in the sentence that it points back to, unless that is a quote of its own.
@@ -61,6 +63,12 @@ def views_in(section: Section, statements: Sequence[TaggedStatement], calibratio
             taken.add(index)
             subject = subject_words(statements, index)
             yield Found(statement.passage, Mark(trimmed(text, (start, end)), "", "", strength), statement, subject)
+
+
+def _is_plain_view(words: str) -> bool:
+    """The tagger can take "I hate tea." for one of the day's events, when it stands among them."""
+    is_short = len(units(words)) <= _LONGEST_PLAIN_VIEW
+    return is_short and any(mark.own and not mark.declared for mark in find_marks(words)) and bool(polarity(words))
 
 
 def _core(statement: TaggedStatement) -> Span:

@@ -55,8 +55,8 @@ def _declared_change(text: str, span: Span, following: list[Span]) -> Mark | Non
             return None
         if cues.UNCHANGED.search(text[slice(*new)]):
             return None
-        return _stance(text, trimmed(text, new), _BOTH_SIDES_TOLD, _BOTH_SIDES_TOLD, trimmed(text, old))
-    return _stance(text, span, _ONE_SIDE_TOLD, _ONE_SIDE_TOLD) if cues.CHANGED.search(sentence) else None
+        return _mark(text, trimmed(text, new), _BOTH_SIDES_TOLD, _BOTH_SIDES_TOLD, trimmed(text, old))
+    return _mark(text, span, _ONE_SIDE_TOLD, _ONE_SIDE_TOLD) if cues.CHANGED.search(sentence) else None
 
 
 def _view(text: str, span: Span) -> Mark | None:
@@ -64,11 +64,11 @@ def _view(text: str, span: Span) -> Mark | None:
     if sentence.endswith(("?", "？", ":", "：")) or cues.FORMER.search(sentence):
         return None
     if cues.OPINION.search(sentence):
-        return _stance(text, span, _MARKED_VIEW)
-    return _stance(text, span, _UNMARKED_VIEW) if cues.GENERAL.search(sentence) and polarity(sentence) else None
+        return _mark(text, span, _MARKED_VIEW)
+    return _mark(text, span, _UNMARKED_VIEW) if cues.GENERAL.search(sentence) and polarity(sentence) else None
 
 
-def _stance(text: str, span: Span, strength: float, declared: float = 0.0, former: Span | None = None) -> Mark | None:
+def _mark(text: str, span: Span, strength: float, declared: float = 0.0, former: Span | None = None) -> Mark | None:
     quote = text[slice(*span)]
     words = list(subject_words(text[slice(*(former or span))]).values())
     if not words:
