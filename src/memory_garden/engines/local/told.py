@@ -11,7 +11,6 @@ from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.sentences import Span
 
 _LEAST_NEW, _LEAST_OLD = 0.04, 0.2
-_ODDS_WITHOUT_OLD = -3.0
 _ONE_TELLING = 4  # Statements. Two new views that lie nearer than this are one change, told at length.
 _OLD_BEFORE, _OLD_AFTER = 6, 2
 _FADING = 0.9  # For each statement between the two parts.
@@ -50,16 +49,9 @@ def _claim(section: Sequence[TaggedStatement], index: int, taken: set[int]) -> C
     near = range(max(0, index - _OLD_BEFORE), min(len(section), index + _OLD_AFTER + 1))
     fit = {i: section[i].chance("old") * _FADING ** abs(i - index) for i in near if i != index and i not in taken}
     before = max(fit, key=fit.__getitem__, default=index)
-
-    def signals(old: TaggedStatement | None) -> dict[str, float]:
-        return {
-            "new": here.tags.odds["new"],
-            "old": old.tags.odds["old"] if old else _ODDS_WITHOUT_OLD,
-            "around": fmean(each.tags.odds["told"] for each in section[max(0, index - 2) : index + 2]),
-        }
-
+    signals = {"new": here.tags.odds["new"], "old": max(section[i].tags.odds["old"] for i in near)}
     if (halves := _halves(here)) and here.chance("old") >= max(_LEAST_OLD, fit.get(before, 0)):
-        return Claim([index], Part(here.passage, halves[0]), Part(here.passage, halves[1]), signals(here))
+        return Claim([index], Part(here.passage, halves[0]), Part(here.passage, halves[1]), signals)
     old = [before] if fit.get(before, 0) >= _LEAST_OLD else []
     new = _widened(section, index, {*old, *taken})
     span = section[min(new)].span[0], section[max(new)].span[1]
@@ -67,7 +59,7 @@ def _claim(section: Sequence[TaggedStatement], index: int, taken: set[int]) -> C
         [*new, *old],
         Part(section[before].passage, section[before].span) if old else None,
         Part(here.passage, span),
-        signals(section[before] if old else None),
+        signals,
     )
 
 
