@@ -14,9 +14,10 @@ from memory_garden.records import SearchMode, SyncReport
 from memory_garden.search.ranking import Match, Search
 from memory_garden.settings import SETTINGS_FILE, Settings
 from memory_garden.store import Store
-from memory_garden.store.home import forget_use
+from memory_garden.store.home import accept_lost_database
 from memory_garden.store.passages import Scope
 from memory_garden.support.language import tr
+from memory_garden.support.paths import check_apart
 from memory_garden.support.reporting import Reporter
 from memory_garden.support.resources import DEMO_VAULT
 
@@ -44,7 +45,6 @@ class Services:
 
     def __init__(self, settings: Settings, reporter: Reporter, current: Callable[[], Services]) -> None:
         self.settings, self.reporter, self._current = settings, reporter, current
-        self.vault_path = DEMO_VAULT if settings.public_demo_mode else settings.vault_path
         self.engines = EngineChoice(settings, reporter, lambda: self.store, lambda: self.gate)
         self._warned: set[str] = set()
         self._indexes: dict[str, VectorIndex] = {}
@@ -64,34 +64,26 @@ class Services:
                     f"{self.settings.home} 已有自己的仓库，演示请另选 --home。",
                 )
             )
-        if self.vault_path:
-            check_apart(self.settings.home, self.vault_path)
+        if self.settings.vault:
+            check_apart(self.settings.home, self.settings.vault)
         if self.settings.public_demo_mode:
-            self.accept_lost_database()
+            accept_lost_database(self.settings.home)
         return Store(self.settings.home, self.reporter)
-
-    def accept_lost_database(self) -> None:
-        forget_use(self.settings.home)
 
     def close(self) -> None:
         if "store" in vars(self):
             self.store.db.close()
 
-    @cached_property
+    @property
     def root(self) -> Path:
-        if not self.vault_path:
+        if not self.settings.vault:
             raise VaultError(
                 tr(
                     f"No vault is set in {self.settings.home}. Run `init VAULT`, or try `demo`.",
                     f"{self.settings.home} 还没有设置仓库。请运行 `init VAULT`，或先试试 `demo`。",
                 )
             )
-        # Against the home, because nothing may depend on the working directory.
-        return (self.settings.home / self.vault_path).resolve()
-
-    @property
-    def root_if_set(self) -> Path | None:
-        return self.root if self.vault_path else None
+        return self.settings.vault
 
     def vault(self, private: PrivateFolders | None = None) -> Vault:
         """Made anew each time, since Obsidian's own settings can change under a running server."""
@@ -102,12 +94,12 @@ class Services:
     def private_folders(self) -> PrivateFolders:
         from memory_garden.privacy.folders import PrivateFolders
 
-        return PrivateFolders(self.store, self.root_if_set or self.settings.home, self.settings.private_folders)
+        return PrivateFolders(self.store, self.settings.vault or self.settings.home, self.settings.private_folders)
 
     def excluded_folders(self) -> ExcludedFolders:
         from memory_garden.privacy.excluded import ExcludedFolders
 
-        return ExcludedFolders(self.store, self.root_if_set or self.settings.home, self.settings.excluded_folders)
+        return ExcludedFolders(self.store, self.settings.vault or self.settings.home, self.settings.excluded_folders)
 
     def sync(self, *, vectors: bool, accept_loss: bool = False, rehash: bool = False) -> SyncReport:
         from memory_garden.sync.run import sync
@@ -128,7 +120,7 @@ class Services:
     def sync_if_possible(self) -> bool:
         """For work that does not need the vault, such as a purge or an import."""
         try:
-            return bool(self.vault_path and self.sync(vectors=False))
+            return bool(self.settings.vault and self.sync(vectors=False))
         except VaultError as error:
             self.reporter.notice(str(error))
             return False
@@ -216,7 +208,7 @@ class Services:
             return self.engines.encoder()
 
         def read_marks() -> None:
-            if self.vault_path:
+            if self.settings.vault:
                 self.sync(vectors=False)
 
         return Memory(
@@ -236,13 +228,3 @@ class Services:
             return work(VectorIndex(self.store, encoder, self.reporter, self.gate.withholds_private))
 
         return self.engines.with_remote_encoder(on_index)
-
-
-def check_apart(home: Path, vault: Path) -> None:
-    if home.is_relative_to((home / vault).resolve()):
-        raise BadInput(
-            tr(
-                f"The home {home} lies inside the vault, which is never written to. Choose another --home.",
-                f"花园目录 {home} 位于仓库内部，而仓库绝不会被写入。请用 --home 另选位置。",
-            )
-        )

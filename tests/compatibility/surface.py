@@ -30,7 +30,7 @@ def commands(command=None, words=()):
 def python_api():
     yield from (f"export {name}" for name in memory_garden.__all__)
     for owner in (Garden, Memory, Reporter):
-        for name, member in vars(owner).items():
+        for name, member in inspect.getmembers_static(owner):
             if name.startswith("_") and (owner, name) != (Garden, "__init__"):
                 continue
             yield f"{owner.__name__}.{name}"
@@ -40,7 +40,7 @@ def python_api():
                 yield f"{owner.__name__}.{name}({place}: {each.name}{'' if each.default is each.empty else f'={each.default!r}'})"
     for module in (records, memory_records):
         for name, record in vars(module).items():
-            if dataclasses.is_dataclass(record) and record.__module__ == module.__name__:
+            if dataclasses.is_dataclass(record) and record.__module__.startswith(module.__name__):
                 yield from (f"record {name}.{field.name}" for field in dataclasses.fields(record))
 
 

@@ -147,6 +147,13 @@ def test_a_setting_that_kept_notes_private_is_taken_over(lived, new, tmp_path):
     assert 'private_folders is now "Diary"' in new._services.reporter.notices[-1]
 
 
+@pytest.mark.parametrize("names", [("Smith, John", "Drafts"), ("病历，处方",), ("Ann's, old",)])
+def test_a_name_with_a_comma_is_taken_over_whole(lived, new, tmp_path, names):
+    lived.configure({"excluded_folders": names})
+    new.import_(lived.export(tmp_path / "export").path)
+    assert new.settings.excluded_folders == names
+
+
 @pytest.mark.parametrize(
     ("name", "old", "spoilt", "words"),
     [

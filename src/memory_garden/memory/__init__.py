@@ -35,7 +35,6 @@ from memory_garden.support.language import speaks_its_language
 from memory_garden.support.paths import typed_path
 
 if TYPE_CHECKING:
-    from memory_garden.engines.protocol import Engine as Engine
     from memory_garden.memory.hosts.agents import AgentMemory
     from memory_garden.memory.hosts.proposals import Proposer
     from memory_garden.memory.hosts.tokens import Tokens

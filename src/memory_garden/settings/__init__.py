@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from memory_garden.settings import values
 from memory_garden.support.decoding import read_text
+from memory_garden.support.resources import DEMO_VAULT
 
 SETTINGS_FILE = "settings.toml"
 KEY_FILE = "key.toml"
@@ -65,6 +67,12 @@ class Settings:
     memory_identity: bool = _setting(False, values.switch)
     memory_recent_turns: int = _setting(0, values.between(0, 50))
     memory_dual_review: bool = _setting(False, values.switch)
+
+    @cached_property
+    def vault(self) -> Path | None:
+        """The folder that is read. A relative path counts from the home, never from the working directory."""
+        named = DEMO_VAULT if self.public_demo_mode else self.vault_path
+        return named and (self.home / named).resolve()
 
     def api_key(self) -> str | None:
         if self.llm_api_key or not self.llm_api_key_file:

@@ -26,7 +26,7 @@ def check_not_lost(home: Path) -> None:
         raise _lost(home)
 
 
-def forget_use(home: Path) -> None:
+def accept_lost_database(home: Path) -> None:
     """Let a lost database be replaced by a new one."""
     if _was_used(home) and _is_missing(home):
         (home / _IN_USE).unlink(missing_ok=True)

@@ -5,21 +5,26 @@ from __future__ import annotations
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
+from memory_garden.engine_choice import EngineChoice
 from memory_garden.errors import GardenError
+from memory_garden.memory import Memory
 from memory_garden.models.libraries import why_unavailable
+from memory_garden.privacy import Gate
 from memory_garden.records import Check
-from memory_garden.services import Services, check_apart
-from memory_garden.store import database
+from memory_garden.settings import Settings
+from memory_garden.store import Store, database
 from memory_garden.store.home import DATABASE_FILE, check_not_lost
 from memory_garden.store.user_data import read_user_data
 from memory_garden.support import clock
 from memory_garden.support.language import tr
+from memory_garden.support.paths import check_apart
 from memory_garden.support.resources import DEMO_VAULT
 from memory_garden.upkeep.connection import try_endpoint
 from memory_garden.upkeep.exporting import LAST_EXPORT
-from memory_garden.vault import DamagedHistory
+from memory_garden.vault import DamagedHistory, Vault
 from memory_garden.vault.conventions import folder_prefixes, is_under
 
 _MEGABYTE = 1_000_000
@@ -27,42 +32,52 @@ _LEAST_FREE_MEGABYTES = 200
 _DAYS_BETWEEN_EXPORTS = 30
 
 
-def examine(services: Services) -> list[Check]:
+def examine(
+    settings: Settings,
+    engines: EngineChoice,
+    *,
+    vault: Callable[[], Vault],
+    store: Callable[[], Store],
+    memory: Callable[[], Memory],
+    gate: Callable[[], Gate],
+) -> list[Check]:
+    """What can fail to open comes as a function, so that its failure is one of the results."""
     checks: list[Check] = []
 
-    def run(name: str, check: Callable[[Services], Iterator[Check]]) -> bool:
+    def run(name: str, check: Callable[[], Iterable[Check]]) -> bool:
         try:
-            checks.extend(check(services))
+            checks.extend(check())
         except (GardenError, OSError) as error:
             checks.append(Check(name, "problem", str(error)))  # Our errors name their own remedy.
             return False
         return True
 
     run("python", _python)
-    run("home", _home)
-    is_sound = run("database", _database)
-    has_database = is_sound and (services.settings.home / DATABASE_FILE).exists()
-    if run("vault", _vault):
-        run("folders", _folders)
-        run("history", _history)
+    run("home", lambda: _home(settings.home, settings.vault))
+    is_sound = run("database", lambda: _database(settings.home))
+    has_database = is_sound and (settings.home / DATABASE_FILE).exists()
+    if run("vault", lambda: _vault(vault())):
+        run("folders", lambda: _folders(vault(), settings))
+        if settings.history:
+            run("history", lambda: _history(vault()))
     if has_database:
-        run("notes", _notes)
-        run("memory", _memory)
-        run("export", _export)
-    run("engine", _engine)
-    if is_sound:  # Or the request could not be listed in `sent`.
-        run("endpoint", _endpoint)
+        run("notes", lambda: _notes(store()))
+        run("memory", lambda: _memory(memory()))
+        run("export", lambda: _export(store()))
+    run("engine", lambda: _engine(settings.engine, engines))
+    uses_endpoint = settings.engine == "llm" or (settings.engine == "auto" and settings.llm_base_url)
+    if uses_endpoint and is_sound:  # Without the database, the request could not be listed in `sent`.
+        run("endpoint", lambda: [try_endpoint(settings, gate(), "doctor")])
     return checks
 
 
-def _python(_: Services) -> Iterator[Check]:
+def _python() -> Iterator[Check]:
     yield Check("python", "ok", f"Python {sys.version.split()[0]}, SQLite {database.engine_version()}")
 
 
-def _home(services: Services) -> Iterator[Check]:
-    home = services.settings.home
-    if services.vault_path:
-        check_apart(home, services.vault_path)
+def _home(home: Path, vault: Path | None) -> Iterator[Check]:
+    if vault:
+        check_apart(home, vault)
     nearest = next(folder for folder in (home, *home.parents) if folder.exists())
     free = shutil.disk_usage(nearest).free // _MEGABYTE
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
@@ -78,9 +93,9 @@ def _home(services: Services) -> Iterator[Check]:
         yield Check("home", "ok", str(home))
 
 
-def _database(services: Services) -> Iterator[Check]:
-    path = services.settings.home / DATABASE_FILE
-    check_not_lost(services.settings.home)
+def _database(home: Path) -> Iterator[Check]:
+    path = home / DATABASE_FILE
+    check_not_lost(home)
     if not path.exists():
         yield Check("database", "warning", tr("There is none yet.", "还没有数据库。"), _run("init VAULT"))
         return
@@ -89,8 +104,8 @@ def _database(services: Services) -> Iterator[Check]:
     yield Check("database", "ok", tr(f"{size:.1f} MB, no damage found", f"{size:.1f} MB，未发现损坏"))
 
 
-def _vault(services: Services) -> Iterator[Check]:
-    scan = services.vault().scan()
+def _vault(vault: Vault) -> Iterator[Check]:
+    scan = vault.scan()
     if scan.unreachable:
         first, count = scan.unreachable[0], len(scan.unreachable)
         detail = tr(
@@ -98,29 +113,28 @@ def _vault(services: Services) -> Iterator[Check]:
         )
         yield Check("vault", "warning", f"{detail}: {first.reason}.", _run("sync --json"))
     elif not scan.files:
-        detail = tr(f"{services.root} holds no notes.", f"{services.root} 里没有笔记。")
+        detail = tr(f"{vault.root} holds no notes.", f"{vault.root} 里没有笔记。")
         yield Check("vault", "problem", detail, tr("Connect its drive, or run `init`.", "请接上磁盘，或运行 `init`。"))
     else:
         count = len(scan.files)
-        yield Check("vault", "ok", tr(f"{services.root}, {count:,} notes", f"{services.root}，{count:,} 篇笔记"))
+        yield Check("vault", "ok", tr(f"{vault.root}, {count:,} notes", f"{vault.root}，{count:,} 篇笔记"))
 
 
-def _folders(services: Services) -> Iterator[Check]:
+def _folders(vault: Vault, settings: Settings) -> Iterator[Check]:
     """A mistyped name leaves the real folder read, open, or counted as the user's own words."""
-    scan = services.vault().scan()
+    scan = vault.scan()
     paths = [file.path for file in scan.files] + [entry.path for entry in (*scan.skipped, *scan.unreachable)]
     for setting in ("quoted_folders", "private_folders", "excluded_folders"):
-        for folder in getattr(services.settings, setting):
-            prefixes = folder_prefixes(services.root, [folder])
+        for folder in getattr(settings, setting):
+            prefixes = folder_prefixes(vault.root, [folder])
             if not any(is_under(path, prefixes) for path in paths):
                 detail = tr(f"{folder!r} in {setting} holds no note.", f"{setting} 中的 {folder!r} 里没有笔记。")
                 remedy = tr("Give its path from the vault's top.", "请填写从仓库根目录算起的路径。")
                 yield Check("folders", "warning", detail, remedy)
 
 
-def _history(services: Services) -> Iterator[Check]:
-    vault = services.vault()
-    if services.root == DEMO_VAULT.resolve() or not (services.settings.history and vault.in_repository):
+def _history(vault: Vault) -> Iterator[Check]:
+    if vault.root == DEMO_VAULT.resolve() or not vault.in_repository:
         return
     if git := vault.history():
         git.log()
@@ -129,8 +143,8 @@ def _history(services: Services) -> Iterator[Check]:
         yield Check("history", "warning", str(DamagedHistory()))
 
 
-def _notes(services: Services) -> Iterator[Check]:
-    notes, undated, _ = services.store.notes.counts()
+def _notes(store: Store) -> Iterator[Check]:
+    notes, undated, _ = store.notes.counts()
     detail = tr(f"{notes:,} read, {undated:,} undated.", f"已读取 {notes:,} 篇，{undated:,} 篇无日期。")
     if undated * 2 > notes:
         remedy = tr(
@@ -142,13 +156,13 @@ def _notes(services: Services) -> Iterator[Check]:
         yield Check("notes", "ok", detail)
 
 
-def _memory(services: Services) -> Iterator[Check]:
-    for card in services.memory.health().broken:
+def _memory(memory: Memory) -> Iterator[Check]:
+    for card in memory.health().broken:
         yield Check("memory", "warning", f"{card.path}: {card.reason}")
 
 
-def _export(services: Services) -> Iterator[Check]:
-    last, user_data = services.store.fact(LAST_EXPORT), read_user_data(services.store.db)
+def _export(store: Store) -> Iterator[Check]:
+    last, user_data = store.fact(LAST_EXPORT), read_user_data(store.db)
     unsaved = sum(
         row["created_at"] > (last or "") for kind in ("verdicts", "reactions", "corrections") for row in user_data[kind]
     )
@@ -162,22 +176,16 @@ def _export(services: Services) -> Iterator[Check]:
         yield Check("export", "ok", last[:10])
 
 
-def _engine(services: Services) -> Iterator[Check]:
-    if services.settings.engine != "rules" and (reason := why_unavailable()):
+def _engine(wanted: str, engines: EngineChoice) -> Iterator[Check]:
+    if wanted != "rules" and (reason := why_unavailable()):
         yield Check("engine", "warning", reason, tr("The rules engine stands in.", "暂由 rules 引擎代替。"))
-    elif services.settings.engine == "rules" or services.engines.models.ready():
-        yield Check("engine", "ok", services.engines.offline_engine().name)
+    elif wanted == "rules" or engines.models.ready():
+        yield Check("engine", "ok", engines.offline_engine().name)
     else:
         detail = tr(
             "The local models are missing, so the rules engine stands in.", "缺少本地模型，暂由 rules 引擎代替。"
         )
         yield Check("engine", "warning", detail, _run("models download"))
-
-
-def _endpoint(services: Services) -> Iterator[Check]:
-    settings = services.settings
-    if settings.engine == "llm" or (settings.engine == "auto" and settings.llm_base_url):
-        yield try_endpoint(settings, services.gate, "doctor")
 
 
 def _run(command: str) -> str:

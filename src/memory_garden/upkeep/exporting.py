@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,6 +15,7 @@ from memory_garden.memory.cards.folder import FOLDER as MEMORY_FOLDER
 from memory_garden.privacy.excluded import ExcludedFolders
 from memory_garden.records import Transfer
 from memory_garden.settings import Settings
+from memory_garden.settings.values import names as read_names
 from memory_garden.store import Store
 from memory_garden.store.home import DATABASE_FILE, EXPORTS_FOLDER, check_not_lost
 from memory_garden.store.user_data import read_user_data
@@ -37,9 +39,7 @@ _READING_SETTINGS = ("owner_names", "date_order", "quoted_folders", "private_fol
 _LEFT_BY_FILE_MANAGERS = (".DS_Store", "desktop.ini", "Thumbs.db")
 
 
-def export(
-    open_store: Callable[[], Store], settings: Settings, vault: Path | None, reporter: Reporter, folder: Path | None
-) -> Transfer:
+def export(open_store: Callable[[], Store], settings: Settings, reporter: Reporter, folder: Path | None) -> Transfer:
     home = settings.home
     check_not_lost(home)
     if not ((home / DATABASE_FILE).exists() or (home / MEMORY_FOLDER).exists()):
@@ -53,7 +53,7 @@ def export(
     store, exports = open_store(), home / EXPORTS_FOLDER
     dated = folder in (None, exports)
     folder = _dated_folder(exports) if folder is None or dated else folder
-    _check_place(home, vault, folder)
+    _check_place(home, settings.vault, folder)
     if dated:
         make_private_folder(exports)
     was_there = folder.exists()
@@ -73,7 +73,13 @@ def export(
 def reading_settings(settings: Settings) -> dict[str, str]:
     """Those that decide whose words are whose, and what is private, as `config` takes them."""
     values = {name: getattr(settings, name) for name in _READING_SETTINGS}
-    return {name: ",".join(value) if isinstance(value, tuple) else str(value).lower() for name, value in values.items()}
+    return {name: _typed(value) if isinstance(value, tuple) else str(value).lower() for name, value in values.items()}
+
+
+def _typed(names: tuple[str, ...]) -> str:
+    """A folder such as "Smith, John" must not come back as two, and so be read or sent."""
+    joined = ",".join(names)
+    return joined if read_names(joined) == names else json.dumps(names, ensure_ascii=False)
 
 
 def _write(store: Store, settings: Settings, reporter: Reporter, archive: Archive) -> dict[str, int]:

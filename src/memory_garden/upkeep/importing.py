@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from memory_garden.discovery.changes import Change
 from memory_garden.privacy.marks import keep_private
 from memory_garden.records import Evidence, Revision, Transfer
-from memory_garden.services import Services
 from memory_garden.settings import READERS, Settings
 from memory_garden.store import READER, Store, erasure
 from memory_garden.store.notes import NoteState
@@ -58,28 +57,30 @@ def read_export(folder: Path) -> Export:
 
 
 def import_(
-    export: Export, current: Callable[[], Services], configure: Callable[[Mapping[str, Any]], None]
+    export: Export,
+    store: Store,
+    settings: Callable[[], Settings],
+    configure: Callable[[Mapping[str, Any]], None],
+    sync: Callable[[], bool],
+    reporter: Reporter,
 ) -> Transfer:
-    """`current` gives the services by today's settings, which the import adds to."""
-    services = current()
-    store, reporter = services.store, services.reporter
-    taken = _settings_to_take(export, services.settings)
-    services.sync_if_possible()
+    """`settings` gives them as `configure` left them. `sync` says whether there was a vault to read."""
+    taken = _settings_to_take(export, settings())
+    sync()
     work = _Import(store, reporter, export)
     with ExitStack() as undo:
         with store.db.transaction():
             counts = work.carry_out(undo)
-            work.keep_private(services.root_if_set or store.home)
+            work.keep_private(settings().vault or store.home)
         undo.pop_all()
     if taken:
         configure(taken)
     work.append_logs()
     if work.erased:
         store.db.scrub()
-    if current().sync_if_possible():
+    if sync():
         relink(store)
-    current().memory.follow_verdicts()
-    _say_settings(export, taken, current().settings, reporter)
+    _say_settings(export, taken, settings(), reporter)
     return Transfer(str(export.archive.folder), counts)
 
 
@@ -97,15 +98,11 @@ def _settings_to_take(export: Export, settings: Settings) -> dict[str, Any]:
     taken = {}
     for name, theirs in _exported_settings(export, reading_settings(settings)).items():
         ours = getattr(settings, name)
-        value = (
-            tuple(dict.fromkeys(ours + theirs))
-            if isinstance(ours, tuple)
-            else ours
-            if name in settings.origins
-            else theirs
-        )
-        if value != ours:
-            taken[name] = value
+        if isinstance(ours, tuple):
+            if not set(theirs) <= set(ours):
+                taken[name] = tuple(dict.fromkeys(ours + theirs))
+        elif theirs != ours and name not in settings.origins:
+            taken[name] = theirs
     return taken
 
 

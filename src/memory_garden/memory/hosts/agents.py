@@ -129,7 +129,7 @@ class AgentMemory:
 
     def _operations(self) -> Operations:
         """Any card may repeat a note that was marked private a moment ago. If the vault cannot be read, nothing leaves."""
-        if self._base.settings.vault_path or self._base.settings.public_demo_mode:
+        if self._base.settings.vault:
             self._sync()
         return replace(self._base, actor=self._actor())
 
