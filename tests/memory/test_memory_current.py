@@ -27,6 +27,15 @@ def write(memory, text, **said):
         (BOSTON, "I now live in Denver.", "Boston"),
         ("We write end-to-end tests in Cypress.", "The team has switched to Playwright.", "write an end-to-end test"),
         ("我在杭州的一家银行上班。", "我上个月跳槽去了一家做游戏的公司。", "我在哪里上班"),
+        ("My apartment is in Lisbon.", "My wife and I relocated to Porto.", "which city am I in?"),
+        ("我在西安租房住。", "年初搬到重庆了。", "我住在哪"),
+        ("I teach maths.", "Friday was my last day there.", "what do I do for a living"),
+        ("我在字节做后端。", "下周去美团报到。", "我在哪家公司"),
+        ("我们用 Jira 管任务。", "团队已经全面切到 Linear 了。", "建一个任务"),
+        ("I am married to Tom.", "Tom and I separated in the spring.", "what is my relationship status"),
+        ("I use a Samsung S21.", "Got an iPhone 16 yesterday.", "what phone do I have"),
+        ("You can reach me on 555-0142.", "My number changed to 555-0199.", "what is my phone number"),
+        ("我无辣不欢。", "医生让我以后别吃辣了。", "我有什么忌口"),
         ("My accountant is Ines.", "My new accountant is called Omar.", "Ines"),
         ("The choir rehearses in the chapel.", "The choir has moved to the library.", "chapel"),
     ],
@@ -39,6 +48,31 @@ def test_the_older_card_is_offered_and_never_recalled_alone(memory, old, new, qu
     memory.reindex()
     found = memory.recall(query)
     assert {old, new} <= set(texts(found.cards))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (BOSTON, "She moved to Paris."),
+        ("我住在南京。", "他搬到了上海。"),
+        ("我住在南京。", "小王搬到了上海。"),
+        ("My sister lives in Leeds.", "My wife and I moved to Ghent."),
+        (BOSTON, "The server address changed."),
+        ("I work at a bank.", "The build job now runs nightly."),
+        ("我在银行上班。", "这个工作流改成了三步。"),
+        ("我用的是 iPhone。", "我买了一袋小米。"),
+        ("We track bugs in Jira.", "We switched to a linear model."),
+    ],
+)
+def test_another_persons_change_or_another_sense_of_a_word_replaces_nothing(memory, old, new):
+    memory.remember(old)
+    assert memory.remember(new).related == ()
+    assert memory.recall(old).newer == {}
+
+
+def test_an_order_that_only_uses_a_matters_word_recalls_no_card_on_it(memory):
+    memory.remember("I teach maths.")
+    assert memory.recall("make my tests work").blindspot
 
 
 def test_a_question_finds_the_card_on_its_matter_without_a_shared_word(memory):

@@ -1,6 +1,6 @@
 """The settings, with their defaults. `sources` loads and saves them.
 
-Plain dataclasses, because importing a validation library would take longer than a whole `search`.
+Plain dataclasses, because every command reads them, and building pydantic models would slow the quick ones.
 """
 
 from __future__ import annotations

@@ -18,7 +18,8 @@ _MOST_RELATED, _NEWEST_BY_KEY, _BEST_BY_WORDS = 3, 12, 12
 _LONGEST_CHAIN = 3
 _CERTAIN = 9
 _SHARE_OF_TERMS = 0.3  # Of the two cards' terms on average, those that a told change must share with the older card.
-_ALIKE, _NEARLY_AS_LIKELY = 0.55, 0.1  # Cosines. A card that tells of a change needs only to beat chance.
+_ALIKE, _NEARLY_AS_LIKELY = 0.55, 0.1  # Cosines. A card that tells of an end needs only to beat chance.
+_ALIKE_IF_BEGUN = 0.45
 
 
 class Succession:
@@ -101,19 +102,19 @@ def _comparable(new: Card, old: Card) -> bool:
 
 def _signs(new: Card, old: Card, cosine: float) -> float:
     """One for each sign in the words, and the cosine."""
+    if matters.of_different_people(new.text, old.text):
+        return 0
     changed = matters.tells_a_change(new.text)
     facts = {new.layer, old.layer} <= {"memory", "knowledge"}
-    mine, theirs = matters.of_life(new.text), matters.of_life(old.text)
-    if not mine & theirs and {m.partition("/")[0] for m in mine} & {m.partition("/")[0] for m in theirs}:
-        return 0  # The same matter, but someone else's.
     taken, had = matters.tools(new.text), matters.tools(old.text)
     same_kind = {kind for kind, _ in taken} & {kind for kind, _ in had}
     signs = (
-        (changed or facts) and bool(mine & theirs),
+        (changed or facts) and bool(matters.of_life(new.text) & matters.of_life(old.text)),
         bool(same_kind) and (changed or (facts and not taken & had)),
         changed and _share_of_terms(new.text, old.text) >= _SHARE_OF_TERMS,
     )
-    return sum(signs) + cosine if any(signs) or changed or (facts and cosine >= _ALIKE) else 0
+    alike = matters.tells_an_end(new.text) or (changed and cosine >= _ALIKE_IF_BEGUN) or (facts and cosine >= _ALIKE)
+    return sum(signs) + cosine if any(signs) or alike else 0
 
 
 def _share_of_terms(one: str, other: str) -> float:
