@@ -3,13 +3,17 @@
 import asyncio
 import os
 
+import pytest
 from gardening import AGAINST_RUNNING, CONTRAST, FOR_RUNNING
 from mcp import Client, StdioServerParameters
 
+from memory_garden.discovery.reading.choice import worth_reading
 from memory_garden.discovery.reading.links import as_views, units_of
 from memory_garden.discovery.reading.tasks import tasks_for
-from memory_garden.engines.reading import tokens_of
+from memory_garden.engines.protocol import Mark, View
+from memory_garden.engines.reading import Excerpt, tokens_of
 from memory_garden.records import LONGEST_QUOTE, Passage
+from memory_garden.text.normal import estimated_tokens
 
 CITY, ORCHARD = "Nothing would get me out of the city.", "We signed for the orchard today."
 
@@ -81,3 +85,18 @@ def test_tasks_are_bounded_and_hold_every_word_and_both_ends_of_a_rare_subject()
     assert max(tokens_of(list(task.excerpts.values())) for task in tasks) < 5000 * 1.4
     held = [{each.passage.id for each in task.excerpts.values()} for task in tasks]
     assert all(any({n, n + 150} <= ids for ids in held) for n in range(150))
+
+
+@pytest.mark.parametrize("scale", [0.2, 0.8])
+def test_the_strongest_views_fill_a_share_of_the_text_whatever_their_scale(scale):
+    passages = [
+        Passage(n, f"N{n}", f"{n}.md", 1, "word " * 60, str(n), "2020-01-01", "path", "own") for n in range(999)
+    ]
+    views = [View(p, Mark((0, 200), "", "", scale * p.id / 999, declared=0.2 * (p.id == 0))) for p in passages]
+    told, *rest = chosen = worth_reading(views, passages)
+    assert told is views[0] and rest == views[-len(rest) :]
+    sent = tokens_of([Excerpt(view.passage, *view.mark.span) for view in chosen])
+    assert 0.3 < sent / sum(estimated_tokens(passage.text) for passage in passages) < 0.4
+    assert worth_reading(views[:50], passages[:50]) == views[:50]
+    sure = [View(passage, Mark((0, 200), "", "", 0.9)) for passage in passages]
+    assert worth_reading(sure, passages) == sure

@@ -197,11 +197,21 @@ def test_passages_go_with_their_heading_and_what_was_spent_is_told(notes, connec
     assert (model, requests) == ("scripted", 2) and tokens > 500
 
 
-def test_a_told_change_is_shown_as_its_two_halves(notes, connect, reader):
+def test_links_go_without_their_addresses_and_are_quoted_whole(notes, connect, endpoint):
+    notes.write("2020-01-01.md", old := "I love tea from [the hills](https://hills.example/tea) best.")
+    notes.write("2023-01-01.md", "I hate tea.")
+    assert changes(connect()) == [(old, "I hate tea.")]
+    assert "the hills" in endpoint.sent and "hills.example" not in endpoint.sent
+
+
+@pytest.mark.parametrize("rows", [(0, 1), (0, 0), (1, 1)])
+def test_a_told_change_is_shown_as_its_two_halves(notes, connect, reader, rows):
     notes.write("2023-01-01.md", "I once swore by plans, but now I hate plans.")
     view = {"passage": 1, "quote": "now I hate plans.", "former": "I once swore by plans,"}
     reader.before["passages"] = lambda _: text({"views": [view]})
-    pairing(reader)
+    reader.before["views"] = lambda data: text(
+        {"pairs": [{"earlier": data["views"][rows[0]]["id"], "later": data["views"][rows[1]]["id"]}]}
+    )
     (found,) = connect().discover(everything=True).candidates
     assert (found.earlier.quote, found.later.quote) == ("I once swore by plans", "now I hate plans.")
     assert found.signal == "explicit_contrast"
@@ -228,7 +238,7 @@ def test_a_pair_that_points_at_no_view_is_not_believed(notes, connect, reader, l
     assert not changes(connect()) and "Tasks left unread: 1" in listener.notices[0]
 
 
-@pytest.mark.parametrize(("confidence", "shown"), [(0.45, 0), (0.5, 1)])
+@pytest.mark.parametrize(("confidence", "shown"), [(0.65, 0), (0.7, 1)])
 def test_a_change_that_the_model_doubts_is_not_shown(notes, connect, reader, confidence, shown):
     reversals(notes, ["tea"])
     pairing(reader, confidence=confidence)

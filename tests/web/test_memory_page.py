@@ -112,3 +112,12 @@ def test_the_console_shows_what_a_host_receives_and_changes_nothing(site, visit,
     assert (memory.cards(), memory.audit(), memory.batches()) == before
     found = call("search_sources", "Call", query="running")["results"][0]
     assert found["quote"] in json.dumps(call("read_source", "Call", id=found["id"]), ensure_ascii=False)
+
+    shown = site.garden.discover(everything=True).candidates
+    while not (task := call("get_reading_task", "Dry run"))["views"]:
+        pass
+    ends = {"earlier": task["views"][0]["id"], "later": task["views"][-1]["id"], "topic": "ferries"}
+    assert call("submit_reading", "Dry run", task=task["task"], pairs=json.dumps([ends]))["accepted"]
+    assert call("propose_change", "Dry run", **ends)["candidate"]["topic"] == "ferries"
+    assert site.garden.discover(everything=True).candidates == shown
+    assert not site.garden.reading("any host").finished()

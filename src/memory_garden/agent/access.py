@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from memory_garden.discovery.anchors import same_words
@@ -12,7 +12,7 @@ from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.subject.context import Context
 from memory_garden.discovery.subject.trace import Trace
 from memory_garden.privacy import Gate
-from memory_garden.records import Evidence, Verdict
+from memory_garden.records import Evidence, Revisit, Verdict
 from memory_garden.search.ranking import Search
 from memory_garden.store import Store
 from memory_garden.text.terms import terms
@@ -66,22 +66,35 @@ class Access:
         return topics, pending
 
     def verdicts_on(self, subject: str) -> list[Verdict]:
-        may_see, wanted = self._may_see(), terms(subject)
         found = []
         for verdict in reversed(self.store.feedback.verdicts() if self.use_verdicts else []):
             stored = [end for end in (verdict.earlier, verdict.later) if end]
-            ends = [end for end in map(self._as_it_stands, stored) if end]
-            if may_see and not (len(ends) == len(stored) and all(map(may_see, ends))):
-                continue
-            if may_see and self.gate.holds_private_words(f"{verdict.topic}\n{verdict.note or ''}\n{verdict.now or ''}"):
-                continue
-            named = wanted & terms(" ".join([verdict.topic, *(end.quote for end in stored)]))
-            if 2 * len(named) >= max(len(wanted), 1) or any(
-                same_words(end, quote) for end in ends for quote in self.trace(subject).quotes
-            ):
+            if self._bears_on(subject, stored, verdict.topic, f"{verdict.note or ''}\n{verdict.now or ''}"):
                 earlier, later = (self._as_it_stands(end) if end else None for end in (verdict.earlier, verdict.later))
                 found.append(replace(verdict, earlier=earlier, later=later))
         return found
+
+    def revisits_on(self, subject: str) -> list[tuple[Revisit, Evidence | None]]:
+        """The answered ones, newest first, each with its view if the note still holds it."""
+        answered = [each for each in self.store.revisits.all() if each.answer and self.use_verdicts]
+        return [
+            (each, self._as_it_stands(each.view))
+            for each in sorted(answered, key=lambda each: each.answered_at or "", reverse=True)
+            if self._bears_on(subject, [each.view], each.topic, each.now or "")
+        ]
+
+    def _bears_on(self, subject: str, stored: Sequence[Evidence], topic: str, words: str) -> bool:
+        """Whether what the user said of these quotes is on the subject, and this caller may see it."""
+        may_see, wanted = self._may_see(), terms(subject)
+        ends = [end for end in map(self._as_it_stands, stored) if end]
+        if may_see and not (len(ends) == len(stored) and all(map(may_see, ends))):
+            return False
+        if may_see and self.gate.holds_private_words(f"{topic}\n{words}"):
+            return False
+        named = wanted & terms(" ".join([topic, *(end.quote for end in stored)]))
+        return 2 * len(named) >= max(len(wanted), 1) or any(
+            same_words(end, quote) for end in ends for quote in self.trace(subject).quotes
+        )
 
     def _as_it_stands(self, quote: Evidence) -> Evidence | None:
         """A stored quote with today's id, path and line, or None if its note no longer holds it."""

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
-from memory_garden.records import LONGEST_REQUEST, Claim, Evidence, Relation, Signal, VerdictKind
+from memory_garden.records import LONGEST_REQUEST, Claim, Evidence, Relation, RevisitAnswer, Signal, VerdictKind
 from memory_garden.support.arguments import checked_text
 
 Text = Annotated[
@@ -122,5 +122,13 @@ class UserVerdict(BaseModel):
     later: Evidence | None
 
 
+class UserRevisit(BaseModel):
+    view: Evidence | None
+    answer: RevisitAnswer | None = Field(description="Whether they still hold this old view.")
+    now: str | None = Field(description="What they said that they think now. It is not from the notes.")
+    date: str
+
+
 class Verdicts(Result):
     verdicts: list[UserVerdict] = Field(description="They outrank any reading of yours.")
+    revisits: list[UserRevisit] = Field(description="Their answers when asked about an old view.")

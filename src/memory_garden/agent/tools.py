@@ -143,7 +143,8 @@ def search_hypothesis_evidence(access: Access, asked: schemas.SearchHypothesis) 
 
 @_tool
 def get_user_verdicts(access: Access, asked: schemas.GetVerdicts) -> schemas.Verdicts:
-    """What the user has already confirmed or denied on a subject, newest first. Never repeat a denied reading."""
+    """What the user has already confirmed or denied on a subject, and which old views they still hold, newest first.
+    Never repeat a denied reading."""
     verdicts = [
         schemas.UserVerdict(
             claim=v.claim,
@@ -156,7 +157,11 @@ def get_user_verdicts(access: Access, asked: schemas.GetVerdicts) -> schemas.Ver
         )
         for v in access.verdicts_on(asked.topic)
     ]
-    return schemas.Verdicts(verdicts=verdicts[:_MOST_RESULTS])
+    revisits = [
+        schemas.UserRevisit(view=view, answer=r.answer, now=r.now and r.now[:_EXCERPT], date=(r.answered_at or "")[:10])
+        for r, view in access.revisits_on(asked.topic)
+    ]
+    return schemas.Verdicts(verdicts=verdicts[:_MOST_RESULTS], revisits=revisits[:_MOST_RESULTS])
 
 
 def _period(since: date | None, until: date | None) -> tuple[str | None, str | None]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_garden.discovery.feedback.pairs import propose
-from memory_garden.discovery.opinions import SURE_ENOUGH, Reader
+from memory_garden.discovery.opinions import SURE_ENOUGH, Reader, opinion_of
 from memory_garden.discovery.pipeline import Pipeline
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.reading.session import Outcome, ReadingSession, halves
@@ -46,10 +46,10 @@ class HostReading:
     def hand_out(self, task: ReadingTask) -> None:
         self._gate.release(self._reader.name, "get_reading_task", task.quotes, len(str(task.views)))
 
-    def submit(self, task: ReadingTask, pairs: Sequence[Pair]) -> Outcome:
-        return self._session.submit(task, pairs)
+    def submit(self, task: ReadingTask, pairs: Sequence[Pair], dry_run: bool = False) -> Outcome:
+        return self._session.check(task, pairs) if dry_run else self._session.submit(task, pairs)
 
-    def propose(self, earlier: Evidence, later: Evidence, pair: Pair) -> Candidate:
+    def propose(self, earlier: Evidence, later: Evidence, pair: Pair, dry_run: bool = False) -> Candidate:
         """The quotes are as a tool once returned them. The result holds nothing of the topic that it joins."""
         today = [self._store.quotes.today(end) for end in (earlier, later)]
         if [end.quote for end in today] != [earlier.quote, later.quote] or not all(map(self._gate.shareable(), today)):
@@ -59,9 +59,11 @@ class HostReading:
         ends = halves(today[0], today[1], self._store)
         if Ranking(self._store.feedback).denials.within()(*ends):
             raise BadInput("The user has already said that this is not a change. Do not offer it again.")
-        made = propose(self._store, self._pipeline, *ends, pair.topic, self._reader, pair.kind, pair.confidence)
+        made = opinion_of(self._reader, *ends, pair.topic, pair.kind, pair.confidence)
+        if not dry_run:
+            propose(self._store, self._pipeline, *ends, pair.topic, self._reader, pair.kind, pair.confidence)
         self._gate.release(self._reader.name, "propose_change", ends, sum(len(end.quote) for end in ends))
         return Candidate(
-            *(made.id, pair.topic, made.kind, made.signal, made.confidence, made.confidence, *ends),
+            *(made.candidate_id, pair.topic, made.kind, "proposed", made.confidence, made.confidence, *ends),
             reader=self._reader.name,
         )

@@ -7,12 +7,13 @@ a host, a host an endpoint, and all of them the offline engines. Of two endpoint
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from memory_garden.discovery.anchors import Holders, same_words
 from memory_garden.discovery.changes import Change, JudgedTopic, change_id, joined
+from memory_garden.discovery.repeats import by_subject
 from memory_garden.errors import BadInput
 from memory_garden.records import LONGEST_QUOTE, Evidence, Relation, Signal
 from memory_garden.store import Store
@@ -22,7 +23,7 @@ from memory_garden.support.language import tr
 from memory_garden.support.periods import is_before
 from memory_garden.text.terms import terms
 
-SURE_ENOUGH = 0.5  # A reader's less confident pairs are kept, but not shown.
+SURE_ENOUGH = 0.7  # On the scale of the reading rules. Less confident pairs are kept, but not shown.
 _RANKS = {role: rank for rank, role in enumerate(get_args(Role), 1)}
 _LONGEST_TOPIC, _STAND_IN_TOPIC = 80, 30
 
@@ -104,7 +105,7 @@ class OpinionTable:
         proposed = Holders([opinion.later] for opinion in standing)
         left = {row: self.without_overruled(topic, proposed) for row, topic in enumerate(topics)}
         holders, made = Holders(topic.quotes for topic in topics), []
-        for group in _by_subject(standing):
+        for group in by_subject(standing, holders):
             changes = tuple(map(_change, group))
             ends = tuple(end for change in changes for end in (change.earlier, change.later))
             parts = [JudgedTopic(group[0].topic, ends, changes)]
@@ -172,27 +173,6 @@ class OpinionTable:
             return set()
         end = start + len(quote.quote)
         return {row for row, first, last in self._read.get(passage.digest, ()) if first < end and start < last}
-
-
-def _by_subject(opinions: Iterable[Opinion]) -> list[list[Opinion]]:
-    """Those with one name, and those that share an end, unless one reading gave them as two changes."""
-    groups: list[list[Opinion]] = []
-    named: dict[str, int] = {}
-    by_passage: dict[str, list[tuple[int, Opinion]]] = defaultdict(list)
-    for opinion in opinions:
-        sharing = (
-            row
-            for row, other in by_passage[opinion.earlier.id] + by_passage[opinion.later.id]
-            if not (opinion.task and opinion.task == other.task)
-            and (same_words(opinion.earlier, other.earlier) or same_words(opinion.later, other.later))
-        )
-        row = named.setdefault(opinion.topic.casefold(), next(sharing, len(groups)))
-        if row == len(groups):
-            groups.append([])
-        groups[row].append(opinion)
-        for end in (opinion.earlier, opinion.later):
-            by_passage[end.id].append((row, opinion))
-    return groups
 
 
 def _change(opinion: Opinion) -> Change:

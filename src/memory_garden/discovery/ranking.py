@@ -12,7 +12,7 @@ from typing import NamedTuple
 from memory_garden.discovery.anchors import Holders, same_words
 from memory_garden.discovery.changes import Change, JudgedTopic
 from memory_garden.discovery.denials import Denials
-from memory_garden.discovery.turns import same_turn
+from memory_garden.discovery.turns import same_turn, share_a_passage
 from memory_garden.records import Candidate, Evidence, Reaction, VerdictKind
 from memory_garden.store.feedback import Feedback
 from memory_garden.support import clock
@@ -53,8 +53,7 @@ class Ranking:
         """The most confident change of each turn."""
         chosen: list[Change] = []
         for change in self.undenied(topic) if topic.changes else ():
-            # What a reader gave as two changes stays two.
-            if not any(same_turn(change, other) for other in chosen if not change.task or other.task != change.task):
+            if not any(same_turn(change, other) and not _given_apart(change, other) for other in chosen):
                 chosen.append(change)
         return chosen
 
@@ -99,6 +98,11 @@ def _all_said(feedback: Feedback, week: str | None) -> Iterator[_Said]:
     for verdict in feedback.verdicts():
         if verdict.earlier and verdict.later and verdict.claim == "change":
             yield _Said(verdict.earlier, verdict.later, verdict.created_at, verdict=verdict.kind)
+
+
+def _given_apart(one: Change, other: Change) -> bool:
+    """A reader who gave both in one answer, from different places, meant two changes."""
+    return bool(one.task) and one.task == other.task and not share_a_passage(one, other)
 
 
 def _holds(quotes: Sequence[Evidence], said: _Said) -> bool:

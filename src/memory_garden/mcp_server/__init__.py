@@ -24,9 +24,18 @@ _PATIENCE_SECONDS = 4
 
 
 def build(
-    garden: Garden, *, host: str = "MCP client", read: bool = False, memory: bool = False, token: str | None = None
+    garden: Garden,
+    *,
+    host: str = "MCP client",
+    read: bool = False,
+    memory: bool = False,
+    token: str | None = None,
+    dry_run: bool = False,
 ) -> MCPServer:
-    """`host` is the client's name in `sent`. The vault is first read by a call, so the server is ready at once."""
+    """`host` is the client's name in `sent`. The vault is first read by a call, so the server is ready at once.
+
+    With `dry_run`, the tools of `read` check an answer and keep nothing.
+    """
     server = MCPServer("memory-garden", instructions=EVIDENCE_RULES, version=__version__, log_level="WARNING")
     connection = _Connection(garden, host)
     read_only = ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -46,7 +55,7 @@ def build(
     if read:
         from memory_garden.mcp_server import reading_tools
 
-        reading_tools.register(server, garden, host, connection.surfaced)
+        reading_tools.register(server, garden, host, connection.surfaced, dry_run)
     if memory:
         from memory_garden.mcp_server.memory_tools import register
 

@@ -20,7 +20,7 @@ class Console:
     """Keep it between calls, as a host keeps its server: `read_source` takes only ids that a tool has returned."""
 
     def __init__(self, garden: Garden, role: Role) -> None:
-        self._server = build(garden, host=_HOST)
+        self._server = build(garden, host=_HOST, read=True, dry_run=True)
         add_tools(self._server, lambda: garden.memory.rehearsal(_HOST, role, sync=lambda: garden.sync(vectors=False)))
 
     async def tools(self) -> list[dict[str, Any]]:

@@ -68,7 +68,9 @@ class Proposed(BaseModel):
     instructions: str = "This is a candidate, not a conclusion. Only the user can confirm it."
 
 
-def register(server: MCPServer, garden: Garden, host: str, surfaced: Mapping[str, list[Evidence]]) -> None:
+def register(
+    server: MCPServer, garden: Garden, host: str, surfaced: Mapping[str, list[Evidence]], dry_run: bool
+) -> None:
     """`surfaced` holds what the read-only tools have returned, by id."""
     tasks = _Tasks(garden, host)
     writes = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
@@ -84,7 +86,7 @@ def register(server: MCPServer, garden: Garden, host: str, surfaced: Mapping[str
     def submit_reading(task: str, pairs: list[Pair]) -> Submitted:
         """Finish a reading task with the changes found in it, as ids of its views. An empty list means none."""
         with _as_tool_error():
-            return tasks.submit(task, pairs)
+            return tasks.submit(task, pairs, dry_run)
 
     @server.tool(annotations=writes)
     def propose_change(
@@ -112,7 +114,7 @@ def register(server: MCPServer, garden: Garden, host: str, surfaced: Mapping[str
             garden.sync(vectors=False)
             pair = Pair(earlier=earlier, later=later, topic=topic, kind=kind, confidence=confidence)
             ends = quote(earlier, earlier_quote), quote(later, later_quote)
-            return Proposed(candidate=garden.reading(host).propose(*ends, pair))
+            return Proposed(candidate=garden.reading(host).propose(*ends, pair, dry_run))
 
     @server.prompt()
     def find_my_changes() -> str:
@@ -146,7 +148,7 @@ class _Tasks:
         views = [TaskView(**view) for view in task.views]
         return Task(task=task.id, instructions=f"{RULES}\n{_ANSWER} {_GO_ON}", views=views, remaining=len(left) - 1)
 
-    def submit(self, task_id: str, pairs: list[Pair]) -> Submitted:
+    def submit(self, task_id: str, pairs: list[Pair], dry_run: bool) -> Submitted:
         if task_id == _WAIT:
             return Submitted()
         reading = self._garden.reading(self._host)
@@ -156,7 +158,7 @@ class _Tasks:
             plan = self._current_plan()  # The host may have restarted its server since the task went out.
             if not (task := next((each for each in (plan.tasks if plan else ()) if each.id == task_id), None)):
                 raise BadInput(f"There is no task {task_id[:40]!r}, or the notes have changed. {_GO_ON}")
-        accepted, rejected = reading.submit(task, pairs)
+        accepted, rejected = reading.submit(task, pairs, dry_run)
         return Submitted(
             accepted=[Accepted(id=opinion.candidate_id, topic=opinion.topic) for opinion in accepted],
             rejected=[Rejected(earlier=pair.earlier, later=pair.later, reason=why) for pair, why in rejected],

@@ -1,1 +1,1 @@
-"""Reading by a strong model: `links` relates views, `tasks` deals them out, and `session` takes the answers."""
+"""Reading by a strong model: `choice` picks views, `links` relates them, `tasks` deals them, `session` takes answers."""

@@ -17,6 +17,7 @@ from memory_garden.text.terms import terms
 _UNIT_CHARACTERS = 2000  # A longer passage makes several.
 _RARE, _NEAREST_BY_WORDS = 20, 5  # In units.
 _BY_WORDS, _NEXT_IN_SECTION = 0.6, 0.5  # Beside 1 for the nearest in subject.
+_SURELY_TOLD = 0.85  # Below this, the halves are too often cut in the wrong place.
 
 
 @dataclass(eq=False)
@@ -25,6 +26,7 @@ class Unit:
     promise: float = 0.0  # How likely it is to hold an end of a change.
     links: dict[Unit, float] = field(default_factory=lambda: defaultdict(float))
     partners: list[Unit] = field(default_factory=list)  # These must be read with it.
+    told: list[tuple[Excerpt, Excerpt]] = field(default_factory=list)  # The old and the new half of each change.
     words: set[str] = field(default_factory=set)
     doubted: bool = False  # The offline engine shows a change here that no strong reader has seen.
 
@@ -52,7 +54,9 @@ def units_of(
         for rank, row in enumerate(near):
             _link(unit, homes[row], 1 / (rank + 1))
         if view.mark.former:
-            _bind(unit, place(Excerpt(view.other_passage or view.passage, *view.mark.former)))
+            _bind(unit, place(former := Excerpt(view.other_passage or view.passage, *view.mark.former)))
+            if view.mark.declared >= _SURELY_TOLD:
+                unit.told.append((former, Excerpt(view.passage, *view.mark.span)))
     for earlier, later in ([place(end) for end in ends] for ends in unchecked):
         _bind(earlier, later)
         later.doubted, later.promise = True, later.promise + 1

@@ -72,4 +72,5 @@ def _task(core: Sequence[Unit], neighbours: Sequence[Unit]) -> ReadingTask:
     ordered = sorted(every, key=lambda each: (each.passage.date, each.passage.path, each.passage.line, each.start))
     own = frozenset(excerpt.id for unit in core for excerpt in unit.excerpts.values())
     name = digest(repr([(each.passage.note_id, each.passage.digest, *each[1:], each.id in own) for each in ordered]))
-    return ReadingTask(f"T{name[:10]}", {excerpt.id: excerpt for excerpt in ordered}, own)
+    told = [ends for unit in (*core, *neighbours) for ends in unit.told]
+    return ReadingTask(f"T{name[:10]}", {excerpt.id: excerpt for excerpt in ordered}, own, told)

@@ -123,7 +123,7 @@ class Asker:
 
 
 def as_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def tokens_in(value: Any) -> int:

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from memory_garden.engines.llm import prompts
 from memory_garden.engines.llm.asking import Asker
+from memory_garden.engines.llm.extraction import without_targets
 from memory_garden.engines.reading import RULES, TASK_TOKENS, Pair, ReadingTask
 from memory_garden.errors import ModelError, Refused
 from memory_garden.models.chat_endpoint import in_background
@@ -84,7 +85,8 @@ def _round(asker: Asker, tasks: Sequence[ReadingTask], until: float) -> Answers:
 def _ask(asker: Asker, task: ReadingTask) -> list[Pair]:
     """One malformed pair does not cost the others, but an answer with no usable pair among its pairs is none."""
     passages = (excerpt.passage for excerpt in task.excerpts.values())
-    given = asker.request(prompts.compare(RULES), {"views": task.views}, passages, _Reply).pairs
+    views = [{key: without_targets(value) for key, value in view.items() if value} for view in task.views]
+    given = asker.request(prompts.compare(RULES), {"views": views}, passages, _Reply).pairs
     pairs = []
     for each in given:
         with suppress(ValidationError):

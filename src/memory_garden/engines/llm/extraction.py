@@ -21,6 +21,8 @@ _BUDGET = 8000
 _LONGEST_LABEL = 80
 _DECLARED = 0.9
 _MARKS = {mark: f"[{kind}]" for kind in ("'‘’", '"“”') for mark in kind}
+_TARGET = r"\(https?://[^()\s]*\)"
+_PATTERNS = _MARKS | {"]": rf"\](?:{_TARGET})?"}
 
 
 class _View(BaseModel):
@@ -37,7 +39,7 @@ class _Reply(BaseModel):
 
 
 def extract(asker: Asker, passages: Sequence[Passage], most: int) -> list[list[Mark] | None]:
-    task = Task[Passage, list[Mark]](partial(_read, asker), lambda passage: tokens_in(passage.text), _BUDGET, most)
+    task = Task[Passage, list[Mark]](partial(_read, asker), _tokens, _BUDGET, most)
     found: dict[Passage, list[Mark]] = {}
     try:
         for results in asker.each(task, passages):
@@ -51,10 +53,10 @@ def extract(asker: Asker, passages: Sequence[Passage], most: int) -> list[list[M
 
 
 def locate(quote: str, text: str) -> Span | None:
-    """Where the text holds the quote. Only line wrapping and the curl of quotation marks may differ."""
+    """Where the text holds the quote. Only line wrapping, the curl of quotation marks and links' targets may differ."""
     if not any(map(str.isalnum, quote)):
         return None
-    words = ("".join(_MARKS.get(letter) or re.escape(letter) for letter in word) for word in quote.split())
+    words = ("".join(_PATTERNS.get(c) or re.escape(c) for c in word) for word in without_targets(quote).split())
     if not (found := re.search(re.escape(quote.strip()), text) or re.search(r"\s+".join(words), text)):
         return None
     start, end = found.span()
@@ -69,6 +71,15 @@ def label(written: str | None) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in written or "").split())[:_LONGEST_LABEL].strip()
 
 
+def without_targets(text: str) -> str:
+    """The addresses of links cost many tokens, and hold no view."""
+    return re.sub(rf"(?<=\]){_TARGET}", "", text)
+
+
+def _tokens(passage: Passage) -> int:
+    return tokens_in(without_targets(passage.text))
+
+
 def _read(asker: Asker, batch: Sequence[Passage]) -> list[list[Mark] | None]:
     data = {"passages": numbered(_rows(batch))}
     views = asker.request(prompts.EXTRACT, data, batch, _Reply).views
@@ -80,7 +91,7 @@ def _read(asker: Asker, batch: Sequence[Passage]) -> list[list[Mark] | None]:
 def _rows(batch: Sequence[Passage]) -> Iterator[dict[str, str]]:
     for _, run in groupby(batch, lambda passage: (passage.note_id, passage.about)):
         for index, passage in enumerate(run):
-            yield ({} if index else {"about": short_about(passage)}) | {"text": passage.text}
+            yield ({} if index else {"about": short_about(passage)}) | {"text": without_targets(passage.text)}
 
 
 def _marks(views: Sequence[_View], text: str) -> list[Mark] | None:

@@ -66,10 +66,11 @@ function control({ key, required, type, enum: choices, description, default: usu
   const attributes = { required, placeholder: usual };
   const element = choices
     ? select(key, [...(required ? [] : [""]), ...choices].map((choice) => [choice, choice]))
-    : LONG_TEXTS.includes(key)
-      ? h("textarea", { name: key, rows: 2, spellcheck: "false", ...attributes })
+    : LONG_TEXTS.includes(key) || type === "array"
+      ? h("textarea", { name: key, rows: 2, spellcheck: "false", ...attributes, ...(type === "array" && { placeholder: "[]" }) })
       : input(key, { ...attributes, ...(type !== "string" && { type: "number", step: "any" }) });
   return field(required ? `${key} *` : key, element, description);
 }
 
-const typed = ({ type }, value) => (type === "boolean" ? true : type === "string" ? value : Number(value));
+// A list goes as typed. The server reads its JSON, and says what is wrong with it.
+const typed = ({ type }, value) => (type === "boolean" ? true : ["string", "array"].includes(type) ? value : Number(value));
