@@ -24,24 +24,34 @@ _LOCATOR = re.compile(
     r"|(?:[(（]|[—–] ?)\[?(?:location|loc\.|位置)[:：]? ?#?\d[\d,-]*\]?[)）]?$",
     re.IGNORECASE,
 )
-_LOCATION_SIGNS = (re.compile(r"ocation:? #?\d"), re.compile(r"位置[:：]? ?#?\d"), re.compile("zotero://"))
+_LOCATION_SIGNS = (
+    re.compile(r"ocation:? #?\d"),
+    re.compile(r"位置[:：]? ?#?\d"),
+    re.compile("zotero://|readwise.io/|kindle://|ibooks://|weread://"),
+)
 _LOCATOR_REACH = 300
-_SIGNS_IN_TEXT = (*_READERS_LINKS, "^ref-", "⏱", "微信读书")
+_SIGNS_IN_TEXT = (*_READERS_LINKS, "^ref-", "omnivore.app/me/", "rw-book-cover", "first synced by")
+_WEREAD_SIGNS = (("⏱", "📌"), ("微信读书", "◆"))
 _SIGNS_IN_PROPERTIES = re.compile(
     r"kindle|weread|readwise|koreader|kobo|微信读书|highlights?[-_ ]?(?:count|reviews)|(?:num|total|last)[-_ ]?(?:highlight|annotat)"
 )
 _HIGHLIGHT_SIGN = re.compile(r"📌|◆|(?:\*\*)?(?:highlight|quote|原文|划线|标注|摘录)(?:\*\*)? ?[:：]", re.IGNORECASE)
 _NOTE_SIGN = re.compile(
-    r"💭|✍|📝|[*_]*(?:my )?(?:notes?|comments?|thoughts?|annotation|(?:我的)?(?:想法|笔记|批注|评论|感想|点评))[*_]* ?[:：]",
+    r"💭|✍|📝|[*_]*(?:my |document )?(?:notes?|comments?|thoughts?|annotation|(?:我的)?(?:想法|笔记|批注|评论|感想|点评))[*_]* ?[:：]",
     re.IGNORECASE,
 )
 # Exports in plain text say on one line what the next is.
-_ANNOUNCEMENT = re.compile(
-    r"^(?:- )?(?:your (?:(highlight)|note) (?:on|at) (?:page|loc)|(?:(highlight) ?\(\w+\)|note) - .*(?:page|location) \d"
-    r"|您在.*的(?:(标注)|笔记) ?\||◆.*发表想法$)",
-    re.IGNORECASE | re.MULTILINE,
+_ANNOUNCEMENT = (
+    r"(?im)^(?:- )?(?:your (?:(highlight)|note) (?:on|at) (?:page|loc)|(?:(highlight) ?\(\w+\)|note) - .*(?:page|location) \d"
+    r"|\w+ (highlight) \| (?:page|location)|note(?: \| (?:page|location)|:)"
+    r"|(?:(标注) ?[(（]\w+[)）]|笔记) [-|] .*(?:位置|页)|您在.*的(?:(标注)|笔记) ?\||◆.*发表想法$)"
 )
-_ANNOUNCING = ("Your Highlight", "Highlight (", "Highlight(", "的标注", "发表想法")
+_ANNOUNCING = ("Your Highlight", "Highlight (", "Highlight(", "ighlight | ", "的标注", "标注(", "标注 (", "发表想法")
+# Unlike a bare "Highlights", these are not those of a day or a trip.
+_OF_A_BOOK = (
+    r"(?:.*\W)?(?:kindle|readwise|kobo|weread|book) highlights(?:\W.*)?|highlights (?:from|of) .+ by .+"
+    r"|(?:.*\W)?书摘|(?:微信读书|kindle) ?(?:划线|标注|摘录)"
+)
 _OF_HIGHLIGHTS = re.compile(
     r"(?:(?:new|my|book|kindle|favou?rite) )?(?:highlights?|annotations|quotes|quotations|excerpts|clippings)"
     r"(?: (?:&|and) (?:notes|annotations)| (?:added|from|first synced) .*)?|notes (?:&|and) highlights"
@@ -51,43 +61,46 @@ _OF_THE_BOOK = re.compile(r"metadata|about|description|元数据|(?:内容|书�
 _OF_THE_READER = re.compile(r"(?:document )?notes?|review|(?:本书|章节)评论|书评|读后感|点评")
 
 
-def is_export(frontmatter: Frontmatter, body: str) -> bool:
-    """Whether a reading app wrote the note."""
+def is_export(frontmatter: Frontmatter, body: str, is_journal: bool) -> bool:
+    """Whether a reading app wrote the note. A day's note that only links to one is still the day's."""
+    if any(first in body and second in body for first, second in _WEREAD_SIGNS):
+        return True
+    if is_journal:
+        return False
     keys = re.sub(r"(?m)^((?!doc.?type|source|category)[^:\n]*):.*", r"\1", frontmatter.source.lower())
-    return bool(_SIGNS_IN_PROPERTIES.search(keys)) or any(
-        sign in body and (sign != "⏱" or "📌" in body) and (sign != "微信读书" or "◆" in body)
-        for sign in _SIGNS_IN_TEXT
-    )
+    return bool(_SIGNS_IN_PROPERTIES.search(keys)) or any(sign in body for sign in _SIGNS_IN_TEXT)
 
 
-def mark_highlights(drafts: list[Draft], body: str, exported: bool, names_author: bool) -> None:
+def mark_highlights(drafts: list[Draft], name: str, body: str, exported: bool, names_author: bool) -> None:
     """A "Highlights" heading or a pin is the book's only in a note that is about one: a daily note has both too."""
     if any(sign in body for sign in _ANNOUNCING):
         _follow_announcements(drafts, body)
-    if not (exported or names_author or any(sign.search(body) for sign in _LOCATION_SIGNS)):
+    is_on_a_book = exported or names_author
+    may_name_one = any(word in text for word in ("ighlights", "书摘", "划线") for text in (name, body))
+    if not (is_on_a_book or may_name_one or any(sign.search(body) for sign in _LOCATION_SIGNS)):
         return
     for _, part in groupby(drafts, key=lambda draft: draft.part):
         passages = list(part)
-        section = _section(passages[0].headings) if exported or names_author else None
+        section = _section((name, *passages[0].headings), is_on_a_book)
         for draft, voice in list(_voices(passages, body, section, exported)):
             if not draft.voice or (voice.authorship == "own" and draft.voice.reason == "blockquote"):
                 draft.voice = voice
 
 
-def _section(headings: tuple[str, ...]) -> str | None:
+def _section(headings: tuple[str, ...], is_on_a_book: bool) -> str | None:
     for name in map(bare_name, reversed(headings)):
         if names_own_section(name) or _OF_THE_READER.fullmatch(name):
             return "reader"
-        if _OF_HIGHLIGHTS.fullmatch(name):
+        if (is_on_a_book and _OF_HIGHLIGHTS.fullmatch(name)) or re.fullmatch(_OF_A_BOOK, name):
             return "highlights"
-        if _OF_THE_BOOK.fullmatch(name):
+        if is_on_a_book and _OF_THE_BOOK.fullmatch(name):
             return "book"
     return None
 
 
 def _voices(part: list[Draft], body: str, section: str | None, exported: bool) -> Iterator[tuple[Draft, Voice]]:
     """Where highlights carry a sign, what follows one without a sign is the reader's note on it."""
-    located = [bool(_LOCATOR.search(draft.text[-_LOCATOR_REACH:])) for draft in part]
+    located = [_is_located(draft.text) for draft in part]
     located_items = {draft.items[-1] for draft, found in zip(part, located, strict=True) if found and draft.items}
     is_listed = section == "highlights"
     last: Draft | None = None  # The latest highlight.
@@ -96,6 +109,9 @@ def _voices(part: list[Draft], body: str, section: str | None, exported: bool) -
     note = READERS_NOTE if exported else OWN
     for draft, found in zip(part, located, strict=True):
         item = draft.items[-1] if draft.items else None
+        if exported and draft.items and _OF_HIGHLIGHTS.fullmatch(bare_name(draft.text)):
+            is_listed, last = True, None  # In an outliner, the heading is a bullet too.
+            continue
         has_sign = (exported or is_listed) and (draft.voice or _HIGHLIGHT_SIGN.match(draft.text))
         if (exported or is_listed) and not found and _is_note(draft, body):
             in_note = True
@@ -114,6 +130,13 @@ def _voices(part: list[Draft], body: str, section: str | None, exported: bool) -
             yield draft, READERS_NOTE
 
 
+def _is_located(text: str) -> bool:
+    """Zotero runs the reader's comment on after the highlight, so the two cannot be parted."""
+    return (text[-1] not in ".!?" and bool(_LOCATOR.search(text[-_LOCATOR_REACH:]))) or (
+        text[0] == "“" and "zotero://" in text
+    )
+
+
 def _is_beside(draft: Draft, highlight: Draft, is_signed: bool) -> bool:
     return len(draft.items) > len(highlight.items) if highlight.items and draft.items else is_signed
 
@@ -123,7 +146,7 @@ def _is_note(draft: Draft, body: str) -> bool:
 
 
 def _follow_announcements(drafts: list[Draft], body: str) -> None:
-    announcements = [(found.start(), bool(found.lastindex)) for found in _ANNOUNCEMENT.finditer(body)][::-1]
+    announcements = [(found.start(), bool(found.lastindex)) for found in re.finditer(_ANNOUNCEMENT, body)][::-1]
     is_highlight = False
     for draft in drafts:
         while announcements and announcements[-1][0] <= draft.start:

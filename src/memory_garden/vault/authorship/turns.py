@@ -5,6 +5,7 @@ note has no label after it, so it ends where the note seems to go on.
 """
 
 from memory_garden.vault.authorship.voices import (
+    BLOCKQUOTE,
     introduces_ai,
     names_ai,
     names_ai_answer,
@@ -23,11 +24,15 @@ _NOWHERE = 2**62
 
 
 class Turns:
-    def __init__(self, owner_names: tuple[str, ...]) -> None:
-        self._owner_names = owner_names
+    def __init__(self, owner_names: tuple[str, ...], is_saved_chat: bool) -> None:
+        """`is_saved_chat`: the note says where the chat was held, so any "Answer" in it is the assistant's."""
+        self.owner_names, self._is_saved_chat = owner_names, is_saved_chat
         self.is_transcript = False  # Someone has asked.
         self._was_prompted = False
+        self._you_said = False  # In a chat that is copied from its page, whoever else "said" is the assistant.
         self._heard = ""  # The last label that names no role.
+        self._was_pasted = False  # `_is_pasted` when that label came.
+        self._is_among_topics = False  # As in "Work: …", "AI: …", "Health: …".
         self._partner: str | None = None  # Who spoke just before the assistant first did.
         self._is_pasted = False  # The note had begun as the owner's prose, so it may go on as that.
         self._level = 0  # Of the section that holds the chat.
@@ -36,32 +41,51 @@ class Turns:
         self._until = _NOWHERE  # The end of the list item or quote that holds the label.
         self._doubtful: list[Draft] | None = None  # Since a turn seemed to end. A label that follows shows it did not.
         self._doubtful_until = _NOWHERE
+        self._question: list[Draft] | None = None  # What stands under the asker's heading.
         self._is_introduced = False  # A lead-in has just handed over to an assistant.
         self._answer: int | None = None  # Where the paragraph, list or quote that it introduced starts.
         self._is_answer = False
 
     def is_ai(self, name: str) -> bool:
-        return names_ai(name) or (self._was_prompted and names_reply(name))
+        return (
+            names_ai(name)
+            or (self._was_prompted and names_reply(name))
+            or (self._you_said and name.endswith(" said") and not names_asker(name, self.owner_names))
+        )
 
     def is_asker(self, name: str) -> bool:
         return (
             name == self._partner
-            or names_asker(name, self._owner_names)
+            or names_asker(name, self.owner_names)
             or (self.is_transcript and name.endswith(" said"))
+            or (self._is_saved_chat and name == "question")
         )
 
     @property
     def in_answer(self) -> bool:
         return self._is_running or self._is_answer
 
+    @property
+    def _awaits_answer(self) -> bool:
+        return self.is_transcript and not self._is_running and self._doubtful is None
+
     def answer(self, name: str, level: int, until: int | None, list_end: int | None, is_plain: bool) -> None:
         """An assistant's label. `is_plain`: it is neither bold nor a heading, nor alone on its line."""
+        question, self._question = self._question or [], None
+        # Exporters set a whole question off as a quote. A quote within a question is someone else's.
+        for draft in question if all(draft.voice is BLOCKQUOTE for draft in question) else ():
+            draft.voice = None
         if not self.is_transcript:
             self._level, self._partner = level, self._partner or self._heard or None
         self._until, self._doubtful_until = until or _NOWHERE, list_end or _NOWHERE
-        self._runs_on, self._is_pasted = self.is_transcript and not self._is_pasted, False
+        if self.is_transcript:
+            self._runs_on = not self._is_pasted
+        else:
+            is_pasted = self._was_pasted if self._partner else self._is_pasted
+            self._runs_on = not (is_pasted or is_plain or names_ai_answer(name))
+        self._is_pasted, self._is_among_topics = False, is_plain and bool(self._heard) and not self.is_transcript
         # A cast list has an "Assistant:" too.
-        self._is_running = self.is_transcript or not (is_plain and names_any_assistant(name))
+        self._is_running = self.is_transcript or not ((is_plain or list_end) and names_any_assistant(name))
         self._doubtful = None if self._is_running else []
 
     def ask(self, name: str, level: int) -> None:
@@ -73,20 +97,23 @@ class Turns:
             draft.voice = _AI_LABEL
         if not self.is_transcript and not self._is_running and self._doubtful is None:
             self._level = level
-        self.is_transcript, self._was_prompted = True, names_prompt(name)
+        self.is_transcript, self._was_prompted = True, self._is_saved_chat or names_prompt(name)
+        self._you_said = name == "you said"
         self._is_running, self._doubtful, self._answer, self._is_answer = False, None, None, False
 
     def hear(self, name: str) -> None:
-        if not self.in_answer:
-            self._heard = name
+        if name and self._is_running and self._is_among_topics:
+            self._seem_to_end()
+        elif not self.in_answer:
+            self._heard, self._was_pasted = name, self._is_pasted
 
     def begin_transcript(self, level: int) -> None:
         self.ask("", level)
         self._is_pasted = False
 
     def end(self) -> None:
-        self.is_transcript = self._was_prompted = self._is_running = self._is_answer = False
-        self._doubtful = self._answer = None
+        self.is_transcript = self._was_prompted = self._you_said = self._is_running = self._is_answer = False
+        self._doubtful = self._answer = self._question = None
 
     def rule(self) -> None:
         self._is_introduced = False
@@ -96,11 +123,13 @@ class Turns:
     def heading(self, name: str, level: int, outer_level: int, is_label: bool) -> None:
         """`is_label`: it ends in a colon. Otherwise an assistant's name may be the subject of a section."""
         self._is_introduced = False
-        if self.is_ai(name) and (self.is_transcript or is_label) and not (names_ai_answer(name) and not is_label):
+        is_summary = names_ai_answer(name) and not (is_label or self._awaits_answer)
+        if self.is_ai(name) and (self.is_transcript or is_label) and not is_summary:
             self.answer(name, level, None, None, is_plain=False)
             self._runs_on = True
         elif self.is_asker(name):
             self.ask(name, outer_level)
+            self._question = [] if self.is_transcript else None
         elif level <= (self._level if self._runs_on else max(self._level, 2)):
             if self._is_running:
                 self._seem_to_end()
@@ -128,6 +157,8 @@ class Turns:
             draft.voice = _AI_LABEL
         elif self._doubtful is not None:
             self._doubtful.append(draft)
+        elif self._question is not None:
+            self._question.append(draft)
         elif not self.is_transcript and draft.text.endswith(_SENTENCE_ENDS):
             self._is_pasted = True
 

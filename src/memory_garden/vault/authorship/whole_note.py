@@ -33,23 +33,48 @@ _IMPORTED = (
     "稍后读",
 )
 _SEPARATED = r"(?![^\W\d_])"
-_QUOTED_NAME = re.compile(rf"[【\[]?(?:引用|摘录){_SEPARATED}")
+_REPOST_SIGN = r"[【\[(（](?:[转轉][载載帖]?|repost)[】\])）]"
+_QUOTED_NAME = re.compile(rf"[【\[]?(?:引用|摘录|转载){_SEPARATED}|{_REPOST_SIGN}")
 _AI_NAME = re.compile(rf"[【\[]?ai ?草稿{_SEPARATED}")
 _SOURCE_KEYS = ("source", "url", "link", "source url", "original url", "来源", "链接", "原文", "原文链接")
+_YEAR = re.compile(r"\d{4}")
 _NOT_A_MODEL = ("false", "no", "none", "human", "hand", "manual", "否", "无")
 _WEB_ADDRESS = re.compile(r"https?://|www\.", re.IGNORECASE)
+# A reader's own review links to these.
+_CATALOGUES = (
+    "goodreads.com",
+    "douban.com",
+    "books.google.",
+    "amazon.",
+    "imdb.com",
+    "openlibrary.org",
+    "letterboxd.com",
+)
+_CLIPPED_KEYS = ("clipped", "clipped at", "date clipped", "date saved", "saved at", "剪藏时间")
 _AUTHOR_KEYS = ("author", "authors", "作者", "原作者", "byline")
 _KIND_KEYS = ("category", "categories", "type", "分类", "类型")
-_AI_ORIGINS = ("ai", "ai-generated", "ai_generated", "llm", "ai生成")
+_AI_ORIGINS = ("ai", "ai-generated", "ai_generated", "ai-summary", "llm", "ai生成")
 
 _OPENING = r"^(?:\[![\w-]+\]|[-*_>#(（【\[ \t])*+"
 _COLON = r"[*_]* ?[:：]{1,2}[*_]* ?"
 _TAKEN = (
-    r"(?:本文|文章|此文|以下内容)?(?:转载?自|转载于|剪藏自|翻?译自|由.{1,80}(?:转码|剪藏))"
+    r"(?:本文|文章|此文|以下内容)?(?:[转轉][载載]?自|转载于|剪藏自|翻?译自|由.{1,80}(?:转码|剪藏))"
     r"|本文(?:摘自|来源于?+|来自)(?!.{0,4}我)|著作权归原?作者所有|read original\]\(http"
     r"|by (?-i:[A-Z])[\w. ]{2,40}[|·,–—-] ?\W{0,2}https?://"
-    r"|(?:(?:this )?(?:article|post|page) (?:was |is )?)?(?:clipped|saved|reposted|reprinted|copied|translated)"
-    r"(?: with permission)? (?:from|with|by|via)\W{1,4}(?:.{0,80}https?://|(?-i:[A-Z]).{0,40}$)"
+    r"|版权声明.本文为.{1,40}博主|readitlater\]\]"
+    r"|(?:(?:this )?(?:article|post|page) (?:was |is )?)?(?:(?:web )?clip(?:ped)?|saved|re(?:post|print|blogg)ed|copied"
+    r"|translated|this is a repost|originally (?:published|written|posted)(?= by (?!me\b)))"
+    r"(?: with permission| on [\w ,/-]{6,20}?)? (?:from|with|by|via|of)\W{1,4}"
+    r"(?:.{0,80}https?://|(?-i:(?:(?:[A-Z\d][\w'’]*+|\w++\.[a-z]{2,4}+|of|the|by|on|blog|newsletter|website)\W*+){1,9}+)$)"
+)
+# These speak for the note only at its very top. Further down they belong to one quotation.
+_FIRST_LINE = re.compile(
+    rf"(?i)\s*+(?:#++ (?!{_REPOST_SIGN}).*+\s*+)?[#*_(（ ]*+"
+    rf"(?:{_REPOST_SIGN}|[摘节]选?自[:： 《]|(?:excerpts? from|guest post by) \W*(?-i:[A-Z]))"
+)
+_GENERATED_LINE = re.compile(
+    rf"(?im){_OPENING}(?:(?:this \w+ (?:was|is) )?(?:generated|written|summari[sz]ed) (?:by|with) ([\w .-]{{2,30}}?)"
+    r"(?: on \w.{5,20})?|(?:本文|以[上下])?(?:内容)?由 ?(.{2,20}?) ?(?:生成|撰写)(?:，仅供参考)?)\W*$"
 )
 # The lines above the first sentence: headings, fields, banners and short titles.
 _HEAD = re.compile(
@@ -57,9 +82,10 @@ _HEAD = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _HEAD_REACH = 2000
+_FOOT_LINES = 4
 _AUTHOR_LINE = re.compile(rf"(?im){_OPENING}(?:authors?|by|(?:原文?|本文)?作者){_COLON}(.{{1,200}})")
 _SOURCE_LINE = re.compile(
-    rf"(?im){_OPENING}(?:source|url|original\w*(?: \w+)?|来源|出处|原文(?:链接|地址)?){_COLON}.*https?://"
+    rf"(?im){_OPENING}(?:(?:source|url|original\w*(?: \w+)?|出处|(?:原文)?(?:链接|地址)|原文){_COLON}.*https?://.*|来源{_COLON}.+)"
 )
 _ORIGINAL_LINE = re.compile(
     rf"(?im){_OPENING}(?:original (?:article|url|link)|原文(?:链接|地址))(?:{_COLON}| ).*https?://"
@@ -72,18 +98,29 @@ class Origin(NamedTuple):
     voice: Voice | None
 
 
-def origin(frontmatter: Frontmatter, body: str, owner_names: tuple[str, ...]) -> Origin:
-    """What the properties, and the lines above and below the text, say of where it came from."""
+def origin(frontmatter: Frontmatter, body: str, owner_names: tuple[str, ...], is_journal: bool) -> Origin:
+    """What the properties, and the lines above and below the text, say of where it came from.
+
+    The last lines of a day's note speak only of the last thing in it.
+    """
     head = found[0] if (found := _HEAD.match(body, 0, _HEAD_REACH)) else ""
-    written = [*frontmatter.values(*_AUTHOR_KEYS), *_AUTHOR_LINE.findall(head)]
+    edges = head if is_journal else f"{head}\n{_foot(body)}"
+    written = [*frontmatter.values(*_AUTHOR_KEYS), *_AUTHOR_LINE.findall(edges)]
     authors = [name for author in written if (name := bare_name(re.split(r"[|/]", author.partition("](")[0])[-1]))]
     if any(names_owner(author, owner_names) for author in authors):
         return Origin(False, None)
-    has_source = any(map(_WEB_ADDRESS.search, frontmatter.values(*_SOURCE_KEYS))) or _SOURCE_LINE.search(head)
-    if authors and has_source:
+    if any(names_ai(bare_name("".join(maker))) for maker in _GENERATED_LINE.findall(edges)):
+        return Origin(False, Voice("ai", "origin"))
+    addresses = [value for value in frontmatter.values(*_SOURCE_KEYS) if _WEB_ADDRESS.search(value)]
+    sources = [*addresses, *_SOURCE_LINE.findall(edges)] if authors else []
+    if any(not any(catalogue in source for catalogue in _CATALOGUES) for source in sources):
         return Origin(True, OTHER_AUTHOR)
-    last_line = body[-_HEAD_REACH:].rstrip().rpartition("\n")[2]
-    is_taken = _TAKEN_LINE.search(head) or _ORIGINAL_LINE.search(head) or _TAKEN_LINE.match(last_line)
+    is_taken = (
+        (addresses and (_was_clipped(frontmatter) or "> ## Excerpt" in head))
+        or _TAKEN_LINE.search(edges)
+        or _ORIGINAL_LINE.search(head)
+        or (not is_journal and _FIRST_LINE.match(body))
+    )
     return Origin(bool(authors), _ORIGIN if is_taken else None)
 
 
@@ -118,6 +155,19 @@ def unknown_author_warning() -> str:
     )
 
 
+def _foot(body: str) -> str:
+    """The last paragraph if it gives a source, and otherwise the last line."""
+    last = body[-_HEAD_REACH:].rstrip().rpartition("\n\n")[2]
+    is_credit = last.count("\n") <= _FOOT_LINES and not last.startswith(">") and _SOURCE_LINE.search(last)
+    return last if is_credit else last.rpartition("\n")[2]
+
+
+def _was_clipped(frontmatter: Frontmatter) -> bool:
+    """A clipper notes when it saved the page, or both that and when the page was published."""
+    has = frontmatter.values
+    return bool(has(*_CLIPPED_KEYS) or (has("source") and has("created") and any(map(_YEAR.match, has("published")))))
+
+
 def _holds_clippings(folder: str) -> bool:
     return folder in _IMPORTED or bool(_CLIPPINGS.fullmatch(folder))
 
@@ -126,9 +176,12 @@ def _is_generated(frontmatter: Frontmatter, tags: Sequence[str], owner_names: tu
     makers = map(bare_name, frontmatter.values("generated by", "ai generated"))
     if any(maker and maker not in _NOT_A_MODEL and not names_owner(maker, owner_names) for maker in makers):
         return True
-    authors = [bare_name(author) for author in frontmatter.values(*_AUTHOR_KEYS, "written by", "created by")]
+    authors = [
+        bare_name(author) for author in frontmatter.values(*_AUTHOR_KEYS, "written by", "created by", "generator")
+    ]
     if authors and all(names_ai(author) and not names_owner(author, owner_names) for author in authors):
         return True
     # The tag `ai` names a subject.
-    marks = (*frontmatter.values("content origin"), *(tag for tag in tags if tag not in ("ai", "llm")))
+    kinds = (*tags, *frontmatter.values("type"))
+    marks = (*frontmatter.values("content origin"), *(kind for kind in kinds if kind.lower() not in ("ai", "llm")))
     return any(mark.lower() in _AI_ORIGINS for mark in marks)

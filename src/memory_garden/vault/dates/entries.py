@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -12,6 +13,7 @@ from memory_garden.vault.spans import Span
 
 _ALONE = ("line", "created")
 _SENTENCE_ENDS = tuple(".!?。！？")
+_FIELDS = re.compile(r"(?:[\w *]{2,24}[:：].{0,80}(?<![.!?。！？])(?:\n|$))++")
 _END = 2**62
 
 
@@ -43,7 +45,9 @@ def date_entries(
     `firm` is the date that the note's name or its `date` property gives.
     """
     entries = _Entries(drafts, dividers)
-    reaches = list(entries.reaches(marks))
+    # Notion lists an entry's `Date` and its `Created` together.
+    chosen = {mark.span[1] for mark in marks if mark.kind == "line"}
+    reaches = list(entries.reaches([mark for mark in marks if mark.kind != "created" or mark.span[1] not in chosen]))
     if firm:
         reaches = _beside_a_firm_date(reaches, entries, firm)
     for start, end, mark in sorted(reaches, key=lambda reach: (reach.start, -reach.end)):
@@ -132,10 +136,15 @@ class _Entries:
         if not self.any(start, starts[0]) or (self._follows_rule(starts[0]) and self._precedes_rule(starts[0])):
             return False
         return (
-            not self.any(starts[-1], end)
+            self._only_fields_follow(marks[-1], end)
             or all(map(self._precedes_rule, starts))
             or all(map(self._closes_a_paragraph, marks))
         )
+
+    def _only_fields_follow(self, mark: Mark, end: int) -> bool:
+        """Such as `Updated: …` and `Tags: …`, in the date's own paragraph."""
+        rest = self.between(*mark.span)
+        return not self.any(mark.span[1], end) and all(_FIELDS.fullmatch(draft.text) for draft in rest)
 
     def _closes_a_paragraph(self, mark: Mark) -> bool:
         above = self._drafts[bisect_left(self._starts, mark.span[0]) - 1]
@@ -151,9 +160,11 @@ class _Entries:
         return bool(below and not below.level and not self.any(position, below.start))
 
     def _end_of_entry(self, mark: Mark, level: int, limit: int) -> int:
+        line = "".join(draft.text for draft in self.between(*mark.span)[:1])
+        stands_alone = mark.kind in _ALONE or (line.startswith("**") and line.find("**", 2) == len(line) - 2)
         for divider in self._dividers_between(mark.span[0], limit):
             is_title = not self.any(mark.span[0], divider.start)
-            if mark.kind not in _ALONE or divider.is_dated or (0 < divider.level <= level and not is_title):
+            if not stands_alone or divider.is_dated or (0 < divider.level <= level and not is_title):
                 return divider.start
         return limit
 
@@ -165,7 +176,13 @@ class _Entries:
         if self.any(0, start) and (self._follows_rule(start) or mark.kind == "update line"):
             return next((divider.start for divider in self._dividers_between(start, _END)), _END)
         first = bisect_left(self._starts, start)
-        return max(end, self._starts[first] + 1) if first < len(self._starts) else end
+        if first == len(self._starts):
+            return end
+        last = first
+        if self._drafts[first].text.endswith((":", "：")):  # With the list that it leads into.
+            while last + 1 < len(self._drafts) and self._drafts[last + 1].items:
+                last += 1
+        return max(end, self._starts[last] + 1)
 
     def _dividers_between(self, start: int, end: int) -> Iterator[Divider]:
         first, last = (bisect_left(self._divider_starts, position) for position in (start, end))

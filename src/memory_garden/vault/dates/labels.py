@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from memory_garden.support.periods import last_day
 from memory_garden.vault.dates.note_date import NoteDate
 from memory_garden.vault.dates.periods import WEEK_OF, day_within, named_period, period_at, weekday_within
+from memory_garden.vault.dates.respelling import MAY_BE_RARE
 from memory_garden.vault.dates.spellings import MONTH_NAME, WEEKDAY, DateReader, ordinary
 from memory_garden.vault.parsed import When
 
@@ -24,18 +25,20 @@ _DATE_WORD = (
 _CREATED_WORD = r"(?:date[-_ ]?)?creat(?:ed?|ion)(?:[-_ ]?(?:at|time|date))?|创建(?:时间|日期|于)"
 _UPDATE_WORD = (
     r"(?:update[ds]?|edit(?:ed)?|addendum|added(?: later)?|postscript|afterword|p\.? ?s\.?|later(?: \w+)??(?= ?[(:,])|later|follow[- ]?up"
-    r"|correction|revisited|looking back(?= ?[(,])|in hindsight|note(?: added)?)(?![a-z])"
-    r"|补记|补充|更新|追记|追加|后记|附记|再记|又及|重读|回看|[补按注]"
+    r"|correction|revisited|looking back(?= ?[(,]| (?:in|from) \d{4}[*_]*:)|in hindsight|note(?: added)?|upd|nachtrag"
+    r"|re-?read(?:ing)?(?: this)?|(?:note from )?future (?:me|self)|comment|retrospective(?= ?\())(?![a-z])"
+    r"|[补補追后後附再][记記]|[补補]充(?:说明)?|更新|追加|又及|重读|回[头过]?看|[补按注]"
 )
 _MARKS = r"[^\w\"“'‘「`<#$]|_"
 _LEAD = (
-    rf"(?:{_MARKS})*+(?:(?:(?P<created>{_CREATED_WORD})|(?P<key>{_DATE_WORD})|(?P<update>{_UPDATE_WORD})(?: #?\d\b)?)"
-    rf"(?:{_MARKS}|(?:on|in|from|as of)\b|于)*+)?(?:{WEEKDAY}(?:{_MARKS})*+)?"
+    rf"(?:{_MARKS})*+(?:(?:(?P<created>{_CREATED_WORD})|(?P<key>{_DATE_WORD})|(?P<update>{_UPDATE_WORD})(?: #?\d\b(?! {MONTH_NAME}|[-/.]\d))?)"
+    rf"(?:{_MARKS}|(?:on|in|from|as of|early|mid|late|spring|summer|autumn|fall|winter)\b|于)*+)?(?:{WEEKDAY}(?:{_MARKS})*+)?"
 )
 _FIGURES = r"\d\d?(?!\d)|(?:19|20|１９|２０)\d\d|1\d{9}"
 _LEAD_OF_DATE = re.compile(rf"{_LEAD}(?={_FIGURES}|{MONTH_NAME}|[一二三四五六七八九十][〇零○一二九月])", re.IGNORECASE)
 _VAGUELY_LATER = (
     rf"(?:{_MARKS})*+(?:(?:{_UPDATE_WORD})\W++(?:\w++ ){{0,3}}(?:years?|months) later[*_]*[):]"
+    rf"|(?:\w++ ){{1,2}}years? later[*_]*:"
     r"|[\d一两二三四五六七八九十几多半]{1,3} ?(?:年|个月)后的?(?:补记|补充|更新|追记|后记)\W)"
 )
 _EARLY_FIGURE = re.compile(r"[^\d年月:)\n]{0,40}+[\d年月:)]")
@@ -45,7 +48,9 @@ _TIME = r"T?\d\d?[:点时](?:\d\d[:.分]?){0,2}\d*+Z?|(?:at|[ap]\.?m|gmt|utc|(?-
 _WEATHER = r"天气|[晴阴雾]天?|多云|[小中大暴阵雷]*[雨雪]|转|sunny|cloudy|rainy?|\d+ ?°[cf]"
 _PART_OF_DAY = r"morning|afternoon|evening|night|[上中下]午|[早晚]上?|深?夜|凌晨"
 _BESIDE = rf"(?:#[\w/-]+|[\W_]|{WEEKDAY}|{_TIME}|{_WEATHER}|{_PART_OF_DAY})*+"
-_NOTHING_MORE = re.compile(rf"{_BESIDE}(?:[写记]?于 ?\w{{1,8}}\W*|发表想法)?", re.IGNORECASE)
+_NOTHING_MORE = re.compile(
+    rf"{_BESIDE}(?:[写记]?于 ?\w{{1,8}}\W*|发表想法|(?<=, )(?-i:[A-Z][a-z]++,? ?){{1,3}}[*_]*)?", re.IGNORECASE
+)
 _CLOSES_LABEL = re.compile(rf"(?:[ ,]|{WEEKDAY}|{_TIME})*+(?:$|[^\w\s'’]|_|(?<=, ))", re.IGNORECASE)
 _UPDATE_AFTER = rf"{_BESIDE}的?(?:{_UPDATE_WORD})(?= ?(?:$|[^\w\s]|_))"
 _UPDATE_NEARBY = re.compile(rf"(?<![a-z])(?:{_UPDATE_WORD})", re.IGNORECASE)
@@ -55,12 +60,20 @@ _GOES_ON = re.compile(
     r"[\s*_\]]*+(?:(?-i:(?:is|was|will|would|has|marks|marked|to|through|until|and|or)\b)|['’]s"
     r"|[是的到至起,]|那天|这天|[之以][前后]|[-–—~|<>←→\s\[]++\d{4}\D)"
 )
+_LOGGED = re.compile(r"\d{4}-\d\d-\d\d, (?!I |we )|\d{4}[-./]\d\d?[-./]\d\d?(?![发版前后])[^\W\x00-\x7f]")
 _LINK_TARGET = re.compile(r"\]\([^()]*\)|(?<=\[\[)[^\[\]|]*/(?=\d{4})|(?<=\d)\|[^\[\]]*(?=\]\])")
 _FIELD = re.compile(rf"[\[(](?:{_CREATED_WORD}|{_DATE_WORD}) ?:: ?([^()\n]{{6,40}})", re.IGNORECASE)
 
+_ENDING_REACH = 60
+_ENDING = (
+    rf"(?i)(?:(?<=[.!?。！？]) ?(?:[—–]+ ?|[(（])|➕ )(?P<before>(?:{_UPDATE_WORD})(?: on)?\W{{0,2}})?"
+    rf"(?P<day>\d[\d年月日 :./-]{{7,19}})(?P<after>{_UPDATE_WORD})?[)）]?$"
+)
+_MAY_END_IN_A_DAY = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d[^(（]*$")
+
 _ENTRY_WORD = r"date|entry|log|journal|diary|notes?|meeting|memo|day \d+|\w+ ?@|日记|日期|写于|于"
 _BEFORE_HEADING_DATE = re.compile(rf"(?:[\W_]|{WEEKDAY}|{_ENTRY_WORD}|{_UPDATE_WORD})*+", re.IGNORECASE)
-_SET_OFF_IN_HEADING = re.compile(r"(?:--|[—–|·(]| -) ?\[*$")
+_SET_OFF_IN_HEADING = re.compile(r"(?:--|[—–|·(]| -|, on) ?\[*$")
 _FIGURE = re.compile(r"[\d年]")
 
 
@@ -75,7 +88,9 @@ def may_be_label(text: str, start: int, end: int) -> bool:
     if not _EARLY_FIGURE.match(text, start, end):
         return False
     head = text[start : min(end, start + _LABEL_REACH)]
-    return bool(_LEAD_OF_DATE.match(text, start, end)) or "[[" in head or _may_be_vague(head)
+    return bool(
+        _LEAD_OF_DATE.match(text, start, end) or "[[" in head or _may_be_vague(head) or MAY_BE_RARE.search(head)
+    )
 
 
 def _may_be_vague(line: str) -> bool:
@@ -90,7 +105,7 @@ class Labels:
 
     def of_line(self, line: str, within: When | None) -> Label | None:
         """`within` is the year, month or week that the note or its section is for."""
-        line = _LINK_TARGET.sub("", ordinary(line))
+        line = self._dates.with_century(_LINK_TARGET.sub("", ordinary(line)))
         if _may_be_vague(line) and (vague := re.match(_VAGUELY_LATER, line, re.IGNORECASE)):
             return _update(When(""), line[vague.end() :])
         if not (lead := _LEAD_OF_DATE.match(line)):
@@ -104,15 +119,21 @@ class Labels:
         rest, is_named = line[found[1] :], bool(lead["key"] or lead["created"])
         if _NOTHING_MORE.fullmatch(rest):
             kind: Kind = "created" if lead["created"] else "line"
-        elif _SETS_OFF.match(rest) and not _GOES_ON.match(rest) and not lead["created"]:
+        elif _is_logged(line, found[1]) or (_SETS_OFF.match(rest) and not _GOES_ON.match(rest) and not lead["created"]):
             kind = "opening"
         else:
             return None
         return Label(self._dates.settled(found[0]), kind, is_named)
 
     def of_field(self, text: str) -> When | None:
-        """An inline field, such as `[date:: 2021-03-04]`."""
-        date = (field := _FIELD.search(text)) and self._dates.find(field[1])
+        """An inline field, such as `[date:: 2021-03-04]`, or a stamp after the last sentence."""
+        if "::" in text and (field := _FIELD.search(text)):
+            date = self._dates.find(field[1])
+        elif _MAY_END_IN_A_DAY.search(ending := text[-_ENDING_REACH:]) and (stamp := re.search(_ENDING, ending)):
+            # In a note that has its day, a bare date is more likely that of a source.
+            date = self._dates.find(stamp["day"]) if stamp["before"] or stamp["after"] or not self._is_firm else None
+        else:
+            return None
         return When(date) if date else None
 
     def of_heading(self, heading: str, within: When | None) -> tuple[When | None, When | None]:
@@ -169,6 +190,11 @@ class Labels:
             if found and found[0].date >= self._written.date:
                 return found
         return None
+
+
+def _is_logged(line: str, date_end: int) -> bool:
+    """A comma after `March 4, 2021` leads into a story about that day. A day in figures opens a line of a log."""
+    return bool(_LOGGED.match(line)) and not _GOES_ON.match(line, date_end + line.startswith(",", date_end))
 
 
 def _update(when: When, rest: str) -> Label:

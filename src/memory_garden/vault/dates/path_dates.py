@@ -4,7 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from memory_garden.vault.dates.periods import WEEK_OF, day_within, named_period, period_of
+from memory_garden.vault.dates.periods import (
+    WEEK_OF,
+    day_within,
+    is_journal_word,
+    named_period,
+    period_between,
+    period_of,
+)
 from memory_garden.vault.dates.spellings import MONTH_NAME, WEEKDAY, YEAR, DateReader, day, number, ordinary
 from memory_garden.vault.obsidian import PeriodicNotes
 from memory_garden.vault.parsed import When
@@ -38,6 +45,7 @@ _SPREAD_OVER_FOLDERS = re.compile(
     re.IGNORECASE,
 )
 _HAS_YEAR = re.compile(YEAR)
+_DIARY_OF_A_YEAR = re.compile(rf"(?i)^(?=.*(?:diary|journal|log\b|日[记志]|随笔))\D*({YEAR})\D*$")
 _WEEKDAY_FIRST = re.compile(rf"{WEEKDAY}\W*", re.IGNORECASE)
 _PART_OF_YEAR = re.compile(r"\d\d|(?:w|week ?|q)\d\d?|第.{1,3}(?:周|季度)", re.IGNORECASE)
 
@@ -66,8 +74,16 @@ def path_day(path: str, layouts: Sequence[PeriodicNotes], within: When | None, d
 
 def is_named_for_its_day(path: str, dates: DateReader) -> bool:
     """Not so `Deadline 2021-05-01.md`, which may have been written long before."""
-    found = dates.search(ordinary(_stem(path).rpartition("/")[2]))
-    return not found or found.start() == 0
+    name = ordinary(_stem(path).rpartition("/")[2])
+    found = dates.search(name)
+    return not found or is_journal_word(name[: found.start()])
+
+
+def is_only_a_date(name: str, dates: DateReader) -> bool:
+    """Whether a dated note's name gives it no subject, so that it is a page of a journal."""
+    name = ordinary(name)
+    found = dates.search(name)
+    return bool(named_period(name)) or is_journal_word(re.sub(r"\d", "", name.replace(found[0], "") if found else name))
 
 
 def path_period(path: str, layouts: Sequence[PeriodicNotes], dates: DateReader) -> tuple[When | None, bool]:
@@ -83,13 +99,18 @@ def path_period(path: str, layouts: Sequence[PeriodicNotes], dates: DateReader) 
     if not _HAS_YEAR.search(stem):
         return None, False
     *folders, name = map(ordinary, stem.split("/"))
-    if dates.search(name):
+    if found := dates.search(name):
+        rest = name[found.end() :]
+        if dates.search(rest) and (period := period_between(dates.find(name), dates.find(rest))):
+            return period, True
         first = dates.find(name) if WEEK_OF.match(name) else None
         return (When(first, "week"), True) if first else (None, False)
     within = None
     for folder in folders:
         within = _period_named(folder, within) or within
     period = _period_named(name, within)
+    if not period and (diary := _DIARY_OF_A_YEAR.search(name)):
+        within = When(f"{diary[1]}-01-01", "year")
     # `2021.md` and `1984.md` may be about anything.
     return period or within, bool(period and period.precision != "year")
 

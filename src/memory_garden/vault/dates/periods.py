@@ -3,6 +3,7 @@
 import datetime
 import re
 
+from memory_garden.records import Precision
 from memory_garden.support.periods import last_day
 from memory_garden.vault.dates.spellings import HAN_NUMBER, MONTH_NAME, ORDINAL, WEEKDAY, YEAR, day, number, parts_of
 from memory_garden.vault.parsed import When
@@ -20,6 +21,7 @@ _PERIOD = re.compile(
             rf"(?P<y5>{YEAR})(?: ?年 ?/?|[-_./ ]{{1,3}})(?P<m5>{HAN_NUMBER}(?= ?月)|{_MONTH})(?: ?月份?)?",
             rf"(?P<y6>{YEAR})(?:[-_./]m?|m)(?P<m6>\d\d|(?<=[./-])\d)(?:[-_. ]{{1,3}}{_MONTH})?(?![-./]\d)",
             rf"(?:(?P<m7>{_MONTH})\.?{_GAP}|(?P<m8>\d\d)[-/.])(?P<y7>{YEAR})",
+            r"(?P<y0>20(?:1[3-9]|[2-9]\d))(?P<m0>0[1-9]|1[0-2])",  # Before 2013 it may be a day: 20-11-03.
             rf"(?P<y9>{YEAR})(?: ?年度?)?(?![-./]\d)",
         )
     )
@@ -27,7 +29,7 @@ _PERIOD = re.compile(
     re.IGNORECASE,
 )
 _JOURNAL_WORDS = (
-    r"(?:[\W_]|(?:week|month|quarter|year)(?:ly)?|daily|notes?|reviews?|journal|diary|log|plan|recap|summary"
+    r"(?:[\W_]|(?:week|month|quarter|year)(?:ly)?|daily|notes?|reviews?|journal|diary|log|plan|goals|recap|summary"
     r"|retro(?:spective)?|reflections?|my|in|for|[周月季年]度?[记报志]?|日[记志]|总结|回顾|复盘|计划|小结|笔记|随笔|我的)*+"
 )
 _BEFORE = re.compile(_JOURNAL_WORDS, re.IGNORECASE)
@@ -43,6 +45,8 @@ _YEARLESS = (
     rf"|(?:(?P<a4>\d\d)[-.]?(?P<b4>\d\d)|(?P<a6>\d\d?)/(?P<b6>\d\d?)){_ENDS}"
     rf"|(?P<d5>\d\d?)(?:(?:st|nd|rd|th| ?[日号]){_ENDS}|(?=[\W_]*+(?:$|{WEEKDAY})))"
 )
+_LONGER_THAN_A_DAY: tuple[Precision, ...] = ("week", "month", "quarter", "year")
+_WEEKDAY_WORD = re.compile(WEEKDAY, re.IGNORECASE)
 _WEEKDAY_ALONE = re.compile(rf"\W*({WEEKDAY})\W*", re.IGNORECASE)
 _MONDAY_TO_SATURDAY = ("mo|一", "tu|二", "we|三", "th|四", "fr|五", "sa|六")  # A Sunday may open or close its week.
 
@@ -79,6 +83,17 @@ def named_period(name: str, within: When | None = None) -> When | None:
     when = period_of(parts_of(found))
     # A week's number is typed for no other reason.
     return when if when and (is_all or when.precision == "week") else None
+
+
+def is_journal_word(text: str) -> bool:
+    """Such as "Daily note", or nothing at all."""
+    return bool(_BEFORE.fullmatch(_WEEKDAY_WORD.sub("", text)))
+
+
+def period_between(first: str | None, last: str | None) -> When | None:
+    """The week, month, quarter or year that has these two days as its ends."""
+    periods = (When(first, precision) for precision in _LONGER_THAN_A_DAY) if first else ()
+    return next((period for period in periods if last_day(*period) == last), None)
 
 
 def day_within(label: str, start: int, period: When, order: str) -> tuple[When, int] | None:

@@ -6,6 +6,8 @@ import unicodedata
 from functools import cached_property
 
 from memory_garden.support.language import tr
+from memory_garden.text.normal import is_chinese
+from memory_garden.vault.dates.respelling import respelled
 from memory_garden.vault.parsed import When
 
 _MONTH_NAMES = (
@@ -35,7 +37,8 @@ _DATE = re.compile(rf"(?<!\d)(?:{'|'.join(_SPELLINGS)})(?!\d)", re.IGNORECASE)
 _HAS_YEAR = re.compile(rf"{YEAR}|年")
 _LONGEST_LABEL = 200
 _MOST_WARNINGS = 10
-_EPOCH = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")  # Seconds or milliseconds, from 2001 to 2033.
+_EPOCH = re.compile(r"(1\d{9}|9\d{8})(?:\d{3}|\d{6}|\.\d+)?")  # Seconds or their fractions, from 1998 to 2033.
+_SHORT_YEAR = re.compile(r"^(\W*\d\d?/\d\d?/)([0-3]\d\W*)$")
 _YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([-/.])(\d\d?)\2(?:19|20)?\d\d(?![\d./-])")
 
 
@@ -54,6 +57,14 @@ class DateReader:
         pairs = [(int(found[1]), int(found[3])) for found in _YEAR_LAST.finditer(self._note)]
         shown = {"dmy" if a > b else "mdy" for a, b in pairs if 0 < min(a, b) <= 12 < max(a, b) <= 31}
         return shown.pop() if len(shown) == 1 else "auto"
+
+    def with_century(self, line: str) -> str:
+        """For `3/24/21` alone on a line. In Chinese the year would come first."""
+        return _SHORT_YEAR.sub(r"\g<1>20\2", line) if "/" in line and not self._is_chinese else line
+
+    @cached_property
+    def _is_chinese(self) -> bool:
+        return is_chinese(self._note[:2000])
 
     def find(self, label: str) -> str | None:
         """The first day in a short text, such as a property or a file name."""
@@ -133,7 +144,7 @@ def number(written: str) -> int:
 
 
 def ordinary(label: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", label[:_LONGEST_LABEL]).split())
+    return respelled(" ".join(unicodedata.normalize("NFKC", label[:_LONGEST_LABEL]).split()))
 
 
 def _ambiguous(written: str) -> str:

@@ -19,12 +19,13 @@ _BLANKED = bytes.maketrans(_INLINE_SYNTAX, b"x" * len(_INLINE_SYNTAX))
 # The parser's work on each line grows with the depth of nesting, so markers past any sane depth become text.
 _TOO_DEEP = re.compile(rb"\n(?=[-\d \t>*+.)]{32})(?:(?:[ \t]{0,8}+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32}|[ \t]{128}).")
 # Day One sets `Date:` and its other fields off with tabs, which would make them code or part of a list above.
-_TABBED_FIELD = re.compile(rb"\n\t(?=[\w?][\w ?]{1,20}+[:?]\t)")
+# And a line such as `6. Mai 2022` would open a numbered list.
+_FALSE_MARKER = re.compile(rb"\n(?:\t(?=[\w?][\w ?]{1,20}+[:?]\t)|\d(?<=\n\n.)\d?\.(?= [A-Za-z?]{3,9} \d{4}\n\n))")
 _TEXT_BLOCKS = ("Paragraph", "Item")
 _INLINE = ("SoftBreak", "Emphasis", "Strong", "Code", "HardBreak")
 _SENTENCE = re.compile(r"[\n。！？，；]|[.!?]\s*$|.{80}")
 _CODE_SIGNS = re.compile(r"[{}=<>$\\|_]|\w\(|;$| --?\w", re.MULTILINE)
-_PROSE_SIGNS = re.compile(r"[。！？，]|[a-z] [a-z]++ [\w']++[.!?](?:\s|$)|^[ \t]*+[-*+] \w", re.MULTILINE)
+_PROSE_SIGNS = re.compile(r"[。！？，]|[a-z] [a-z]++ [\w']++[.!?](?:\s|$)|^[ \t]*+[-*+] \w|Created at: ", re.MULTILINE)
 _BULLET = r"(?:[-*+]|\d{1,3}\.) "
 _PARAGRAPH = re.compile(rf"(?:{_BULLET})?(\S.*+(?:\n[ \t]*+(?!{_BULLET})\S.*+)*+)")
 _ADMONITION = re.compile(r"[`~]++ *+ad-([\w-]++).*+\n(?:title:(.*+)\n|(?:collapse|icon|color):.*+\n)*+")
@@ -54,7 +55,7 @@ def lay_out(text: str, blanked: Iterable[Span] = ()) -> Layout:
         skeleton[start + 1 : end + 1] = b"x" * (end - start)
     for position in [nested.end() - 1 for nested in _TOO_DEEP.finditer(skeleton)]:
         skeleton[position] = ord("x")
-    for position in [field.end() - 1 for field in _TABBED_FIELD.finditer(skeleton)]:
+    for position in [marker.end() - 1 for marker in _FALSE_MARKER.finditer(skeleton)]:
         skeleton[position] = ord("x")
     return _Reader(text).read(pyromark.events_with_range(skeleton[1:].decode()))
 

@@ -19,7 +19,7 @@ _OPENERS = (
     re.compile(rf"<(?:%|!--|(?i:/?({'|'.join(_OPAQUE_ELEMENTS)}|{_LAYOUT_ELEMENTS}))(?:\s[^<>]*+)?/?>)"),
     re.compile(r"\^(?<=\s\^)[a-zA-Z0-9-]++$", re.MULTILINE),  # A block's id.
     re.compile(r"#\+(?i:BEGIN|END)_\w++.*+"),
-    re.compile(r":LOGBOOK:"),
+    re.compile(r":(?:LOGBOOK|PROPERTIES):"),
     re.compile(r"\(\([\da-f-]{36}\)\)"),  # Logseq's reference to a block.
     re.compile(r";base64,[\w+/=]{16,}+[^\s<>()]{0,3}(?:\)|[^<>\n]{0,200}>)?"),
 )
@@ -27,7 +27,7 @@ _OPENERS = (
 _BOOKKEEPING = re.compile(
     r"(?<![^\s])(?:(?:id|collapsed|heading|background-color|(?:card|query|hl|ls)-[\w-]++|logseq\.[\w.-]++|updated-at"
     r"|template(?:-including-parent)?|public|filters|icon):: .*+"
-    r"|(?:SCHEDULED|DEADLINE): <.*+)"
+    r"|(?:todo|doing|done|now|later):: \d{13}|(?:SCHEDULED|DEADLINE): <.*+)"
 )
 # An update that was put into the middle of a paragraph is a passage of its own, since it has a date of its own.
 _INSERTED_UPDATE = re.compile(
@@ -45,6 +45,7 @@ _CLOSERS = {
     "{{%": "%}}",
     "{%": "%}",
     ":LOGBOOK:": ":END:",
+    ":PROPERTIES:": ":END:",
 }
 _COMMENTS = ("%%", "<!--")
 _SHORTCODE_NAME = re.compile(r"[-\s]{0,9}(/ ?|end)?([\w-]{0,40})")

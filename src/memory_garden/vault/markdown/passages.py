@@ -22,6 +22,9 @@ _LINE = re.compile(r"[^\s>].*")
 # One line that opens with a word, and has no colon early enough to end a label or to be part of a timestamp.
 _PLAIN_PROSE = re.compile(r"(?!http)[^\W_](?:[^:：\n]{70}|[^:：\n]*+(?:\Z|://)).*+\Z")
 _TIME = re.compile(r":\d\d")
+_STAMP_ENDS = "0123456789)）"
+# Reading apps put a highlight and the note on it on lines of one paragraph or quote.
+_READING_SIGN = re.compile(r"(?:- )?(?=📌|💭|(?:\*\*)?(?:Note|想法|批注)(?:\*\*)?[:：])")
 _STAMP_REACH = 70
 _BREAKS = ("\n", "。", ". ", " ")
 
@@ -33,24 +36,28 @@ class Cut(NamedTuple):
 
 
 def cut_passages(
-    text: str, blocks: list[Block], hidden: Hidden, note: NoteDate, dates: DateReader, owner_names: tuple[str, ...]
+    text: str, blocks: list[Block], hidden: Hidden, note: NoteDate, dates: DateReader, turns: Turns
 ) -> Cut:
     """Lines count from 0."""
-    cutter = _Cutter(text, hidden, note, dates, owner_names)
+    cutter = _Cutter(text, hidden, note, dates, turns)
     for block in blocks:
         cutter.read(block)
     return cutter.finish()
 
 
 class _Cutter:
-    def __init__(
-        self, text: str, hidden: Hidden, note: NoteDate, dates: DateReader, owner_names: tuple[str, ...]
-    ) -> None:
-        self._text, self._hidden, self._note, self._dates, self._owner_names = text, hidden, note, dates, owner_names
+    def __init__(self, text: str, hidden: Hidden, note: NoteDate, dates: DateReader, turns: Turns) -> None:
+        self._text, self._hidden, self._note, self._dates, self._owner_names = (
+            text,
+            hidden,
+            note,
+            dates,
+            turns.owner_names,
+        )
         self._labels = Labels(dates, note)
         self._outline = Outline(self._labels, note)
         self._section = self._outline.open[-1]
-        self._turns = Turns(owner_names)
+        self._turns = turns
         self._block = Block("rule", 0, 0)
         self._drafts: list[Draft] = []
         self._marks: list[Mark] = []
@@ -84,8 +91,8 @@ class _Cutter:
             draft.voice = draft.voice or voices[speaker]
         firm = self._note.when if self._note.is_firm else None
         when = date_entries(self._drafts, self._marks, self._dividers, firm) if self._marks and self._drafts else None
-        for draft in self._drafts if "::" in self._text else ():
-            if field := self._labels.of_field(draft.text):
+        for draft in self._drafts:
+            if ("::" in draft.text or draft.text[-1] in _STAMP_ENDS) and (field := self._labels.of_field(draft.text)):
                 draft.when, draft.date_source = field, "timestamp"
         return Cut(self._drafts, when, warnings)
 
@@ -103,7 +110,7 @@ class _Cutter:
         if section.is_dated and not (self._turns.is_ai(section.name) or self._turns.is_asker(section.name)):
             self._turns.end()
         else:
-            is_label = section.headings[-1].endswith((":", "："))
+            is_label = section.headings[-1].endswith((":", "：")) or "::" in written
             self._turns.heading(section.name, block.level, self._chat_level(-2), is_label)
 
     def _chat_level(self, depth: int = -1) -> int:
@@ -130,6 +137,12 @@ class _Cutter:
         if text[start] == "|":
             self._read_row(start, end)
             return
+        if text[start] == "[" and "]: " in text[start:end] and not has_words(text, start, end):
+            self._close()  # A link's definition, whatever its name.
+            return
+        if text[start] in "-📌💭*N想批" and (sign := _READING_SIGN.match(text, start, end)):
+            self._close()
+            start = sign.end()
         opening = LINE_OPENING.match(text, start, end) if text[start] == "[" else None
         if opening:
             self._close()
@@ -148,7 +161,9 @@ class _Cutter:
         self._close()
         label = self._date_label(start, end) if may_be_label(self._text, start, end) else None
         is_entry = label is not None and label.kind == "opening"
-        if row_says_something(self._text, start, end, is_entry):
+        if label and label.is_named and label.kind in ("line", "created"):
+            self._mark(label, start)
+        elif row_says_something(self._text, start, end, is_entry):
             if label and is_entry:
                 self._marks.append(Mark(label.when, label.kind, (start, end), ((start, end),), self._section.level))
             self._start, self._end = start, end
@@ -215,12 +230,17 @@ class _Cutter:
         name, words = label
         is_alone, is_field = not has_words(text, words, end), "::" in text[start:words]
         if turns.is_ai(name):
+            is_role = is_field and (is_alone or text[words - 2] in "])")
+            # Logseq writes a block's properties under its text.
+            is_below = is_role and is_alone and self._block.items and self._start != self._end
             self._close()
-            if is_alone and is_field and not turns.is_transcript:
+            if is_role and not turns.is_transcript:
                 turns.begin_transcript(self._chat_level())  # Only a chat program writes `role:: assistant`.
             self._answer(
-                name, is_plain=not is_alone and text[start] != "*", until=end if is_field and not is_alone else 0
+                name, is_plain=not is_alone and text[start] != "*", until=end if is_field and not is_role else 0
             )
+            if is_below:
+                turns.claim(self._drafts[-1])
             return words if turns.in_answer else start
         if turns.is_asker(name) and (is_alone or not name.endswith(" said") or name == "you said"):
             if turns.in_answer:
