@@ -172,13 +172,17 @@ class Database:
         if _steps_done(self.path, self.rows) == migrations.steps().keys():
             return
         self._when_free("PRAGMA journal_mode = WAL")
-        with self._utils() as db:
+        with self.transaction() as connection:
             done = _steps_done(self.path, self.rows)  # Again under the lock: two processes may start together.
             if done and done != migrations.steps().keys():
                 self.back_up(f"garden-format-{self.value('PRAGMA user_version')}")
-            migrations.apply(db, done)
-            db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            db.execute(f"PRAGMA user_version = {migrations.newest_format()}")
+            if done:
+                with self._utils() as db:
+                    migrations.apply(db, done)
+            else:
+                migrations.create(connection)
+            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {migrations.newest_format()}")
 
     @contextmanager
     def _utils(self) -> Iterator[sqlite_utils.Database]:

@@ -6,6 +6,7 @@ name, and sqlite-utils records which have run. The highest N is the format.
 
 from __future__ import annotations
 
+import sqlite3
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).parent
 RECORD = "_sqlite_migrations"
+_SET = "memory-garden"
 
 
 def steps() -> dict[str, int]:
@@ -28,15 +30,39 @@ def newest_format() -> int:
     return max(steps().values())
 
 
+def create(connection: sqlite3.Connection) -> None:
+    """Every step on an empty database, in the caller's transaction, recorded as sqlite-utils would.
+
+    That library imports NumPy, which would add a sixth to the time of a first sync.
+    """
+    connection.execute(
+        f"CREATE TABLE {RECORD} (id INTEGER PRIMARY KEY, migration_set TEXT, name TEXT, applied_at TEXT)"
+    )
+    for name in steps():
+        statement = ""  # `executescript` would commit.
+        for piece in _script(name).split(";"):
+            statement += f"{piece};"
+            if sqlite3.complete_statement(statement):
+                connection.execute(statement)
+                statement = ""
+        connection.execute(
+            f"INSERT INTO {RECORD} (migration_set, name, applied_at) VALUES (?, ?, datetime())", (_SET, name)
+        )
+
+
 def apply(db: Database, done: Collection[str]) -> None:
     """Steps that are `done` are only recorded: format 1 ran its steps before there was a record of them."""
     from sqlite_utils import Migrations
 
     def run(name: str, db: Database) -> None:
         if name not in done:
-            db.executescript((FOLDER / f"{name}.sql").read_text(encoding="utf-8"))
+            db.executescript(_script(name))
 
-    migrations = Migrations("memory-garden")
+    migrations = Migrations(_SET)
     for name in steps():
         migrations(name=name)(partial(run, name))  # type: ignore[type-var]
     migrations.apply(db)
+
+
+def _script(name: str) -> str:
+    return (FOLDER / f"{name}.sql").read_text(encoding="utf-8")
