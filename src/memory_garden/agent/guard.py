@@ -12,7 +12,7 @@ from memory_garden.agent.toolbox import DAY, Toolbox
 from memory_garden.discovery.subject.trace import are_years_apart
 from memory_garden.records import LONGEST_QUOTE, Answer, Evidence
 from memory_garden.support import clock
-from memory_garden.support.periods import is_before
+from memory_garden.support.periods import is_before, is_between, may_be_reworded_as
 from memory_garden.text.claims import causal_claims, cited_ids, own_words, quotations
 
 _DENIED = "The user has denied this reading. Do not offer it again."
@@ -92,7 +92,7 @@ def _change_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
         yield "Counter-evidence was not searched for. Call search_hypothesis_evidence with stance challenge."
     if _denied(answer.topic or later.quote, toolbox)(earlier, later):
         yield _DENIED
-    if any(not (earlier.date or "") <= (event.date or "") <= (later.date or "") for event in answer.interval_events):
+    if not all(is_between(event, earlier, later) for event in answer.interval_events):
         yield "An interval event lies outside the two dates."
 
 
@@ -118,7 +118,7 @@ def _denied(subject: str, toolbox: Toolbox) -> Callable[[Evidence, Evidence], bo
 
 def _in_order(earlier: Evidence, later: Evidence, toolbox: Toolbox) -> bool:
     if earlier.date != later.date:
-        return is_before(earlier, later) or bool(earlier.revision and (earlier.date or "") < (later.date or ""))
+        return is_before(earlier, later) or bool(earlier.revision and may_be_reworded_as(earlier, later))
     if earlier.note_id != later.note_id:
         return False
     if earlier.quote != later.quote:

@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from memory_garden.records import LONGEST_QUOTE, Evidence, Passage, Relation
-from memory_garden.support.periods import is_before
+from memory_garden.support.periods import is_before, may_be_reworded_as
 from memory_garden.text.sentences import Span
 
 MARK_SCHEMA = 1
@@ -69,7 +69,7 @@ class View:
     def may_follow(self, earlier: View) -> bool:
         """Whether it was certainly written afterwards. An edit on the same day was."""
         return is_before(earlier.passage, self.passage) or (
-            bool(earlier.passage.revision) and earlier.date <= self.date
+            bool(earlier.passage.revision) and may_be_reworded_as(earlier.passage, self.passage)
         )
 
     @property

@@ -16,6 +16,11 @@ class Dated(Protocol):
     def precision(self) -> Precision: ...
 
 
+class Placed(Dated, Protocol):
+    @property
+    def note_id(self) -> str: ...
+
+
 def last_day(first: str, precision: Precision) -> str:
     if precision == "day":
         return first
@@ -29,6 +34,22 @@ def last_day(first: str, precision: Precision) -> str:
 def is_before(earlier: Dated, later: Dated) -> bool:
     """Whether the order is certain. A day is neither before nor after the month that holds it."""
     return bool(earlier.date and later.date and last_day(earlier.date, earlier.precision) < later.date)
+
+
+def may_be_reworded_as(old: Placed, new: Placed) -> bool:
+    """For a wording that was replaced. Within its own note, it came first even on the same day or in the same month."""
+    return bool(old.date and new.date and old.date <= new.date) and (
+        old.precision == "day" or old.note_id == new.note_id
+    )
+
+
+def is_between(event: Dated, earlier: Dated, later: Dated) -> bool:
+    """Whether all of the event's period lies between the two, or on one's own day."""
+    if not (event.date and earlier.date and later.date):
+        return False
+    return (
+        last_day(earlier.date, earlier.precision) <= event.date and last_day(event.date, event.precision) <= later.date
+    )
 
 
 def written(first: str | None, precision: Precision) -> str:

@@ -13,6 +13,7 @@ from memory_garden.records import LONGEST_QUOTE, Evidence, Passage
 from memory_garden.search.ranking import Search
 from memory_garden.store import Store
 from memory_garden.store.passages import Scope
+from memory_garden.support.periods import is_before
 from memory_garden.text.asking import keywords
 from memory_garden.text.sentences import sentence_spans
 
@@ -82,7 +83,7 @@ class Context:
 
 
 def strictly_between(quotes: Iterable[Evidence], earlier: Evidence, later: Evidence) -> list[Evidence]:
-    return [quote for quote in quotes if (earlier.date or "") < (quote.date or "") < (later.date or "")]
+    return [quote for quote in quotes if is_before(earlier, quote) and is_before(quote, later)]
 
 
 def _opening(passage: Passage) -> list[Evidence]:
