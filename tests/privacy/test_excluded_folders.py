@@ -65,6 +65,21 @@ def test_giving_the_name_back_lets_the_other_new_notes_in(garden, notes):
     assert read(garden) == ["Life/Zoo.md", "Today.md"]
 
 
+def test_obsidians_excluded_folder_stays_unread_when_renamed_or_when_its_settings_go_missing(garden, notes, heard):
+    notes.write(".obsidian/app.json", '{"userIgnoreFilters": ["Clinic/"]}')
+    notes.write("Clinic/Visit.md", ALLERGY)
+    assert read(garden) == ["Life/Zoo.md"]
+    notes.delete(".obsidian/app.json")
+    assert read(garden) == ["Life/Zoo.md"]
+
+    notes.write(".obsidian/app.json", '{"userIgnoreFilters": ["Clinic/"]}')
+    notes.move("Clinic", "Doctor")
+    assert read(garden) == ["Life/Zoo.md"]
+    assert "Doctor. Put its new name in Obsidian's Excluded files" in heard.notices[-1]
+    notes.write(".obsidian/app.json", "{}")
+    assert read(garden) == ["Doctor/Visit.md", "Life/Zoo.md"]
+
+
 def test_an_export_carries_what_is_held_back(garden, notes, tmp_path):
     notes.move("Life/Medical", "Health")
     garden.sync(vectors=False)

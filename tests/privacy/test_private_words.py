@@ -57,6 +57,45 @@ def test_a_copy_made_before_the_mark_follows_it_both_ways(garden, notes, given, 
     assert given(garden) == ["Copy.md", "Diary.md"]
 
 
+@pytest.mark.parametrize("mark", ["tags:: diary, private", "tags:: [[private]], a", "#[[private]]", "PriVate:: true"])
+def test_logseqs_tags_and_any_letter_case_are_marks(garden, notes, given, mark):
+    notes.write("a.md", f"{mark}\n\n{SECRET}")
+    notes.write("b.md", f"tags:: private equity\n\n#[[private equity]] {OTHER}")
+    assert given(garden) == ["b.md"]
+
+
+@pytest.mark.parametrize("place", ["## {}", "%% {} %%", "---\nsummary: {}\n---", "```\n{}\n```"])
+def test_a_sentence_that_is_in_no_passage_is_private_until_the_mark_is_taken_off(garden, notes, given, place):
+    notes.write("a.md", place.format(SECRET) + "\n\nQuokkas again, says the diary. #private")
+    notes.write("b.md", SECRET)
+    assert given(garden) == []
+    notes.write("a.md", place.format(SECRET) + "\n\nQuokkas again, says the diary.")
+    assert given(garden) == ["a.md", "b.md"]
+
+
+@pytest.mark.parametrize("place", ["## {}", "---\ntitle: {}\n---"])
+def test_a_private_sentence_does_not_leave_as_a_heading(garden, notes, given, place):
+    notes.write("b.md", f"{place.format(SECRET)}\n\n{OTHER}")
+    notes.write("Why I moved to the coast last year.md", "No quokkas live here.")
+    garden.sync()
+    notes.write("a.md", f"#private\n\n{SECRET}\n\n[[Why I moved to the coast last year]]")
+    assert given(garden) == ["Why I moved to the coast last year.md"]
+    garden.correct("b.md", private=False)
+    assert "b.md" in given(garden)
+
+
+@pytest.mark.parametrize("first", [DIARY, "Nothing of the old text is left."])
+def test_a_renamed_folder_is_followed_though_most_of_it_is_new(garden, notes, given, first):
+    notes.write("Therapy/a.md", DIARY)
+    garden.configure({"private_folders": "Therapy"})
+    garden.sync()
+    notes.move("Therapy", "Archive/Sessions")
+    for name, text in (("a", first), ("b", "Two quokkas came."), ("c", "Three quokkas left.")):
+        notes.write(f"Archive/Sessions/{name}.md", text)
+    notes.write("Zoo.md", OTHER)
+    assert given(garden) == ["Zoo.md"]
+
+
 def test_a_copy_can_be_shared_while_the_original_is_not(garden, notes, marked, given):
     notes.write("Copy.md", SECRET)
     garden.sync()

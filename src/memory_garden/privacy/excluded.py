@@ -1,4 +1,4 @@
-"""Excluded folders through a rename.
+"""Excluded folders, ours and Obsidian's, through a rename.
 
 Their notes are never opened, so nothing but their place tells them from others. When such a folder disappears, whatever
 is new may therefore be it, and stays unread until the user corrects the setting.
@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from posixpath import basename
 
 from memory_garden.records import Skipped
-from memory_garden.store import EXCLUDED_PLACES, Store
+from memory_garden.store import EXCLUDED_PLACES, IGNORED_PLACES, Store
 from memory_garden.support.language import tr
 from memory_garden.vault import Scan
 from memory_garden.vault.conventions import folder_prefixes, is_under
@@ -23,7 +23,12 @@ _NAMED_AT_MOST = 3
 
 class ExcludedFolders:
     def __init__(self, store: Store, root: Path, in_settings: Iterable[str]) -> None:
-        self._store, self._root, self._names = store, root, set(in_settings)
+        self._store, self._root, self._in_settings = store, root, set(in_settings)
+        self._ignored = set(json.loads(store.fact(IGNORED_PLACES) or "[]"))
+
+    @property
+    def _names(self) -> set[str]:
+        return self._in_settings | self._ignored
 
     def held(self) -> set[str]:
         """The folders and notes that are left unread, beyond those that the setting names."""
@@ -31,16 +36,33 @@ class ExcludedFolders:
 
     def hold_back(self, scan: Scan) -> Scan:
         """The scan, without the notes that may have come from an excluded folder."""
+        if scan.ignored is None:  # A sync tool that replaces the settings takes them away for a moment.
+            lost = {name for name in self._ignored if self._holds_notes(name, scan)}
+            reason = tr(
+                "was under Excluded files in Obsidian's settings, which are gone; save them again in Obsidian",
+                "曾在 Obsidian 设置的“忽略文件”之列，而该设置已丢失，请在 Obsidian 中重新保存",
+            )
+            scan = self._without(lost, reason, scan)
+        elif set(scan.ignored) != self._ignored:
+            self._ignored = set(scan.ignored)
+            self._store.set_fact(IGNORED_PLACES, json.dumps(sorted(self._ignored)))
         before = self._places()
         now = {name: self._follow(name, before.get(name), scan) for name in self._names}
         if (seen := {name: places for name, places in now.items() if places is not None}) != before:
             self._store.set_fact(EXCLUDED_PLACES, json.dumps({name: sorted(seen[name]) for name in seen}))
-        if not (held := self.held()):
-            return scan
         reason = tr(
-            "may come from an excluded folder that was renamed; correct excluded_folders",
-            "可能来自改了名的排除文件夹，请更正 excluded_folders",
+            "may come from an excluded folder that was renamed; correct excluded_folders or Obsidian's Excluded files",
+            "可能来自改了名的排除文件夹，请更正 excluded_folders 或 Obsidian 的“忽略文件”",
         )
+        return self._without(self.held(), reason, scan)
+
+    def _holds_notes(self, place: str, scan: Scan) -> bool:
+        prefixes = folder_prefixes(self._root, [place])
+        return any(is_under(file.path, prefixes) for file in scan.files)
+
+    def _without(self, held: set[str], reason: str, scan: Scan) -> Scan:
+        if not held:
+            return scan
         prefixes = folder_prefixes(self._root, held)
         return replace(
             scan,
@@ -53,11 +75,13 @@ class ExcludedFolders:
             if places != {name}:
                 held = sorted(places - {name})
                 named = ", ".join(held[:_NAMED_AT_MOST]) + " …" * (len(held) > _NAMED_AT_MOST)
+                is_ours = name in self._in_settings
+                where = "excluded_folders" if is_ours else tr("Obsidian's Excluded files", "Obsidian 的“忽略文件”")
                 yield tr(
                     f"The excluded folder {name!r} was renamed, moved or deleted. What may come from it is not read"
-                    f"{named and ': '}{named}. Put its new name in excluded_folders, or take the old one out.",
+                    f"{named and ': '}{named}. Put its new name in {where}, or take the old one out.",
                     f"排除的文件夹 {name!r} 已被改名、移动或删除，因此不读取可能来自它的内容{named and '：'}{named}。"
-                    "请把新名称写入 excluded_folders，或删去旧名称。",
+                    f"请把新名称写入 {where}，或删去旧名称。",
                 )
 
     def _places(self) -> dict[str, set[str]]:

@@ -24,9 +24,13 @@ class PrivateFolders:
     def hold(self, path: str) -> bool:
         return is_under(path, self._all)
 
-    def follow(self, moves: Mapping[str, str], paths: Collection[str]) -> None:
-        """Remember each folder that holds notes, under its new name if it has one. `moves` are old paths to new."""
-        renamed = {name for prefix in self._all for name in _new_names(prefix, moves, paths)}
+    def follow(self, moves: Mapping[str, str], before: Collection[str], paths: Collection[str]) -> None:
+        """Remember each folder that holds notes, under its new name if it has one.
+
+        `moves` are old paths to new. `before` and `paths` are those of all notes, before the sync and after it.
+        """
+        found = {name for prefix in self._all for name in _new_names(prefix, moves, before, paths)}
+        renamed = {name for name in found if found.isdisjoint(_folders_above(name))}
         in_use = {name for name in self._set.values() if self._holds_any(name, paths)}
         self._remember(self._store.private_words.folders() | in_use | renamed)
 
@@ -66,13 +70,23 @@ class PrivateFolders:
         return folder_prefixes(self._root, [name])
 
 
-def _new_names(prefix: str, moves: Mapping[str, str], paths: Collection[str]) -> Iterator[str]:
+def _new_names(prefix: str, moves: Mapping[str, str], before: Collection[str], paths: Collection[str]) -> Iterator[str]:
     """Where an emptied folder went. One that it was only poured into, among other notes, is not it."""
-    left = {old: new for old, new in moves.items() if is_under(old, (prefix,))}
-    if not left or any(is_under(path, (prefix,)) for path in paths):
+    if any(is_under(path, (prefix,)) for path in paths) or not any(is_under(path, (prefix,)) for path in before):
         return
+    left = {old: new for old, new in moves.items() if is_under(old, (prefix,))}
+    old_folders = {folder for path in before for folder in _folders_above(path)}
+    # A folder that is new in the same sync may be it, though none of its notes is known again by name or by words.
+    in_use = old_folders | {folder for old in moves.keys() - left.keys() for folder in _folders_above(moves[old])}
+    for path in left.values() or paths:
+        yield from [folder for folder in _folders_above(path) if folder not in in_use][-1:]
     tails = {new: "/" + old.split("/", prefix.count("/"))[-1] for old, new in left.items()}
     for name in {new.removesuffix(tail) for new, tail in tails.items() if new.endswith(tail)}:
         inside = [path in tails for path in paths if path.startswith(f"{name}/")]
         if sum(inside) * 2 >= len(inside):
             yield name
+
+
+def _folders_above(path: str) -> list[str]:
+    """The outermost first."""
+    return [path[:index] for index, letter in enumerate(path) if letter == "/"]

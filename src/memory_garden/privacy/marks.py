@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 
 from memory_garden.privacy.folders import PrivateFolders
 from memory_garden.store import Store
@@ -19,7 +20,8 @@ from memory_garden.store.private_words import MARKED, OPEN, WITHHELD, Flagged
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
 from memory_garden.text.likeness import likeness
-from memory_garden.text.phrases import Wording, phrases, phrases_of_note
+from memory_garden.text.phrases import Wording, phrases, phrases_of_note, sentences_beside
+from memory_garden.text.titles import stated_in
 
 _NAMED_AT_MOST = 3
 _STILL_THE_SAME_PASSAGE = 0.6
@@ -54,7 +56,8 @@ class Marks:
         before, now = self._before, self._notes
         moved = {id_ for id_ in rewritten if id_ in before and before[id_].path != now[id_].path}
         live_paths = [note.path for note in now.values() if note.live]
-        self._folders.follow({before[id_].path: now[id_].path for id_ in moved}, live_paths)
+        paths_before = [note.path for note in before.values() if note.live]
+        self._folders.follow({before[id_].path: now[id_].path for id_ in moved}, paths_before, live_paths)
         kept, opened = [], []
         for id_ in rewritten:
             if not now[id_].live or now[id_].private == MARKED or "" in self._corrected(id_, "false"):
@@ -97,22 +100,29 @@ class Marks:
             if not note.live and id_ not in sources and (note.private == MARKED or self._folders.hold(note.path)):
                 found = phrases_of_note(self._store.notes.latest_text(id_) or "")  # Deleted before it was recorded.
             elif id_ in rewritten and (id_ in marked or id_ in sources or id_ in self._corrections):
-                found = phrases([*marked[id_], *self._corrected(id_, "true")])
+                beside = self._beside(id_, marked[id_]) if note.private == MARKED else []
+                found = phrases([*marked[id_], *beside, *self._corrected(id_, "true")])
             else:
                 continue
             known = self._words.phrases_from(id_)
             self._words.add(id_, found.keys() - known)
             added += [words for phrase, words in found.items() if phrase not in known]
             if unmarked := known - found.keys():
-                shared = [Wording(p.text) for p in self._words.passages_of([id_]) if p.private != MARKED]
+                passages = self._words.passages_of([id_])
+                shared = [Wording(p.text) for p in passages if p.private != MARKED]
+                if note.live and note.private != MARKED:
+                    shared += map(Wording, self._beside(id_, [p.text for p in passages]))
                 freed = [phrase for phrase in unmarked if any(wording.holds(phrase) for wording in shared)]
                 self._words.drop(id_, freed)
                 dropped |= bool(freed)
         return added, dropped
 
+    def _beside(self, note_id: str, passages: Sequence[str]) -> list[str]:
+        return sentences_beside(passages, self._store.notes.latest_text(note_id) or "")
+
     def _flag(self, passages: Sequence[Flagged], unreadable: set[str]) -> None:
         flags, repeating = [], set()
-        for passage, repeats in zip(passages, self._words.repeated_in([p.text for p in passages]), strict=True):
+        for passage, repeats in zip(passages, _repeating(self._store, passages), strict=True):
             repeats = repeats and passage.text not in self._corrected(passage.note_id, "false")
             flag = WITHHELD if repeats or passage.note_id in unreadable else OPEN
             flags += [(flag, passage.id)] * (flag != passage.private)
@@ -137,11 +147,19 @@ def keep_private(store: Store, note_id: str, quote: str = "") -> None:
 
 def share_repeated_words(store: Store, note_id: str) -> None:
     """The user shares a whole note, and so also its passages that repeat words marked elsewhere."""
-    texts = [passage.text for passage in store.private_words.passages_of([note_id])]
+    passages = store.private_words.passages_of([note_id])
     said = {quote for quote, *said in store.notes.corrections().get(note_id, ()) if said == ["private", "true"]}
-    for text, repeats in zip(texts, store.private_words.repeated_in(texts, apart_from=note_id), strict=True):
-        if repeats and text not in said:
-            store.notes.correct(note_id, Correction(text, "private", "false"))
+    for passage, repeats in zip(passages, _repeating(store, passages, apart_from=note_id), strict=True):
+        if repeats and passage.text not in said:
+            store.notes.correct(note_id, Correction(passage.text, "private", "false"))
+
+
+def _repeating(store: Store, passages: Sequence[Flagged], apart_from: str = "") -> list[bool]:
+    """Whether each holds private words, or stands under a title or a heading that is a private sentence."""
+    above = {about: stated_in(about) for about in {passage.about for passage in passages}}
+    texts = [*(passage.text for passage in passages), *filter(None, above.values())]
+    private = set(compress(texts, store.private_words.repeated_in(texts, apart_from)))
+    return [passage.text in private or above[passage.about] in private for passage in passages]
 
 
 def _named(paths: Iterable[str]) -> str:

@@ -27,6 +27,7 @@ GENERATION = "generation"  # Changes whenever any passage does.
 READER = "reader"  # The version of the rules by which the notes were read.
 GIT_HEAD = "git head"
 EXCLUDED_PLACES = "excluded places"  # See privacy/excluded.py.
+IGNORED_PLACES = "ignored places"  # Obsidian's Excluded files, as they were last read.
 LANGUAGE = "language"  # Of the reasons for which files were rejected.
 
 

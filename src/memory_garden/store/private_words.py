@@ -26,6 +26,7 @@ class Flagged(NamedTuple):
     note_id: str
     text: str
     private: int
+    about: str  # Its title and heading, which leave with it.
 
 
 class FlaggedNote(NamedTuple):
@@ -182,5 +183,5 @@ class PrivateWords:
         self._db.write("INSERT OR REPLACE INTO facts (name, value) VALUES (?, ?)", fact, listed(sorted(names)))
 
     def _passages(self, clause: str, *parameters: str) -> list[Flagged]:
-        rows = self._db.rows(f"SELECT id, note_id, text, private FROM passages WHERE {clause}", *parameters)
+        rows = self._db.rows(f"SELECT id, note_id, text, private, about FROM passages WHERE {clause}", *parameters)
         return list(map(Flagged._make, rows))

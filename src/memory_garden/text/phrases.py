@@ -19,6 +19,7 @@ from memory_garden.text.sentences import sentence_spans
 _SHORTEST = 6
 _OPENING = 18  # Anything shorter is too common to be sought within other text, so it matches only a whole text.
 _STRETCH = 36  # About eight English words, or twelve Chinese characters.
+_LINE_OF_PROSE = re.compile(r"(?:[\w-]++: )?(.+[.!。！])\W{0,4}")
 _NOT_PROSE = re.compile(r"\A---\n.*?\n---$|^#+ [^\n]*", re.DOTALL | re.MULTILINE)
 
 
@@ -61,6 +62,14 @@ def phrases(texts: Iterable[str]) -> dict[Phrase, list[str]]:
 def phrases_of_note(text: str) -> dict[Phrase, list[str]]:
     """For a note that is not parsed. Properties and headings are left out, since other notes have the same."""
     return phrases(_NOT_PROSE.sub("", text).split("\n"))
+
+
+def sentences_beside(passages: Iterable[str], note: str) -> list[str]:
+    """The whole sentences in a note's headings, properties, comments and code, none of which is a passage."""
+    prose = {line.strip()[-_OPENING:] for passage in passages for line in passage.split("\n")}
+    lines = (line.strip() for line in note.split("\n"))
+    found = (_LINE_OF_PROSE.fullmatch(line) for line in lines if line[-_OPENING:] not in prose)
+    return [line[1] for line in found if line and len(line[1].encode()) >= _STRETCH]
 
 
 def _stretches(words: list[str]) -> Iterator[list[str]]:

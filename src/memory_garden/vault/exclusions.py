@@ -21,6 +21,7 @@ class Exclusions:
 
     def __init__(self, root: Path, config: ObsidianConfig, settings: Settings) -> None:
         self._config = config
+        self._ignored = tuple(prefix.casefold() for prefix in config.ignored_prefixes)
         self._excluded = folder_prefixes(root, settings.excluded_folders)
         template_files = [note.removesuffix(".md") + ".md" for note in config.template_notes]
         self._templates = folder_prefixes(root, [*config.template_folders, *template_files])
@@ -48,7 +49,7 @@ class Exclusions:
             return tr("excluded by MG_EXCLUDED_FOLDERS", "已被 MG_EXCLUDED_FOLDERS 排除")
         if is_under(in_obsidian, self._templates):
             return _template()
-        return _ignored() if in_obsidian.casefold().startswith(self._config.ignored_prefixes) else None
+        return _ignored() if in_obsidian.casefold().startswith(self._ignored) else None
 
 
 def drawing() -> str:

@@ -48,6 +48,14 @@ class ObsidianConfig(NamedTuple):
     ignored_prefixes: tuple[str, ...]
     problems: tuple[Skipped, ...]
     exclusions_unknown: bool
+    has_app: bool  # Whether any `app.json`, which lists the excluded files, was read.
+
+    def ignored_places(self) -> tuple[str, ...] | None:
+        """The excluded files and folders within the folder that is read. None while the list is not to be had."""
+        if self.exclusions_unknown or not self.has_app:
+            return None
+        inside = (item for item in self.ignored_prefixes if item.casefold().startswith(self.prefix.casefold()))
+        return tuple(place for item in inside if (place := item[len(self.prefix) :].rstrip("/")))
 
     def date_order(self) -> str:
         """How the owner writes `03/04/2021`, if a daily-note format that ends in the year shows it."""
@@ -92,9 +100,10 @@ def read_config(root: Path) -> ObsidianConfig:
         template_folders=tuple(filter(None, template_folders)),
         template_notes=tuple(filter(None, template_notes)),
         ignored=tuple(filter(None, [_compile(*expression, problems) for expression in expressions])),
-        ignored_prefixes=tuple(item.casefold() for shown, item in filters if item and (shown, item) not in expressions),
+        ignored_prefixes=tuple(item for shown, item in filters if item and (shown, item) not in expressions),
         problems=tuple(problems),
         exclusions_unknown=exclusions_unknown,
+        has_app=any(app is not None for _, app in apps),
     )
 
 

@@ -8,7 +8,10 @@ from memory_garden.vault.spans import Spans
 
 _NAMES = ("private", "私密")
 _NEGATIVE = ("false", "no", "off", "0", "n", "否", "不")
-_HASHTAG = re.compile(r"#(?<![a-z0-9/]#)(?<!\]\(#)(?:private(?![a-z0-9_-])|私密)", re.IGNORECASE)
+_HASHTAG = re.compile(
+    r"#(?<![a-z0-9/]#)(?<!\]\(#)(?:\[\[)?(?:private(?![a-z0-9_-])(?! [\w ]*\]\])|私密)", re.IGNORECASE
+)
+_TAGS_FIELD = re.compile(r"(?i)(?<![a-z])tags?:: ?(?:.{0,200}?[,， ])?(?:\[\[)?(?:private|私密)(?=\]|[,，/]| *$)", re.M)
 _FIELD_LINE = re.compile(
     r"""^[-\s"'\[{>]{0,9}(?:private|私密)["']? ?[:：=]{1,2}[ \t"']*(?:true|yes|是)(?!\w)""", re.I | re.M
 )
@@ -26,12 +29,13 @@ def is_marked_private(frontmatter: Frontmatter, tags: Iterable[str], body: str, 
     if _HASHTAG.search(frontmatter.source) or _FIELD_LINE.search(frontmatter.source):
         return True
     # The body is searched for the property too, in case its frontmatter is too broken to be recognised.
-    if not any(word in body for word in ("rivate", "RIVATE", "私密")):
+    if "private" not in body.lower() and "私密" not in body:
         return False
     fields = _INLINE_FIELD.finditer(body) if "::" in body or "：：" in body else ()
     marks = (
         *_HASHTAG.finditer(body),
         *_FIELD_LINE.finditer(body),
+        *(_TAGS_FIELD.finditer(body) if "::" in body else ()),
         *(f for f in fields if f[1].lower() not in _NEGATIVE),
     )
     return any(found.end() - 1 not in code for found in marks)

@@ -34,6 +34,7 @@ class Vault:
         config = read_config(root)
         self._config_problems = config.problems
         self._exclusions_unknown = config.exclusions_unknown
+        self._ignored = config.ignored_places()
         self._follow_symlinks = settings.follow_symlinks
         self._exclusions = Exclusions(root, config, settings)
         self._conventions = Conventions.of(root, config, settings)
@@ -45,7 +46,7 @@ class Vault:
         found = scan(self.root, self._exclusions, self._follow_symlinks)
         found.skipped.extend(self._config_problems)
         if not self._exclusions_unknown:
-            return found
+            return replace(found, ignored=self._ignored)
         reason = tr(
             "until Obsidian's Excluded files can be read, no new note is added and no note leaves this machine",
             "在能读取 Obsidian 的“忽略文件”之前，不再添加新笔记，任何笔记也不会离开本机",

@@ -38,6 +38,7 @@ class Scan:
     unreachable: list[Skipped] = field(default_factory=list)
     others: list[str] = field(default_factory=list)  # The paths of files that are not Markdown.
     exclusions_unknown: bool = False
+    ignored: tuple[str, ...] | None = None  # Obsidian's Excluded files, if their list could be read.
 
 
 def scan(root: Path, exclusions: Exclusions, follow_symlinks: bool) -> Scan:

@@ -24,15 +24,19 @@ _DATE_WORD = (
 )
 _CREATED_WORD = r"(?:date[-_ ]?)?creat(?:ed?|ion)(?:[-_ ]?(?:at|time|date))?|创建(?:时间|日期|于)"
 _UPDATE_WORD = (
-    r"(?:update[ds]?|edit(?:ed)?|addendum|added(?: later)?|postscript|afterword|p\.? ?s\.?|later(?: \w+)??(?= ?[(:,])|later|follow[- ]?up"
-    r"|correction|revisited|looking back(?= ?[(,]| (?:in|from) \d{4}[*_]*:)|in hindsight|note(?: added)?|upd|nachtrag"
+    r"(?:update[ds]?|edit(?:ed)?|addendum|added(?: later)?|postscript|afterword|p\.? ?s\.?"
+    r"|later(?: \w+)??(?= ?[(:,])|later|follow[- ]?up"
+    r"|correction|revisited|looking back(?= ?[(,]| (?:in|from) \d{4}[*_]*:)"
+    r"|in hindsight|note(?: added)?|upd|nachtrag"
     r"|re-?read(?:ing)?(?: this)?|(?:note from )?future (?:me|self)|comment|retrospective(?= ?\())(?![a-z])"
     r"|[补補追后後附再][记記]|[补補]充(?:说明)?|更新|追加|又及|重读|回[头过]?看|[补按注]"
 )
+_SEASON = "early|mid|late|spring|summer|autumn|fall|winter"
 _MARKS = r"[^\w\"“'‘「`<#$]|_"
 _LEAD = (
-    rf"(?:{_MARKS})*+(?:(?:(?P<created>{_CREATED_WORD})|(?P<key>{_DATE_WORD})|(?P<update>{_UPDATE_WORD})(?: #?\d\b(?! {MONTH_NAME}|[-/.]\d))?)"
-    rf"(?:{_MARKS}|(?:on|in|from|as of|early|mid|late|spring|summer|autumn|fall|winter)\b|于)*+)?(?:{WEEKDAY}(?:{_MARKS})*+)?"
+    rf"(?:{_MARKS})*+(?:(?:(?P<created>{_CREATED_WORD})|(?P<key>{_DATE_WORD})|(?P<update>{_UPDATE_WORD})"
+    rf"(?: #?\d\b(?! {MONTH_NAME}|[-/.]\d))?)"
+    rf"(?:{_MARKS}|(?:on|in|from|as of|{_SEASON})\b|于)*+)?(?:{WEEKDAY}(?:{_MARKS})*+)?"
 )
 _FIGURES = r"\d\d?(?!\d)|(?:19|20|１９|２０)\d\d|1\d{9}"
 _LEAD_OF_DATE = re.compile(rf"{_LEAD}(?={_FIGURES}|{MONTH_NAME}|[一二三四五六七八九十][〇零○一二九月])", re.IGNORECASE)
