@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memory_garden.store import Store
 from memory_garden.store.notes import TRACED
 from memory_garden.store.passage_writer import NewReplacement
-from memory_garden.sync.history import Edition, Lineage, Trace
+from memory_garden.sync.history import Lineage, NoteVersion, Trace
 from memory_garden.vault.parsed import ParsedPassage
 
 
@@ -25,9 +25,9 @@ class Checkpoint(NamedTuple):
 
     def trace(self) -> Trace:
         last, lineages, first_commit = json.loads(zlib.decompress(self.packed))
-        edition = Edition._make(last)
+        version = NoteVersion._make(last)
         return Trace(
-            edition._replace(passages=list(map(ParsedPassage._make, edition.passages))),
+            version._replace(passages=list(map(ParsedPassage._make, version.passages))),
             {text: _lineage(Lineage._make(saved)) for text, saved in lineages.items()},
             first_commit,
         )

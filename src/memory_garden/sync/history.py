@@ -20,7 +20,7 @@ _DAYS_TO_FINISH = 2  # An evening's entry is often ended, or committed, the next
 _TAG = re.compile(r"(?<!\S)#[^\W\d][\w/-]*")
 
 
-class Edition(NamedTuple):
+class NoteVersion(NamedTuple):
     """One version of a note, from git or from our own chain."""
 
     revision: int | str
@@ -38,9 +38,9 @@ class Lineage(NamedTuple):
     born: str
     source: DateSource
     imported: bool
-    is_original: bool  # It stood in the first edition.
+    is_original: bool  # It stood in the first version.
     put_under: str | None = None  # A date that the note had before it came, or "" for none. None if it brought its own.
-    replaced: tuple[tuple[NewReplacement, bool], ...] = ()  # Each with whether its edition was private.
+    replaced: tuple[tuple[NewReplacement, bool], ...] = ()  # Each with whether its version was private.
     committed: str | None = None  # The day of the first commit that holds it, or "" if that was an import.
 
     def date_of(self, passage: ParsedPassage) -> tuple[str | None, DateSource | None, Precision]:
@@ -58,15 +58,15 @@ class Lineage(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """All that the editions up to `last` show."""
+    """All that the versions up to `last` show."""
 
-    last: Edition
+    last: NoteVersion
     lineages: dict[str, Lineage]  # By text, of every passage so far.
     first_commit: str | None  # Its day, or "" if it was an import.
 
 
-def traced(trace: Trace | None, new: Edition) -> Trace:
-    """One edition further. The given trace is used up."""
+def traced(trace: Trace | None, new: NoteVersion) -> Trace:
+    """One version further. The given trace is used up."""
     commit = ("" if new.imported else new.date) if new.source == "git" else None
     if not trace:
         original = Lineage(new.date, new.source, new.imported, is_original=True, committed=commit)
@@ -92,7 +92,7 @@ def traced(trace: Trace | None, new: Edition) -> Trace:
     return Trace(new, lineages, commit if first_commit is None else first_commit)
 
 
-def _rewritten(was: ParsedPassage, before: Lineage, old: Edition, text: str, after: Lineage) -> Lineage:
+def _rewritten(was: ParsedPassage, before: Lineage, old: NoteVersion, text: str, after: Lineage) -> Lineage:
     if _says_nothing_new(was.text, text):
         return before
     if is_polish(was.text, text):

@@ -22,10 +22,10 @@ from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
 from memory_garden.sync.commits import Commits
 from memory_garden.sync.corrections import Corrections
-from memory_garden.sync.editions import Editions
 from memory_garden.sync.identify import Known, identify
 from memory_garden.sync.plan import Plan, by_path, lies_in, purged_note
 from memory_garden.sync.reading import first_reading, with_history
+from memory_garden.sync.versions import Histories
 from memory_garden.vault import NotANote, NoteFile, NoteText, Unreadable, Vault
 from memory_garden.vault.git.history import GitHistory, Version
 from memory_garden.vault.parsed import ParsedNote
@@ -54,7 +54,7 @@ class Update:
         self._corrections = Corrections(store)
         self._purged = PurgedNotes(store, plan.present)
         self._known = self._identify()
-        self._editions = Editions(store, vault, git, [note.id for note in self._known.values()] + list(plan.stale))
+        self._histories = Histories(store, vault, git, [note.id for note in self._known.values()] + list(plan.stale))
         self._counts: Counter[str] = Counter()
         self._rewritten: set[str] = set()
 
@@ -138,7 +138,7 @@ class Update:
     def _with_commits(self, files: Iterable[NoteFile]) -> Iterator[tuple[NoteFile, list[Version]]]:
         if not self._git:
             return ((file, []) for file in files)
-        since = {path: self._editions.last_traced_commit(note.id, path) for path, note in self._known.items()}
+        since = {path: self._histories.last_traced_commit(note.id, path) for path, note in self._known.items()}
         return Commits(self._store, self._git, self._plan, self._known, self._text).of(files, since)
 
     def _read(self, file: NoteFile, commits: list[Version]) -> _Read | None:
@@ -185,7 +185,7 @@ class Update:
             )
         reading = first_reading(parsed)
         if self._history and (known or commits):
-            reading = with_history(reading, self._editions.trace(note_id, file.path, content.text, parsed, commits))
+            reading = with_history(reading, self._histories.trace(note_id, file.path, content.text, parsed, commits))
         reading = self._corrections.applied(note_id, reading)
         in_git = bool(commits) and commits[-1].text == content.text
         state = NoteState(note_id, file.path, True, file.size, self._trusted_time(file), content.digest, in_git)

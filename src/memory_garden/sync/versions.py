@@ -10,19 +10,19 @@ from memory_garden.store import Store
 from memory_garden.support import clock
 from memory_garden.sync import checkpoints
 from memory_garden.sync.checkpoints import Checkpoint
-from memory_garden.sync.history import Edition, Trace, traced
+from memory_garden.sync.history import NoteVersion, Trace, traced
 from memory_garden.vault import NotANote, Vault
 from memory_garden.vault.git.history import GitHistory, Version
 from memory_garden.vault.parsed import ParsedNote
 
-_MOST_EDITIONS = 200
+_MOST_VERSIONS = 200
 _FEWEST_WORTH_A_CHECKPOINT = 3
 _LEAST_TEXT_WORTH_A_CHECKPOINT = 100_000
 
-_Version = tuple[Edition, str]
+_WithText = tuple[NoteVersion, str]
 
 
-class Editions:
+class Histories:
     """The histories of the notes that one sync reads."""
 
     def __init__(self, store: Store, vault: Vault, git: GitHistory | None, note_ids: list[str]) -> None:
@@ -41,18 +41,18 @@ class Editions:
         revisions = self._store.notes.daily_revisions(note_id, after=saved.revision if saved else 0)
         versions = _in_order(commits, revisions, resumes=bool(saved and commits))
         if not versions or versions[-1][1] != text:
-            versions.append((Edition(0, clock.today(), "revision", not (versions or saved)), text))
+            versions.append((NoteVersion(0, clock.today(), "revision", not (versions or saved)), text))
 
-        def follow(trace: Trace | None, part: Iterable[_Version]) -> Trace | None:
-            for edition, old_text in part:
+        def follow(trace: Trace | None, part: Iterable[_WithText]) -> Trace | None:
+            for version, old_text in part:
                 with suppress(NotANote):
                     then = note if old_text == text else self._vault.parse(path, old_text)
-                    read = edition._replace(passages=then.passages, recorded_at=then.recorded_at, private=then.private)
+                    read = version._replace(passages=then.passages, recorded_at=then.recorded_at, private=then.private)
                     trace = traced(trace, read)
             return trace
 
         # The last version of a day stands for it, so the latest day is not settled yet.
-        settled = versions[: next(i for i, (edition, _) in enumerate(versions) if edition.date >= versions[-1][0].date)]
+        settled = versions[: next(i for i, (version, _) in enumerate(versions) if version.date >= versions[-1][0].date)]
         trace = follow(saved.trace() if saved else None, settled)
         if trace and settled and (saved or _is_worth_keeping(settled)):
             commit, revision = _covered(saved, settled, commits, revisions)
@@ -69,30 +69,30 @@ class Editions:
         return f"{self._vault.version} {self._git.shape if self._git else ''} {path}"
 
 
-def _in_order(commits: Sequence[Version], revisions: Sequence[Revision], resumes: bool) -> list[_Version]:
+def _in_order(commits: Sequence[Version], revisions: Sequence[Revision], resumes: bool) -> list[_WithText]:
     committed = {commit.text for commit in commits}
-    versions = [(Edition(c.commit[:12], c.date, "git", c.bulk), c.text) for c in commits[resumes:]]
+    versions = [(NoteVersion(c.commit[:12], c.date, "git", c.bulk), c.text) for c in commits[resumes:]]
     for revision in (revision for revision in revisions if revision.text not in committed):
-        edition = Edition(revision.number, revision.seen_at[:10], "revision", revision.number == 1)
-        place = next((i for i, (other, _) in enumerate(versions) if other.date > edition.date), len(versions))
-        versions.insert(place, (edition, revision.text))
-    if len(versions) <= _MOST_EDITIONS:
+        version = NoteVersion(revision.number, revision.seen_at[:10], "revision", revision.number == 1)
+        place = next((i for i, (other, _) in enumerate(versions) if other.date > version.date), len(versions))
+        versions.insert(place, (version, revision.text))
+    if len(versions) <= _MOST_VERSIONS:
         return versions
-    (after_gap, text), *newest = versions[1 - _MOST_EDITIONS :]
+    (after_gap, text), *newest = versions[1 - _MOST_VERSIONS :]
     return [versions[0], (after_gap._replace(imported=True), text), *newest]
 
 
-def _is_worth_keeping(settled: Sequence[_Version]) -> bool:
+def _is_worth_keeping(settled: Sequence[_WithText]) -> bool:
     size = sum(len(text) for _, text in settled)
     return len(settled) >= _FEWEST_WORTH_A_CHECKPOINT and size >= _LEAST_TEXT_WORTH_A_CHECKPOINT
 
 
 def _covered(
-    saved: Checkpoint | None, settled: Sequence[_Version], commits: Sequence[Version], revisions: Sequence[Revision]
+    saved: Checkpoint | None, settled: Sequence[_WithText], commits: Sequence[Version], revisions: Sequence[Revision]
 ) -> tuple[str | None, int]:
     """The last commit and the last revision that a trace of the settled versions has dealt with."""
     commit, number = (saved.commit, saved.revision) if saved else (None, 0)
-    names, texts = {edition.revision for edition, _ in settled}, {text for _, text in settled}
+    names, texts = {version.revision for version, _ in settled}, {text for _, text in settled}
     done = [each for each in commits if each.commit[:12] in names or each.commit == commit]
     texts.update(each.text for each in done)
     return done[-1].commit if done else None, max([number, *(each.number for each in revisions if each.text in texts)])
