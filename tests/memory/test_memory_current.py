@@ -141,7 +141,8 @@ def test_an_agents_waiting_rule_does_not_ride_in_on_a_recall(memory, agent):
 
 def test_a_terminal_asks_and_a_script_is_given_the_command(memory, monkeypatch):
     old = write(memory, BOSTON)
-    assert f"supersedes {old.id}" in CliRunner().invoke(app, ["memory", "remember", DENVER]).stdout
+    printed = " ".join(CliRunner().invoke(app, ["memory", "remember", DENVER]).stdout.split())
+    assert f"supersedes {old.id}" in printed and f"beside {old.id}" in printed
     monkeypatch.setattr(Session, "confirm", lambda *_: True)
     CliRunner().invoke(app, ["memory", "remember", "We relocated to Austin."])
     assert texts(memory.cards()) == ["We relocated to Austin."]

@@ -77,3 +77,12 @@ def test_its_labels_are_in_chinese_too(cli):
 
 def test_the_demo_claims_no_dates_from_the_checkout_that_it_lies_in(demo):
     assert "history" not in [check.name for check in demo.doctor()]
+
+
+def test_an_answer_to_a_revisit_is_worth_an_export(garden, notes):
+    notes.write("2019-03-02.md", "I think remote work is the best way to work.\n")
+    notes.write("2024-03-02.md", "Oiled the gate.\n")
+    revisit = garden.discover().revisits[0]
+    assert "export" not in states(garden)
+    garden.revisit(revisit.id, "still")
+    assert states(garden)["export"] == "warning"

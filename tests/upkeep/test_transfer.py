@@ -231,3 +231,8 @@ def test_unknown_fields_survive_an_import_and_the_next_export(lived, notes, tmp_
         other.export(tmp_path / "second")
     again = {row["id"]: row for row in json.loads((tmp_path / "second/verdicts.json").read_bytes())}[rows[0]["id"]]
     assert (again["mood"], again["earlier"]["colour"]) == (["calm"], "green")
+
+
+def test_the_manual_names_every_file_of_an_export(exported):
+    manual = (Path(__file__).parents[2] / "docs/your-data.md").read_text(encoding="utf-8")
+    assert [file.name for file in exported.iterdir() if f"`{file.name}" not in manual] == []

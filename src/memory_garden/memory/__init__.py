@@ -183,9 +183,8 @@ class Memory:
     @cached_property
     def tokens(self) -> Tokens:
         from memory_garden.memory.hosts.tokens import Tokens
-        from memory_garden.store.memory.hosts import MemoryHosts
 
-        return Tokens(MemoryHosts(self._store.db), self._operations.audit_log, self.language)
+        return Tokens(self._operations.hosts, self._operations.audit_log, self.language)
 
     def for_agent(self, client: str, token: str | None = None, *, sync: Callable[[], object]) -> AgentMemory:
         """`sync` brings the garden level with the vault. It is called before any card could leave."""
@@ -220,10 +219,10 @@ class Memory:
 
     def follow_verdicts(self) -> None:
         """Bring the cards level with the verdicts that stand."""
-        from memory_garden.memory.review.verdict_cards import follow
+        from memory_garden.memory.review.verdict_cards import follow_verdicts
 
         with self._operations.folder.writing():
-            follow(self._store, self._operations.folder, self._operations.audit_log, self._reporter)
+            follow_verdicts(self._store, self._operations.folder, self._operations.audit_log, self._reporter)
 
     def cards_from_note(self, note_id: str) -> list[Card]:
         """The cards that quote a note, in any status, and all that were derived from them."""
@@ -237,7 +236,7 @@ class Memory:
         with self._operations.folder.writing():
             cards = self.cards_from_note(note_id)
             self._operations.folder.erase(cards, note_id)
-            self._operations.turns.hosts.expire_turns(hours=0)  # Any of them may repeat the note.
+            self._operations.hosts.expire_turns(hours=0)  # Any of them may repeat the note.
             if cards:
                 self._operations.audit_log.log(PERSON, "erased", [card.id for card in cards])
 

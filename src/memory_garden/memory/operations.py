@@ -89,8 +89,12 @@ class Operations:
         return reader.recall(checked_text(query), budget, self.settings.memory_identity, turns)
 
     @property
+    def hosts(self) -> MemoryHosts:
+        return MemoryHosts(self.store.db)
+
+    @property
     def turns(self) -> RecentTurns:
-        return RecentTurns(MemoryHosts(self.store.db), self.settings.memory_recent_turns)
+        return RecentTurns(self.hosts, self.settings.memory_recent_turns)
 
     def ruling(self, action: str, conversation: str | None) -> Ruling:
         return self.reader(conversation).ruling(checked_text(action), self.settings.memory_gate)

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from memory_garden.records import Evidence, Skipped
 
-Layer = Literal["evidence", "knowledge", "memory", "rule", "skill"]  # From the onion's skin to its core.
+Layer = Literal["evidence", "knowledge", "memory", "rule", "skill"]  # The page's rings, from the outside in.
 Status = Literal["active", "pending", "rejected", "forgotten", "withdrawn", "superseded", "quarantined", "archived"]
 LinkType = Literal["derived_from", "explains", "constrains", "provenance"]
 Relation = Literal[LinkType, "supersedes", "beside"]  # What `link` takes. The last two are kept as properties.

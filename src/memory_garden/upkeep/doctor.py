@@ -30,6 +30,7 @@ from memory_garden.vault.conventions import folder_prefixes, is_under
 _MEGABYTE = 1_000_000
 _LEAST_FREE_MEGABYTES = 200
 _DAYS_BETWEEN_EXPORTS = 30
+_SAID_BY_THE_USER = ("verdicts", "reactions", "revisit_answers", "corrections")
 
 
 def examine(
@@ -163,13 +164,11 @@ def _memory(memory: Memory) -> Iterator[Check]:
 
 def _export(store: Store) -> Iterator[Check]:
     last, user_data = store.fact(LAST_EXPORT), read_user_data(store.db)
-    unsaved = sum(
-        row["created_at"] > (last or "") for kind in ("verdicts", "reactions", "corrections") for row in user_data[kind]
-    )
+    unsaved = sum(row["created_at"] > (last or "") for kind in _SAID_BY_THE_USER for row in user_data[kind])
     if unsaved and (not last or clock.days_between(last, clock.today()) > _DAYS_BETWEEN_EXPORTS):
         detail = tr(
-            f"{unsaved} verdicts, reactions or corrections are in no export.",
-            f"有 {unsaved} 条判定、反应或更正尚未导出。",
+            f"{unsaved} of your answers and corrections are in no export.",
+            f"有 {unsaved} 条回答或更正尚未导出。",
         )
         yield Check("export", "warning", detail, _run("export"))
     elif last:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from memory_garden.cli.memory.review import CardId, Override, report
+from memory_garden.cli.memory.shared import CardId, Limit, Override, report
 from memory_garden.cli.session import Json, say, session
 from memory_garden.memory import Memory
 from memory_garden.memory.records import DEFAULT_BUDGET, LIVE, STATUSES, Layer, Relation, Signal, SkillKind, Written
@@ -38,8 +38,6 @@ def remember(
     signal = Signal(text, layer, importance, valid_from, valid_until, when, conversation, identity, private, supersedes)
     garden = session.open(as_json)
     result = garden.memory.remember(signal, dry_run=dry_run, override=override)
-    if result.refused:
-        session.fail(" ".join(result.reasons), result)
     closing = (
         tr("Nothing was saved: this is a dry run.", "这只是预览，没有保存。") if dry_run else tr("Saved.", "已保存。")
     )
@@ -70,8 +68,6 @@ def edit(
     """
     memory = session.open(as_json).memory
     result = memory.edit(card_id, text, skill_kind=kind, override=override)
-    if result.refused:
-        session.fail(" ".join(result.reasons), result)
     report(result, tr("Saved.", "已保存。"))
     _offer_to_replace(memory, result)
 
@@ -111,9 +107,11 @@ def _offer_to_replace(memory: Memory, result: Written) -> None:
             replaced = memory.link(new, "supersedes", old.id, override=True)
             undo = f"`memory restore {old.id}`"
             say(" ".join(replaced.reasons) or tr(f"Replaced. {undo} undoes it.", f"已取代，可用 {undo} 恢复。"))
-        elif not session.can_ask:
-            command = f"`memory link {new} supersedes {old.id}`"
-            say(tr(f"If so, run {command}.", f"如果是，请运行 {command}。"))
+            continue
+        replaces, beside = (f"`memory link {new} {relation} {old.id}`" for relation in ("supersedes", "beside"))
+        if not session.can_ask:
+            say(tr(f"If so, run {replaces}.", f"如果是，请运行 {replaces}。"))
+        say(tr(f"If both are true, {beside} says so.", f"如果两者都成立，请运行 {beside}。"))
 
 
 @commands.command()
@@ -188,7 +186,7 @@ def gate(action: str, conversation: Conversation = None, as_json: Json = False) 
 def list_cards(
     layer: Annotated[Layer | None, typer.Option(help="Only this layer.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Also the forgotten, archived and the like.")] = False,
-    limit: Annotated[int, typer.Option(min=1, help="The most cards to list.")] = 50,
+    limit: Limit = 50,
     as_json: Json = False,
 ) -> None:
     """List the cards, newest first.
@@ -218,7 +216,7 @@ def list_cards(
 
 
 @commands.command()
-def links(card_id: Annotated[str, typer.Argument(metavar="ID")], as_json: Json = False) -> None:
+def links(card_id: CardId, as_json: Json = False) -> None:
     """Trace a card to what it came from, and what came from it.
 
     Example: memory-garden memory links M1a2b3c4d

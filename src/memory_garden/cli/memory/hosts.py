@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from memory_garden.cli.memory.review import report
+from memory_garden.cli.memory.shared import report
 from memory_garden.cli.session import Json, group, say, session
 from memory_garden.errors import GardenError
 from memory_garden.memory.hosts.instructions import token_advice
@@ -106,8 +106,6 @@ def turn(conversation: str, speaker: Speaker, text: str, as_json: Json = False) 
     Example: memory-garden memory turn chat-7 user "Let us do the invoices first."
     """
     result = session.open(as_json).memory.add_turn(conversation, speaker, text)
-    if result.refused:
-        session.fail(" ".join(result.reasons), result)
     report(result, tr("Kept for a day.", "将保留一天。"))
 
 

@@ -1,32 +1,18 @@
 """Looking after the memory: review, forgetting, governance and the audit log."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from memory_garden.cli.memory.shared import CardId, Limit, Override, report
 from memory_garden.cli.session import Json, say, session
 from memory_garden.memory import Memory
-from memory_garden.memory.records import STATUSES, Batch, Written
-from memory_garden.settings import Settings
+from memory_garden.memory.records import STATUSES, Batch
 from memory_garden.support.language import tr
 
 commands = typer.Typer(rich_markup_mode=None)
 review = typer.Typer(rich_markup_mode=None, invoke_without_command=True)
 commands.add_typer(review, name="review")
-
-CardId = Annotated[str, typer.Argument(metavar="ID")]
-Override = Annotated[bool, typer.Option("--override", help="Even if a protected card is affected.")]
-Limit = Annotated[int, typer.Option(min=1, help="The most to list.")]
-
-
-def report(result: Written, closing: str) -> None:
-    def show() -> None:
-        from memory_garden.cli.memory import card_render
-
-        card_render.written(result, closing)
-
-    session.emit(result, show)
 
 
 @commands.command()
@@ -46,7 +32,8 @@ def restore(card_id: CardId, as_json: Json = False) -> None:
 
     Example: memory-garden memory restore M1a2b3c4d
     """
-    report(session.open(as_json).memory.restore(card_id), tr("Restored.", "已恢复。"))
+    result = session.open(as_json).memory.restore(card_id)
+    report(result, tr("Restored.", "已恢复。") * (result.cards[0].status == "active"))
 
 
 @review.callback()
@@ -170,63 +157,6 @@ def reindex(as_json: Json = False) -> None:
         card_render.health(health)
 
     session.emit(health, show)
-
-
-@commands.command("eval")
-def evaluate(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the figures are written.")] = Path("artifacts/evals"),
-    capture: Annotated[
-        bool, typer.Option("--capture", help="Measure capture instead, by the chat model if set.")
-    ] = False,
-    as_json: Json = False,
-) -> None:
-    """Measure derivation on the labelled signals.
-
-    Example: memory-garden memory eval
-    """
-    from memory_garden.evaluation import derivation
-    from memory_garden.evaluation.sets import save
-
-    garden = session.open(as_json)
-    if capture:
-        _evaluate_capture(garden.settings, out)
-        return
-    figures = derivation.evaluate()
-    file = save(figures, out, "derivation")
-
-    def show() -> None:
-        from memory_garden.cli import render
-
-        for name, part in figures["parts"].items():
-            right = f"{part['exact']}/{part['signals']}"
-            render.line(tr(f"{name}: {right} exactly right", f"{name}：{right} 完全正确"), "bold")
-            rows = ((layer, row["signals"], row["precision"], row["recall"]) for layer, row in part["layers"].items())
-            render.table(tr("Layer,Signals,Precision,Recall", "层,信号数,精确率,召回率").split(","), rows)
-        say(tr(f"Written to {file}", f"已写入 {file}"))
-
-    session.emit(figures, show)
-
-
-def _evaluate_capture(settings: Settings, out: Path) -> None:
-    from memory_garden.evaluation import capture
-    from memory_garden.evaluation.sets import save
-
-    figures = capture.evaluate(settings, session)
-    file = save(figures, out, "capture")
-
-    def show() -> None:
-        from memory_garden.cli import render
-
-        rows = ((name, *row.values()) for name, row in figures["readers"].items())
-        render.table(
-            tr("Reader,Labels,Cards,Recall,Precision,Right layer", "读取者,标注数,卡片数,召回率,精确率,层正确").split(
-                ","
-            ),
-            rows,
-        )
-        say(tr(f"Written to {file}", f"已写入 {file}"))
-
-    session.emit(figures, show)
 
 
 def _show_batch(memory: Memory, batch: Batch) -> None:

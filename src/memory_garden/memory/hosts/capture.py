@@ -56,7 +56,7 @@ def capture_said(operations: Operations, signal: Signal, quote: str, transcript:
 
 def _of_named_logs(operations: Operations) -> Iterator[Event]:
     """Without private messages: another host could otherwise test its guesses against them."""
-    for path in operations.turns.hosts.logs():
+    for path in operations.hosts.logs():
         with suppress(BadInput):
             yield from (event for event in read_transcript(Path(path)) if not event.private)
 

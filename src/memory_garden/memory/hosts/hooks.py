@@ -31,7 +31,7 @@ class Hook:
 
     def answer(self, payload: str) -> str:
         """What to print for the host; often nothing."""
-        event, hosts = _fields(payload), self.operations.turns.hosts
+        event, hosts = _fields(payload), self.operations.hosts
         name, conversation, log = (event.get(key, "") for key in ("hook_event_name", "session_id", "transcript_path"))
         if name == PROMPT_EVENT:
             if log:
@@ -52,7 +52,7 @@ class Hook:
         parts = []
         if query := prompt.strip()[:LONGEST_REQUEST]:
             parts.append(self.agent.context(query, _BUDGET, conversation or None))
-        if self.operations.turns.hosts.count_turn(digest(conversation)) % TURNS_BETWEEN_REMINDERS == 0:
+        if self.operations.hosts.count_turn(digest(conversation)) % TURNS_BETWEEN_REMINDERS == 0:
             parts.append(f"Reminder from Memory Garden: {GUIDANCE['save']}")
         return "\n".join(filter(None, parts))
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from typing import Any
 
 from memory_garden.errors import BadInput, NotFound
 from memory_garden.memory.cards.audit_log import AuditLog
@@ -24,12 +23,12 @@ class Tokens:
         self._hosts, self._audit_log, self.language = hosts, audit_log, language
 
     def all(self) -> list[Token]:
-        return list(map(_token, self._hosts.tokens()))
+        return [Token(*row) for row in self._hosts.tokens()]
 
     def find(self, secret: str) -> Token | None:
         """The token with this secret, unless it was revoked."""
         row = self._hosts.token(_hashed(secret))
-        return token if row and not (token := _token(row)).revoked_at else None
+        return token if row and not (token := Token(*row)).revoked_at else None
 
     def create(self, name: str, role: Grant) -> Token:
         """The name becomes the author of what the token writes."""
@@ -61,10 +60,6 @@ class Tokens:
                 )
             )
         self._audit_log.log(PERSON, "token revoked", detail=name)
-
-
-def _token(row: tuple[Any, ...]) -> Token:
-    return Token(*row)
 
 
 def _hashed(secret: str) -> str:

@@ -23,7 +23,7 @@ from memory_garden.text.terms import content_words, stem, terms
 _MOST_SUBJECT_WORDS = 3
 
 
-def follow(store: Store, folder: CardFolder, audit_log: AuditLog, reporter: Reporter) -> None:
+def follow_verdicts(store: Store, folder: CardFolder, audit_log: AuditLog, reporter: Reporter) -> None:
     """Use it inside `folder.writing()`. A second run changes nothing."""
     # One change can be judged as a candidate and again in an answer. It has one card, and the last word counts.
     latest = {_words((v.earlier, v.later)): v for v in store.feedback.verdicts() if v.claim == "change" and v.later}
@@ -46,15 +46,15 @@ def follow(store: Store, folder: CardFolder, audit_log: AuditLog, reporter: Repo
                 if own.now and own.id != card.verdict and not find_secret(worded := _card(own).text)
                 else card.text
             )
-            level = _levelled(replace(card, verdict=own.id, text=text), successor, cards)
+            current = _with_successor(replace(card, verdict=own.id, text=text), successor, cards)
         elif card.status != "withdrawn" and card.verdict in given():  # A card copied from another home stays.
-            level = replace(card, status="withdrawn")
+            current = replace(card, status="withdrawn")
         else:
             continue
-        if level != card:
-            folder.save(level)
-            audit_log.log(PERSON, level.status, [card.id], f"verdict {level.verdict}")
-        if level.status != card.status and level.status != "active":
+        if current != card:
+            folder.save(current)
+            audit_log.log(PERSON, current.status, [card.id], f"verdict {current.verdict}")
+        if current.status not in (card.status, "active"):
             resting = repeating(card, folder) if own else descendants([card], folder)[1:]
             send_to_review(resting, card, folder, audit_log, PERSON)
 
@@ -135,7 +135,7 @@ def _continues(new: Verdict, old: Verdict) -> bool:
     return same_quote or (bool(new.topic) and new.topic == old.topic)
 
 
-def _levelled(card: Card, successor: str | None, of_verdicts: Container[str | None]) -> Card:
+def _with_successor(card: Card, successor: str | None, of_verdicts: Container[str | None]) -> Card:
     replaced_by_a_verdict = card.superseded_by in of_verdicts
     decided_by_the_user = card.status not in ("active", "withdrawn") and not replaced_by_a_verdict
     if (

@@ -1,9 +1,11 @@
 """What the memory keeps about the programs that use it: their tokens, and their conversations' logs and last turns."""
 
+from typing import Literal
+
 from memory_garden.store.database import Database
 from memory_garden.support import clock
 
-TokenRow = tuple[str, str, str, str | None]  # Name, role, created at, revoked at.
+TokenRow = tuple[str, Literal["write", "review"], str, str | None]  # Name, role, created at, revoked at.
 
 _SELECT = "SELECT name, role, created_at, revoked_at FROM memory_tokens"
 

@@ -1,0 +1,65 @@
+"""Measuring how cards are derived and captured."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from memory_garden.cli.session import Json, say, session
+from memory_garden.settings import Settings
+from memory_garden.support.language import tr
+
+commands = typer.Typer(rich_markup_mode=None)
+
+
+@commands.command("eval")
+def evaluate(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the figures are written.")] = Path("artifacts/evals"),
+    capture: Annotated[
+        bool, typer.Option("--capture", help="Measure capture instead, by the chat model if set.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Measure derivation on the labelled signals.
+
+    Example: memory-garden memory eval
+    """
+    from memory_garden.evaluation import derivation
+    from memory_garden.evaluation.sets import save
+
+    garden = session.open(as_json)
+    if capture:
+        _evaluate_capture(garden.settings, out)
+        return
+    figures = derivation.evaluate()
+    file = save(figures, out, "derivation")
+
+    def show() -> None:
+        from memory_garden.cli import render
+
+        for name, part in figures["parts"].items():
+            right = f"{part['exact']}/{part['signals']}"
+            render.line(tr(f"{name}: {right} exactly right", f"{name}：{right} 完全正确"), "bold")
+            rows = ((layer, row["signals"], row["precision"], row["recall"]) for layer, row in part["layers"].items())
+            render.table(tr("Layer,Signals,Precision,Recall", "层,信号数,精确率,召回率").split(","), rows)
+        say(tr(f"Written to {file}", f"已写入 {file}"))
+
+    session.emit(figures, show)
+
+
+def _evaluate_capture(settings: Settings, out: Path) -> None:
+    from memory_garden.evaluation import capture
+    from memory_garden.evaluation.sets import save
+
+    figures = capture.evaluate(settings, session)
+    file = save(figures, out, "capture")
+
+    def show() -> None:
+        from memory_garden.cli import render
+
+        rows = ((name, *row.values()) for name, row in figures["readers"].items())
+        headings = tr("Reader,Labels,Cards,Recall,Precision,Right layer", "读取者,标注数,卡片数,召回率,精确率,层正确")
+        render.table(headings.split(","), rows)
+        say(tr(f"Written to {file}", f"已写入 {file}"))
+
+    session.emit(figures, show)
