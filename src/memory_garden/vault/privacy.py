@@ -15,6 +15,7 @@ _TAGS_FIELD = re.compile(r"(?i)(?<![a-z])tags?:: ?(?:.{0,200}?[,， ])?(?:\[\[)?
 _FIELD_LINE = re.compile(
     r"""^[-\s"'\[{>]{0,9}(?:private|私密)["']? ?[:：=]{1,2}[ \t"']*(?:true|yes|是)(?!\w)""", re.I | re.M
 )
+_NAMED_VALUE = re.compile(r"""[:：=][ \t"']*+(?i:true|yes|是)""")
 # Dataview's inline field: anywhere in a line, in brackets or not, with any markup around its name.
 _INLINE_FIELD = re.compile(
     r"""(?<![a-z0-9:-])(?:private|私密)[^\w\n:：]{0,9}+_{0,3} ?[:：]{2}[^\w\n\])]{0,9}+_{0,3}([^\W_]++)""", re.I
@@ -29,12 +30,12 @@ def is_marked_private(frontmatter: Frontmatter, tags: Iterable[str], body: str, 
     if _HASHTAG.search(frontmatter.source) or _FIELD_LINE.search(frontmatter.source):
         return True
     # The body is searched for the property too, in case its frontmatter is too broken to be recognised.
-    if "private" not in body.lower() and "私密" not in body:
+    if not (b"private" in body.encode("ascii", "ignore").lower() or "私密" in body):
         return False
     fields = _INLINE_FIELD.finditer(body) if "::" in body or "：：" in body else ()
     marks = (
         *_HASHTAG.finditer(body),
-        *_FIELD_LINE.finditer(body),
+        *(_FIELD_LINE.finditer(body) if _NAMED_VALUE.search(body) else ()),
         *(_TAGS_FIELD.finditer(body) if "::" in body else ()),
         *(f for f in fields if f[1].lower() not in _NEGATIVE),
     )

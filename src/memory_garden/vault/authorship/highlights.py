@@ -27,10 +27,14 @@ _LOCATOR = re.compile(
 _LOCATION_SIGNS = (
     re.compile(r"ocation:? #?\d"),
     re.compile(r"位置[:：]? ?#?\d"),
-    re.compile("zotero://|readwise.io/|kindle://|ibooks://|weread://"),
+    re.compile("://(?:(?<=zotero...)|(?<=kindle...)|(?<=ibooks...)|(?<=weread...)|(?:read.)?readwise.io/)"),
 )
 _LOCATOR_REACH = 300
-_SIGNS_IN_TEXT = (*_READERS_LINKS, "^ref-", "omnivore.app/me/", "rw-book-cover", "first synced by")
+_SIGNS_IN_TEXT = ("^ref-", "rw-book-cover", "first synced by")
+# One search for all of them, since it runs over every note.
+_READERS_LINK = re.compile(
+    r"://(?:(?<=kindle...)|(?<=ibooks...)|(?<=weread...)|(?:read\.)?readwise\.io/(?:to_kindle|open|read)|omnivore\.app/me/)"
+)
 _WEREAD_SIGNS = (("⏱", "📌"), ("微信读书", "◆"))
 _SIGNS_IN_PROPERTIES = re.compile(
     r"kindle|weread|readwise|koreader|kobo|微信读书|highlights?[-_ ]?(?:count|reviews)|(?:num|total|last)[-_ ]?(?:highlight|annotat)"
@@ -68,20 +72,25 @@ def is_export(frontmatter: Frontmatter, body: str, is_journal: bool) -> bool:
     if is_journal:
         return False
     keys = re.sub(r"(?m)^((?!doc.?type|source|category)[^:\n]*):.*", r"\1", frontmatter.source.lower())
-    return bool(_SIGNS_IN_PROPERTIES.search(keys)) or any(sign in body for sign in _SIGNS_IN_TEXT)
+    return bool(_SIGNS_IN_PROPERTIES.search(keys) or _READERS_LINK.search(body)) or any(
+        sign in body for sign in _SIGNS_IN_TEXT
+    )
 
 
 def mark_highlights(drafts: list[Draft], name: str, body: str, exported: bool, names_author: bool) -> None:
     """A "Highlights" heading or a pin is the book's only in a note that is about one: a daily note has both too."""
-    if any(sign in body for sign in _ANNOUNCING):
+    speaks_of_them = any(word in body or word in name for word in ("ighlight", "书摘", "划线", "标注", "发表想法"))
+    if speaks_of_them and any(sign in body for sign in _ANNOUNCING):
         _follow_announcements(drafts, body)
     is_on_a_book = exported or names_author
-    may_name_one = any(word in text for word in ("ighlights", "书摘", "划线") for text in (name, body))
-    if not (is_on_a_book or may_name_one or any(sign.search(body) for sign in _LOCATION_SIGNS)):
+    is_located = exported or any(sign.search(body) for sign in _LOCATION_SIGNS)
+    if not (is_on_a_book or speaks_of_them or is_located):
         return
     for _, part in groupby(drafts, key=lambda draft: draft.part):
         passages = list(part)
         section = _section((name, *passages[0].headings), is_on_a_book)
+        if not (section or is_located):
+            continue
         for draft, voice in list(_voices(passages, body, section, exported)):
             if not draft.voice or (voice.authorship == "own" and draft.voice.reason == "blockquote"):
                 draft.voice = voice

@@ -45,7 +45,7 @@ _VAGUELY_LATER = (
     rf"|(?:\w++ ){{1,2}}years? later[*_]*:"
     r"|[\d一两二三四五六七八九十几多半]{1,3} ?(?:年|个月)后的?(?:补记|补充|更新|追记|后记)\W)"
 )
-_EARLY_FIGURE = re.compile(r"[^\d年月:)\n]{0,40}+[\d年月:)]")
+_EARLY_FIGURE = re.compile(r"[^0-9０-９年月\n]*+[0-9０-９年月]")
 _LABEL_REACH = 60
 
 _TIME = r"T?\d\d?[:点时](?:\d\d[:.分]?){0,2}\d*+Z?|(?:at|[ap]\.?m|gmt|utc|(?-i:[A-Z]{1,3}T))(?![a-z])(?:[+-]\d+)?"
@@ -89,12 +89,12 @@ class Label(NamedTuple):
 
 def may_be_label(text: str, start: int, end: int) -> bool:
     """Every line is asked this, so the cheapest test comes first."""
-    if not _EARLY_FIGURE.match(text, start, end):
-        return False
     head = text[start : min(end, start + _LABEL_REACH)]
-    return bool(
-        _LEAD_OF_DATE.match(text, start, end) or "[[" in head or _may_be_vague(head) or MAY_BE_RARE.search(head)
-    )
+    if _may_be_vague(head):
+        return True
+    if not _EARLY_FIGURE.match(head):
+        return False
+    return bool(_LEAD_OF_DATE.match(text, start, end) or "[[" in head or MAY_BE_RARE.search(head))
 
 
 def _may_be_vague(line: str) -> bool:
@@ -164,7 +164,7 @@ class Labels:
             return When(date), len(line)
         # A number on a line of its own is seldom a day.
         is_figure = line.strip("*_ .").isdecimal()
-        return day_within(line, lead.end(), within, self._dates.order) if within and not is_figure else None
+        return day_within(line, lead.end(), within, self._dates) if within and not is_figure else None
 
     def _update(self, line: str, lead: re.Match[str], within: When | None) -> Label | None:
         found = self._day_at(line, lead, within) or period_at(line, lead.end()) or self._next_such_day(line, lead.end())
@@ -190,7 +190,7 @@ class Labels:
         if not self._written:
             return None
         for year in (int(self._written.date[:4]) + ahead for ahead in (0, 1)):
-            found = day_within(line, start, When(f"{year}-01-01", "year"), self._dates.order)
+            found = day_within(line, start, When(f"{year}-01-01", "year"), self._dates)
             if found and found[0].date >= self._written.date:
                 return found
         return None

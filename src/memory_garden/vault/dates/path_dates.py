@@ -62,11 +62,7 @@ def path_day(path: str, layouts: Sequence[PeriodicNotes], within: When | None, d
     if found := _SPREAD_OVER_FOLDERS.search(stem):
         return _day_of(found)
     lead = _WEEKDAY_FIRST.match(name)
-    if (
-        within
-        and not name.isdecimal()
-        and (partial := day_within(name, lead.end() if lead else 0, within, dates.order))
-    ):
+    if within and not name.isdecimal() and (partial := day_within(name, lead.end() if lead else 0, within, dates)):
         return partial[0].date
     # `Export 2024-01-05/` is named for when it was made, not for when its notes were written.
     return next(filter(None, (dates.find(folder) for folder in reversed(folders) if folder[:1].isdigit())), None)

@@ -5,7 +5,17 @@ import re
 
 from memory_garden.records import Precision
 from memory_garden.support.periods import last_day
-from memory_garden.vault.dates.spellings import HAN_NUMBER, MONTH_NAME, ORDINAL, WEEKDAY, YEAR, day, number, parts_of
+from memory_garden.vault.dates.spellings import (
+    HAN_NUMBER,
+    MONTH_NAME,
+    ORDINAL,
+    WEEKDAY,
+    YEAR,
+    DateReader,
+    day,
+    number,
+    parts_of,
+)
 from memory_garden.vault.parsed import When
 
 _GAP = r"[-_./, ]{0,3}"
@@ -77,7 +87,7 @@ def named_period(name: str, within: When | None = None) -> When | None:
     """The period that a name or a heading stands for, as `2023-04 Review` does and `Japan in April 2023` does not."""
     if within and (month := _MONTH_ALONE.fullmatch(name)):
         return period_of({"y": int(within.date[:4]), "m": number(month[1])})
-    if not (found := _PERIOD.search(name)):
+    if not (("19" in name or "20" in name) and (found := _PERIOD.search(name))):
         return None
     is_all = _BEFORE.fullmatch(name, 0, found.start()) and _AFTER.fullmatch(name, found.end())
     when = period_of(parts_of(found))
@@ -96,7 +106,7 @@ def period_between(first: str | None, last: str | None) -> When | None:
     return next((period for period in periods if last_day(*period) == last), None)
 
 
-def day_within(label: str, start: int, period: When, order: str) -> tuple[When, int] | None:
+def day_within(label: str, start: int, period: When, dates: DateReader) -> tuple[When, int] | None:
     """A day written without its year, such as `March 4`, or in a month without that too; and where it ends."""
     if not (found := re.compile(_YEARLESS).match(label, start)):
         return None
@@ -104,7 +114,7 @@ def day_within(label: str, start: int, period: When, order: str) -> tuple[When, 
     if "a" in parts:
         month_first, day_first = (parts["a"], parts["b"]), (parts["b"], parts["a"])
         either = [month_first, day_first] if found["a6"] else [month_first]
-        readings = {"dmy": [day_first], "mdy": [month_first]}.get(order, either)
+        readings = {"dmy": [day_first], "mdy": [month_first]}.get(dates.order, either)
     elif "m" in parts or period.precision == "month":
         readings = [(parts.get("m", month), parts["d"])]
     else:

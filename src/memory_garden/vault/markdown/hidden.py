@@ -12,16 +12,17 @@ _LOGSEQ_CODE = ("src", "query", "example", "export", "comment")
 _QUOTING = re.compile("quot|epigraph|testimonial|excerpt|^cite$")
 
 # Several patterns that each begin with a literal are searched far faster than one pattern with alternatives.
+# Faster still is the search for one rare character of each.
 _OPENERS = (
-    re.compile("%%"),
-    re.compile(r"\$\$"),
-    re.compile(r"\{(?:\{[<%]|%)"),
-    re.compile(rf"<(?:%|!--|(?i:/?({'|'.join(_OPAQUE_ELEMENTS)}|{_LAYOUT_ELEMENTS}))(?:\s[^<>]*+)?/?>)"),
-    re.compile(r"\^(?<=\s\^)[a-zA-Z0-9-]++$", re.MULTILINE),  # A block's id.
-    re.compile(r"#\+(?i:BEGIN|END)_\w++.*+"),
-    re.compile(r":(?:LOGBOOK|PROPERTIES):"),
-    re.compile(r"\(\([\da-f-]{36}\)\)"),  # Logseq's reference to a block.
-    re.compile(r";base64,[\w+/=]{16,}+[^\s<>()]{0,3}(?:\)|[^<>\n]{0,200}>)?"),
+    ("%", re.compile("%%")),
+    ("$", re.compile(r"\$\$")),
+    ("{", re.compile(r"\{(?:\{[<%]|%)")),
+    ("<", re.compile(rf"<(?:%|!--|(?i:/?({'|'.join(_OPAQUE_ELEMENTS)}|{_LAYOUT_ELEMENTS}))(?:\s[^<>]*+)?/?>)")),
+    ("^", re.compile(r"\^(?<=\s\^)[a-zA-Z0-9-]++$", re.MULTILINE)),  # A block's id.
+    ("+", re.compile(r"#\+(?i:BEGIN|END)_\w++.*+")),
+    (":END:", re.compile(r":(?:LOGBOOK|PROPERTIES):")),
+    ("(", re.compile(r"\(\([\da-f-]{36}\)\)")),  # Logseq's reference to a block.
+    (";", re.compile(r";base64,[\w+/=]{16,}+[^\s<>()]{0,3}(?:\)|[^<>\n]{0,200}>)?")),
 )
 # Logseq's notes to itself. Other `name:: value` lines may be the writer's words.
 _BOOKKEEPING = re.compile(
@@ -34,7 +35,7 @@ _INSERTED_UPDATE = re.compile(
     r"[.!?。！？](?= ?[*_(\[（【]{0,4}(?:(?:Update|UPDATE|Edit|EDIT|Addendum|补记|更新)\W{1,4}(?:[A-Z][a-z]+ )?\d"
     r"|\d{4}[-\d./年月日 ]{0,9}(?:补记|更新|补充)[:：*]))"
 )
-_SIGNS_OF_UPDATE = ("Update", "UPDATE", "Edit", "EDIT", "Addendum", "补记", "更新", "补充")
+_SIGNS_OF_UPDATE = ("Update", "UPDATE", "Edit", "EDIT", "Addendum", "补", "新")
 _SIGNS_OF_BOOKKEEPING = re.compile(r":(?:: | <\d)")
 _CLOSERS = {
     "%%": "%%",
@@ -75,7 +76,7 @@ class _Finder:
 
     def find(self, code: Spans) -> Hidden:
         text = self._text
-        patterns = list(_OPENERS)
+        patterns = [opener for sign, opener in _OPENERS if sign in text]
         if any(sign in text for sign in _SIGNS_OF_UPDATE):
             patterns.append(_INSERTED_UPDATE)
         if _SIGNS_OF_BOOKKEEPING.search(text):

@@ -29,5 +29,5 @@ def row_says_something(text: str, start: int, end: int, is_dated: bool) -> bool:
     """A table row with a phrase in it, or words in two cells or after a day. Header rows and rows of figures say nothing."""
     if _TABLE_RULE.match(text, end):
         return False
-    words = [len(_WORD.findall(cell)) for cell in _CELL_MARKUP.sub("", text[start:end]).split("|")]
-    return max(words) >= _WORDS_IN_A_PHRASE or len(words) - words.count(0) + is_dated >= 2
+    cells = list(filter(_WORD.search, _CELL_MARKUP.sub("", text[start:end]).split("|")))
+    return len(cells) + is_dated >= 2 or any(len(_WORD.findall(cell)) >= _WORDS_IN_A_PHRASE for cell in cells)
