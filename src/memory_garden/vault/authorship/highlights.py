@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from memory_garden.vault.authorship.voices import OWN, bare_name, names_own_section
 from memory_garden.vault.frontmatter import Frontmatter
@@ -39,7 +39,9 @@ _WEREAD_SIGNS = (("⏱", "📌"), ("微信读书", "◆"))
 _SIGNS_IN_PROPERTIES = re.compile(
     r"kindle|weread|readwise|koreader|kobo|微信读书|highlights?[-_ ]?(?:count|reviews)|(?:num|total|last)[-_ ]?(?:highlight|annotat)"
 )
-_HIGHLIGHT_SIGN = re.compile(r"📌|◆|(?:\*\*)?(?:highlight|quote|原文|划线|标注|摘录)(?:\*\*)? ?[:：]", re.IGNORECASE)
+_HIGHLIGHT_SIGN = re.compile(
+    r"📌|◆|(?:page: \d+\s+)?\**==|(?:\*\*)?(?:highlight|quote|原文|划线|标注|摘录)(?:\*\*)? ?[:：]", re.IGNORECASE
+)
 _NOTE_SIGN = re.compile(
     r"💭|✍|📝|[*_]*(?:my |document )?(?:notes?|comments?|thoughts?|annotation|(?:我的)?(?:想法|笔记|批注|评论|感想|点评))[*_]* ?[:：]",
     re.IGNORECASE,
@@ -48,9 +50,14 @@ _NOTE_SIGN = re.compile(
 _ANNOUNCEMENT = (
     r"(?im)^(?:- )?(?:your (?:(highlight)|note) (?:on|at) (?:page|loc)|(?:(highlight) ?\(\w+\)|note) - .*(?:page|location) \d"
     r"|\w+ (highlight) \| (?:page|location)|note(?: \| (?:page|location)|:)"
-    r"|(?:(标注) ?[(（]\w+[)）]|笔记) [-|] .*(?:位置|页)|您在.*的(?:(标注)|笔记) ?\||◆.*发表想法$)"
+    r"|(?:(标注) ?[(（]\w+[)）]|笔记) [-|] .*(?:位置|页)|您在.*的(?:(标注)|笔记) ?\||◆.*发表想法$"
+    r"|#+ (page) \S+ @ |\s*-- (page): \S+ added on|---$)"
 )
 _ANNOUNCING = ("Your Highlight", "Highlight (", "Highlight(", "ighlight | ", "的标注", "标注(", "标注 (", "发表想法")
+_KOREADER = re.compile(r"Page(?: \S+ @ |: \S+ added on)")  # It puts a rule between a highlight and the note on it.
+_PAGE = r"(?i)(?:[(（\[]|[—–] ?)(?:(?:pp?|pg|pages?)\.? ?\d[\d, –-]*|第? ?\d[\d–-]* ?页)[)）\]]?[.。]?$"
+_PAGE_ENDS = tuple(")）]0123456789页")
+_BOOK_NOTE = r"(?i)\b(?:books?|reading|literature|isbn)\b|读书|阅读|书"
 # Unlike a bare "Highlights", these are not those of a day or a trip.
 _OF_A_BOOK = (
     r"(?:.*\W)?(?:kindle|readwise|kobo|weread|book) highlights(?:\W.*)?|highlights (?:from|of) .+ by .+"
@@ -62,6 +69,7 @@ _OF_HIGHLIGHTS = re.compile(
     r"|(?:高亮|热门|全部)?(?:划线|标注)(?:评论)?|高亮|(?:原文)?(?:摘录|摘抄)|书摘|金句"
 )
 _OF_THE_BOOK = re.compile(r"metadata|about|description|元数据|(?:内容|书籍)?简介")
+_READERS_NOTES = r"my (?:own )?(?:notes?|comments?|annotations?)|我的(?:笔记|批注|评论)"
 _OF_THE_READER = re.compile(r"(?:document )?notes?|review|(?:本书|章节)评论|书评|读后感|点评")
 
 
@@ -80,7 +88,7 @@ def is_export(frontmatter: Frontmatter, body: str, is_journal: bool) -> bool:
 def mark_highlights(drafts: list[Draft], name: str, body: str, exported: bool, names_author: bool) -> None:
     """A "Highlights" heading or a pin is the book's only in a note that is about one: a daily note has both too."""
     speaks_of_them = any(word in body or word in name for word in ("ighlight", "书摘", "划线", "标注", "发表想法"))
-    if speaks_of_them and any(sign in body for sign in _ANNOUNCING):
+    if (speaks_of_them and any(sign in body for sign in _ANNOUNCING)) or _KOREADER.search(body):
         _follow_announcements(drafts, body)
     is_on_a_book = exported or names_author
     is_located = exported or any(sign.search(body) for sign in _LOCATION_SIGNS)
@@ -96,15 +104,58 @@ def mark_highlights(drafts: list[Draft], name: str, body: str, exported: bool, n
                 draft.voice = voice
 
 
+def mark_cited_pages(drafts: list[Draft], about_note: str, is_on_a_book: bool) -> None:
+    """A bullet that ends in a page number may be copied or retold. Either way it says what the book does."""
+    cited = [
+        draft
+        for draft in drafts
+        if (draft.items or draft.text[0] in '“"「')
+        and draft.text.rstrip(".。").endswith(_PAGE_ENDS)
+        and re.search(_PAGE, draft.text[-30:])
+    ]
+    if cited and (is_on_a_book or len(cited) > 1 or re.search(_BOOK_NOTE, about_note)):
+        for draft in cited:
+            is_readers = draft.headings and _names_opinion(bare_name(draft.headings[-1]))
+            if not (draft.voice or is_readers or _NOTE_SIGN.match(draft.text)):
+                draft.voice = HIGHLIGHT
+
+
+def mark_readers_section(drafts: list[Draft]) -> None:
+    """In a clipped article. Its author may have a "My take" too, so that counts only below the note's one rule."""
+    gaps = [below for above, below in pairwise(drafts) if below.part - above.part > 1]
+    set_off = gaps[0].headings if len(gaps) == 1 else ()
+    section = [
+        draft
+        for draft in drafts
+        if any(re.fullmatch(_READERS_NOTES, bare_name(heading)) for heading in draft.headings)
+        or (set_off and draft.headings == set_off and names_own_section(bare_name(set_off[-1])))
+    ]
+    if section and not any(draft.text.endswith((".", "。")) for draft in drafts if draft.start < section[0].start):
+        # Above the article, it ends where anything else begins. If nothing does, it is the article.
+        section = [draft for draft in section if draft.part == section[0].part != drafts[-1].part]
+    for draft in section:
+        if draft.voice in (None, OWN):
+            draft.voice = READERS_NOTE
+
+
+def _names_opinion(name: str) -> bool:
+    """In a book note, "My notes" may still be what the book says."""
+    return names_own_section(name) and not re.fullmatch(_READERS_NOTES, name)
+
+
 def _section(headings: tuple[str, ...], is_on_a_book: bool) -> str | None:
     for name in map(bare_name, reversed(headings)):
         if names_own_section(name) or _OF_THE_READER.fullmatch(name):
             return "reader"
-        if (is_on_a_book and _OF_HIGHLIGHTS.fullmatch(name)) or re.fullmatch(_OF_A_BOOK, name):
+        if (is_on_a_book and _OF_HIGHLIGHTS.fullmatch(name)) or _names_a_books_highlights(name):
             return "highlights"
         if is_on_a_book and _OF_THE_BOOK.fullmatch(name):
             return "book"
     return None
+
+
+def _names_a_books_highlights(name: str) -> bool:
+    return ("highlights" in name or not name.isascii()) and bool(re.fullmatch(_OF_A_BOOK, name))
 
 
 def _voices(part: list[Draft], body: str, section: str | None, exported: bool) -> Iterator[tuple[Draft, Voice]]:

@@ -4,6 +4,7 @@ In a transcript a turn runs to the next label, through its own headings and rule
 note has no label after it, so it ends where the note seems to go on.
 """
 
+from memory_garden.vault.authorship.prompts import Exchange
 from memory_garden.vault.authorship.voices import (
     BLOCKQUOTE,
     introduces_ai,
@@ -45,6 +46,8 @@ class Turns:
         self._is_introduced = False  # A lead-in has just handed over to an assistant.
         self._answer: int | None = None  # Where the paragraph, list or quote that it introduced starts.
         self._is_answer = False
+        self.exchanges: list[Exchange] = []  # Each "Prompt" whose response names no assistant.
+        self._exchange: Exchange | None = None
 
     def is_ai(self, name: str) -> bool:
         return (
@@ -69,8 +72,16 @@ class Turns:
     def _awaits_answer(self) -> bool:
         return self.is_transcript and not self._is_running and self._doubtful is None
 
-    def answer(self, name: str, level: int, until: int | None, list_end: int | None, is_plain: bool) -> None:
-        """An assistant's label. `is_plain`: it is neither bold nor a heading, nor alone on its line."""
+    def answer(
+        self, name: str, level: int, until: int | None, list_end: int | None, is_plain: bool, is_remark: bool = False
+    ) -> None:
+        """An assistant's label. `is_plain`: it is neither bold nor a heading, nor alone on its line.
+
+        `is_remark`: the words after it read as said of the assistant.
+        """
+        if self._exchange and names_ai(name):
+            self.exchanges.pop()
+            self._exchange = None
         question, self._question = self._question or [], None
         # Exporters set a whole question off as a quote. A quote within a question is someone else's.
         for draft in question if all(draft.voice is BLOCKQUOTE for draft in question) else ():
@@ -84,8 +95,9 @@ class Turns:
             is_pasted = self._was_pasted if self._partner else self._is_pasted
             self._runs_on = not (is_pasted or is_plain or names_ai_answer(name))
         self._is_pasted, self._is_among_topics = False, is_plain and bool(self._heard) and not self.is_transcript
-        # A cast list has an "Assistant:" too.
-        self._is_running = self.is_transcript or not ((is_plain or list_end) and names_any_assistant(name))
+        # A cast list has an "Assistant:" too, and a list of tools a "ChatGPT:".
+        is_subject = names_any_assistant(name) or (list_end and is_remark and not names_ai_answer(name))
+        self._is_running = self.is_transcript or not ((is_plain or list_end) and is_subject)
         self._doubtful = None if self._is_running else []
 
     def ask(self, name: str, level: int) -> None:
@@ -99,6 +111,9 @@ class Turns:
             self._level = level
         self.is_transcript, self._was_prompted = True, self._is_saved_chat or names_prompt(name)
         self._you_said = name == "you said"
+        self._exchange = Exchange() if name.startswith(("prompt", "提示")) and not self._is_saved_chat else None
+        if self._exchange:
+            self.exchanges.append(self._exchange)
         self._is_running, self._doubtful, self._answer, self._is_answer = False, None, None, False
 
     def hear(self, name: str) -> None:
@@ -113,7 +128,7 @@ class Turns:
 
     def end(self) -> None:
         self.is_transcript = self._was_prompted = self._you_said = self._is_running = self._is_answer = False
-        self._doubtful = self._answer = self._question = None
+        self._doubtful = self._answer = self._question = self._exchange = None
 
     def rule(self) -> None:
         self._is_introduced = False
@@ -151,6 +166,10 @@ class Turns:
         self._is_introduced = self._is_answer or introduces_ai(paragraph)
 
     def claim(self, draft: Draft) -> None:
+        if self._exchange and not self._is_answer:
+            self._exchange.voices.append((draft, draft.voice))
+            if self._doubtful is None:
+                (self._exchange.response if self._is_running else self._exchange.prompt).append(draft)
         if self._is_answer:
             draft.voice = _AI_LEAD_IN
         elif self._is_running:

@@ -15,8 +15,8 @@ _ASKER = (
     rf"{_PROMPT}|me|myself|you|q|my question|我[问说]?|我的(?:问题|提问|追问)|本人|[你您][说說]?|问|提问|vous avez dit"
 )
 _OWN_SECTION = re.compile(
-    r"my (?:own )?(?:take(?:aways?)?|thoughts?|notes?|view|comments?|reply|reactions?|reflections?|review|summary)"
-    r"|我的(?:想法|看法|感想|评论|思考|笔记|总结|反思)"
+    r"my (?:own )?(?:take(?:aways?)?|thoughts?|notes?|annotations?|view|comments?|reply|reactions?|reflections?|review|summary)"
+    r"|我的(?:想法|看法|感想|评论|思考|笔记|批注|总结|反思)"
 )
 _WHEN = r"(?: ?\([^()]*\)?| ?[-–—@|·,] ?(?:on )?\d.*)?"  # Or which model it is.
 _AI = (
@@ -71,6 +71,8 @@ _CHAT_ADDRESSES = (
 _QUOTING_CALLOUTS = ("quote", "cite", "quotation", "citation", "excerpt", "引用", "摘录", "摘抄")
 _DECORATION = re.compile(r"^[^\w(]+|[*_\[\]]+|[\s:*_]+$")
 _AROUND_A_ROLE = re.compile(r"(?:role ?::? ?|message from |来自 ?(?=.*的消息$))(.+?)(?: ?的消息)?")
+_ASKS = r"(?i)[?？]\W*$|\bask|问"
+_FRAGMENT = r"[a-z].{0,200}|[^.!?:。！？：]{1,60}"
 _NAMES_KEPT = 1024  # The same few headings and labels come in note after note.
 _LEAD_IN_REACH = 400
 
@@ -132,6 +134,15 @@ def names_asker(name: str, owner_names: tuple[str, ...]) -> bool:
 def names_own_section(name: str) -> bool:
     """Such as "My thoughts", which ends a chat rather than takes a turn in it."""
     return bool(_OWN_SECTION.fullmatch(name))
+
+
+def is_remark(words: str, above: str) -> bool:
+    """As in "ChatGPT: too chatty". An assistant writes whole sentences, and only when it is asked."""
+    return bool(re.fullmatch(_FRAGMENT, words.strip())) and not re.search(_ASKS, above)
+
+
+def mentions_ai(folded: str) -> bool:
+    return bool(_AI_MENTION.search(folded))
 
 
 def names_any_assistant(name: str) -> bool:

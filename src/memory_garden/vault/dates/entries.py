@@ -7,13 +7,18 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from memory_garden.support.periods import last_day
+from memory_garden.vault.dates import plans
 from memory_garden.vault.dates.labels import Kind
+from memory_garden.vault.dates.note_date import NoteDate
 from memory_garden.vault.parsed import Draft, When
 from memory_garden.vault.spans import Span
 
 _ALONE = ("line", "created")
+_MAY_BE_PLANS = ("opening", "timestamp", "line")
 _SENTENCE_ENDS = tuple(".!?。！？")
 _FIELDS = re.compile(r"(?:[\w *]{2,24}[:：].{0,80}(?<![.!?。！？])(?:\n|$))++")
+_FEWEST_IN_A_LOG = 3
 _END = 2**62
 
 
@@ -23,6 +28,7 @@ class Mark(NamedTuple):
     span: Span  # From the date to the end of its paragraph.
     holders: tuple[Span, ...]  # The list items or the quote around it, outermost first.
     level: int  # Of its section.
+    is_spoken: bool = False  # A chat program stamped it.
 
 
 class Divider(NamedTuple):
@@ -38,28 +44,43 @@ class _Reach(NamedTuple):
 
 
 def date_entries(
-    drafts: list[Draft], marks: Sequence[Mark], dividers: Sequence[Divider], firm: When | None
+    drafts: list[Draft], marks: Sequence[Mark], dividers: Sequence[Divider], note: NoteDate
 ) -> When | None:
-    """Give the drafts their marks' dates. Returns the date of the whole note, if one mark gives it.
-
-    `firm` is the date that the note's name or its `date` property gives.
-    """
+    """Give the drafts their marks' dates. Returns the date of the whole note, if one mark gives it."""
     entries = _Entries(drafts, dividers)
     # Notion lists an entry's `Date` and its `Created` together.
     chosen = {mark.span[1] for mark in marks if mark.kind == "line"}
     reaches = list(entries.reaches([mark for mark in marks if mark.kind != "created" or mark.span[1] not in chosen]))
-    if firm:
-        reaches = _beside_a_firm_date(reaches, entries, firm)
+    if note.when and note.is_firm:
+        reaches = _beside_a_firm_date(reaches, entries, note.when)
+    listed = set(plans.listed_as_plans(drafts) if any(mark.kind in _MAY_BE_PLANS for mark in marks) else ())
+    is_log = not note.is_daily and len(reaches) >= max(_FEWEST_IN_A_LOG, len(drafts) / 2)
     for start, end, mark in sorted(reaches, key=lambda reach: (reach.start, -reach.end)):
-        for draft in entries.between(start, end):
+        reached = entries.between(start, end)
+        when = _day_of_writing(mark, reached[0], note, reached[0].start in listed, is_log) if reached else None
+        for draft in reached if when else ():
             if mark.span[0] <= draft.start or not draft.when or draft.date_source != "heading" or mark.holders:
-                draft.when, draft.date_source = mark.when, "timestamp"
+                draft.when, draft.date_source = when, "timestamp"
     alone = [reach for reach in reaches if reach.mark.kind in _ALONE]
     if len(alone) != 1 or not alone[0].start <= drafts[-1].start < alone[0].end or not alone[0].mark.when.date:
         return None
     # A title and other fields may stand above it, but no sentence.
     is_whole = not any(draft.text.endswith(_SENTENCE_ENDS) for draft in entries.between(0, alone[0].start))
     return alone[0].mark.when if is_whole else None
+
+
+def _day_of_writing(mark: Mark, first: Draft, note: NoteDate, is_listed: bool, is_log: bool) -> When | None:
+    """None for a plan, which was made when the text around it was written."""
+    around = first.when or note.when
+    is_later = not (around and around.date) or mark.when.date > last_day(*around)
+    if not is_later or mark.is_spoken or mark.kind not in _MAY_BE_PLANS:
+        return mark.when
+    is_bullet = bool(mark.holders) and mark.kind != "line"
+    in_a_day = (note.is_daily and (is_listed or is_bullet or mark.kind != "line")) or (
+        is_bullet and not is_log and bool(first.when or note.is_firm)
+    )
+    reading = plans.reading(first.text, is_listed and (is_bullet or note.is_daily), in_a_day)
+    return {"plan": None, "entry": mark.when, "either": When("")}[reading]
 
 
 def _beside_a_firm_date(reaches: list[_Reach], entries: _Entries, firm: When) -> list[_Reach]:

@@ -42,9 +42,11 @@ _FIGURES = r"\d\d?(?!\d)|(?:19|20|１９|２０)\d\d|1\d{9}"
 _LEAD_OF_DATE = re.compile(rf"{_LEAD}(?={_FIGURES}|{MONTH_NAME}|[一二三四五六七八九十][〇零○一二九月])", re.IGNORECASE)
 _VAGUELY_LATER = (
     rf"(?:{_MARKS})*+(?:(?:{_UPDATE_WORD})\W++(?:\w++ ){{0,3}}(?:years?|months) later[*_]*[):]"
-    rf"|(?:\w++ ){{1,2}}years? later[*_]*:"
-    r"|[\d一两二三四五六七八九十几多半]{1,3} ?(?:年|个月)后的?(?:补记|补充|更新|追记|后记)\W)"
+    rf"|(?:(?:{_UPDATE_WORD})\W++)?(?:\w++ ){{0,3}}(?:years?|months?|decades?) (?:later|on)(?:[*_.…]*$|[*_]*:| \()"
+    r"|(?:(?:补记|后记|写[在于])\W?)?[\d一两二三四五六七八九十几多半]{1,3} ?(?:年|个月)[以之]?后"
+    r"(?:的?(?:补记|补充|更新|追记|后记|再看|回[头过]?看|重读)(?:\W|$)|\W*$))"
 )
+_APPOINTMENT = r"(?i)\bat \d\d? ?[ap]m\b"  # No clock stamps an entry with a bare hour.
 _EARLY_FIGURE = re.compile(r"[^0-9０-９年月\n]*+[0-9０-９年月]")
 _LABEL_REACH = 60
 
@@ -75,7 +77,7 @@ _ENDING = (
 )
 _MAY_END_IN_A_DAY = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d[^(（]*$")
 
-_ENTRY_WORD = r"date|entry|log|journal|diary|notes?|meeting|memo|day \d+|\w+ ?@|日记|日期|写于|于"
+_ENTRY_WORD = r"date|entry|log|journal|diary|notes?|meeting|memo|day \d+|(?:page )?\w+ ?@|日记|日期|写于|于"
 _BEFORE_HEADING_DATE = re.compile(rf"(?:[\W_]|{WEEKDAY}|{_ENTRY_WORD}|{_UPDATE_WORD})*+", re.IGNORECASE)
 _SET_OFF_IN_HEADING = re.compile(r"(?:--|[—–|·(]| -|, on) ?\[*$")
 _FIGURE = re.compile(r"[\d年]")
@@ -97,8 +99,13 @@ def may_be_label(text: str, start: int, end: int) -> bool:
     return bool(_LEAD_OF_DATE.match(text, start, end) or "[[" in head or MAY_BE_RARE.search(head))
 
 
+def is_vaguely_later(heading: str) -> bool:
+    """Such as "Five years later"."""
+    return _may_be_vague(heading) and bool(re.match(_VAGUELY_LATER, heading, re.IGNORECASE))
+
+
 def _may_be_vague(line: str) -> bool:
-    return " later" in line or "后" in line
+    return " later" in line or "后" in line or " Later" in line or "ears on" in line
 
 
 class Labels:
@@ -127,7 +134,9 @@ class Labels:
             kind = "opening"
         else:
             return None
-        return Label(self._dates.settled(found[0]), kind, is_named)
+        when = self._dates.settled(found[0])
+        is_ahead = self._is_firm and self._written and when.date > self._written.date
+        return None if is_ahead and not is_named and re.search(_APPOINTMENT, rest) else Label(when, kind, is_named)
 
     def of_field(self, text: str) -> When | None:
         """An inline field, such as `[date:: 2021-03-04]`, or a stamp after the last sentence."""
@@ -149,10 +158,14 @@ class Labels:
             before, after = heading[: found.start()], heading[found.end() :]
             if WEEK_OF.fullmatch(before) and (first := self._dates.settled(found).date):
                 return None, When(first, "week")
-            is_set_off = _SET_OFF_IN_HEADING.search(before) and _NOTHING_MORE.fullmatch(after)
+            is_set_off = _SET_OFF_IN_HEADING.search(before) and (
+                _NOTHING_MORE.fullmatch(after) or re.match(_UPDATE_AFTER, after, re.IGNORECASE)
+            )
             return self._dates.settled(found) if is_set_off or _BEFORE_HEADING_DATE.fullmatch(before) else None, None
         if period := named_period(heading, within):
             return None, period
+        if is_vaguely_later(heading):
+            return None, None  # That depends on whether it is the note's title.
         if label := self.of_line(f"{heading}:" if heading.isdecimal() else heading, within):
             return label.when, None
         return weekday_within(heading, within) if within and within.precision == "week" else None, None

@@ -40,6 +40,7 @@ class NoteDate(NamedTuple):
     source: DateSource | None = None
     is_firm: bool = False  # The writer chose it. `created` is often the day of an import.
     within: When | None = None  # The period that gives a year or a month to the days in the text.
+    is_daily: bool = False  # It is named for its day or its period, and for nothing else.
 
 
 def _names_a_period(value: str) -> bool:

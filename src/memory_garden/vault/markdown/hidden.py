@@ -35,7 +35,11 @@ _INSERTED_UPDATE = re.compile(
     r"[.!?。！？](?= ?[*_(\[（【]{0,4}(?:(?:Update|UPDATE|Edit|EDIT|Addendum|补记|更新)\W{1,4}(?:[A-Z][a-z]+ )?\d"
     r"|\d{4}[-\d./年月日 ]{0,9}(?:补记|更新|补充)[:：*]))"
 )
-_SIGNS_OF_UPDATE = ("Update", "UPDATE", "Edit", "EDIT", "Addendum", "补", "新")
+_SIGNS_OF_UPDATE = (
+    re.compile(r"U(?:pdate|PDATE)\W{1,4}(?:[A-Z][a-z]+ )?\d"),
+    re.compile(r"E(?:dit|DIT)\W{1,4}(?:[A-Z][a-z]+ )?\d"),
+    *map(re.compile, ("Addendum", "补", "更新")),
+)
 _SIGNS_OF_BOOKKEEPING = re.compile(r":(?:: | <\d)")
 _CLOSERS = {
     "%%": "%%",
@@ -77,7 +81,7 @@ class _Finder:
     def find(self, code: Spans) -> Hidden:
         text = self._text
         patterns = [opener for sign, opener in _OPENERS if sign in text]
-        if any(sign in text for sign in _SIGNS_OF_UPDATE):
+        if any(sign.search(text) for sign in _SIGNS_OF_UPDATE):
             patterns.append(_INSERTED_UPDATE)
         if _SIGNS_OF_BOOKKEEPING.search(text):
             patterns.append(_BOOKKEEPING)

@@ -6,11 +6,13 @@ from bisect import bisect_right
 from memory_garden.support.language import tr
 from memory_garden.vault.authorship import highlights, whole_note
 from memory_garden.vault.authorship.attribution import mark_attributed
+from memory_garden.vault.authorship.prompts import return_answered_prompts
 from memory_garden.vault.authorship.turns import Turns
 from memory_garden.vault.authorship.voices import OWN, links_to_a_chat
 from memory_garden.vault.conventions import Conventions, is_under
 from memory_garden.vault.dates.note_date import NoteDate, note_date
 from memory_garden.vault.dates.path_dates import is_only_a_date
+from memory_garden.vault.dates.retrospects import date_recollections
 from memory_garden.vault.dates.spellings import DateReader
 from memory_garden.vault.errors import NotANote
 from memory_garden.vault.exclusions import drawing
@@ -39,11 +41,14 @@ def parse_note(path: str, text: str, conventions: Conventions) -> ParsedNote:
 
     dates = DateReader(conventions.date_order, text)
     dated = note_date(path, frontmatter, conventions, dates)
+    name = path.rpartition("/")[2].rsplit(".", 1)[0]
+    title = next(iter(frontmatter.values("title", "标题")), None) or name
+    is_journal = dated.is_firm and is_only_a_date(name, dates)
+    dated = dated._replace(is_daily=is_journal)
     event_time = next(filter(None, map(dates.find, frontmatter.values(*_EVENT_KEYS))), None)
     turns = Turns(conventions.owner_names, links_to_a_chat(text[: frontmatter.end + _ABOVE_A_CHAT]))
     drafts, by_a_line, warnings = cut_passages(body, blocks, hidden, dated, dates, turns)
-    name = path.rpartition("/")[2].rsplit(".", 1)[0]
-    is_journal = dated.is_firm and is_only_a_date(name, dates)
+    date_recollections(drafts, dated, name, title)
     if by_a_line and not dated.when:
         dated = NoteDate(by_a_line, "timestamp")
 
@@ -52,9 +57,14 @@ def parse_note(path: str, text: str, conventions: Conventions) -> ParsedNote:
     origin = whole_note.origin(frontmatter, body, conventions.owner_names, is_journal)
     voice = whole_note.note_voice(path, frontmatter, property_tags, origin, conventions)
     exported = highlights.is_export(frontmatter, body, is_journal)
-    highlights.mark_highlights(drafts, name, body, exported, origin.names_author and not is_journal)
+    names_author, about_note = origin.names_author and not is_journal, f"{path}\n{frontmatter.source}"
+    return_answered_prompts(turns.exchanges, about_note, is_journal)
+    highlights.mark_highlights(drafts, name, body, exported, names_author)
+    highlights.mark_cited_pages(drafts, about_note, exported or names_author)
     mark_attributed(drafts, conventions.owner_names)
     voice = voice or _mark_clippings(drafts, [at for tag, at in body_tags if whole_note.is_clipping_tag(tag)])
+    if voice and voice.authorship == "quoted":
+        highlights.mark_readers_section(drafts)
     if voice == whole_note.OTHER_AUTHOR and not conventions.owner_names:
         warnings.append(whole_note.unknown_author_warning())
     if hidden.unclosed_comment is not None:
@@ -71,7 +81,7 @@ def parse_note(path: str, text: str, conventions: Conventions) -> ParsedNote:
         precision=precision,
         event_time=event_time,
         private=is_under(path, conventions.private_folders) or is_marked_private(frontmatter, tags, body, code),
-        title=next(iter(frontmatter.values("title", "标题")), None) or name,
+        title=title,
         tags=tags,
         aliases=references.aliases(frontmatter),
         links=references.links(frontmatter, body, code, hidden.spans),

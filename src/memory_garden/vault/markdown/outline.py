@@ -3,10 +3,12 @@
 import re
 from typing import NamedTuple
 
+from memory_garden.support.periods import last_day
 from memory_garden.text.normal import plain
 from memory_garden.vault.authorship.voices import bare_name, names_ai_answer, names_own_section
-from memory_garden.vault.dates.labels import Labels
+from memory_garden.vault.dates.labels import Labels, is_vaguely_later
 from memory_garden.vault.dates.note_date import NoteDate
+from memory_garden.vault.dates.plans import names_plans
 from memory_garden.vault.parsed import Voice, When
 
 _LONGEST_HEADING = 200
@@ -32,6 +34,7 @@ class Outline:
 
     def enter(self, level: int, written: str) -> Section:
         written = written[: 2 * _LONGEST_HEADING]
+        is_title = level == 1 and len(self.open) == 1
         while self.open[-1].level >= level:
             self.open.pop()
         outer = self.open[-1]
@@ -41,6 +44,11 @@ class Outline:
             period = None  # "March 2021" in a note that has its day is what the note looks back on.
         if period and period.precision != "year" and not self._note.is_firm:
             when = period
+        around = outer.when or (self._note.when if self._note.is_firm else None)
+        if when and around and around.date and when.date > last_day(*around) and names_plans(outer.name):
+            when = None if outer.when or self._note.is_daily else When("")  # "Training plan" may head a log.
+        elif not (when or is_title) and is_vaguely_later(heading):
+            when = When("")
         name = bare_name(heading)
         voice = Voice("ai", "ai_heading") if names_ai_answer(name) else None if names_own_section(name) else outer.voice
         headings, within = (*outer.headings, heading), period or outer.within

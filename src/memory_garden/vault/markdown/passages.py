@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memory_garden.vault.authorship import chat
 from memory_garden.vault.authorship.turns import Turns
-from memory_garden.vault.authorship.voices import BLOCKQUOTE, label_at, names_ai
+from memory_garden.vault.authorship.voices import BLOCKQUOTE, is_remark, label_at, names_ai
 from memory_garden.vault.dates.entries import Divider, Mark, date_entries
 from memory_garden.vault.dates.labels import Label, Labels, may_be_label
 from memory_garden.vault.dates.note_date import NoteDate
@@ -89,8 +89,11 @@ class _Cutter:
         voices, warnings = chat.cast(dict.fromkeys(speaker for _, speaker in self._spoken), self._owner_names)
         for draft, speaker in self._spoken:
             draft.voice = draft.voice or voices[speaker]
-        firm = self._note.when if self._note.is_firm else None
-        when = date_entries(self._drafts, self._marks, self._dividers, firm) if self._marks and self._drafts else None
+        when = (
+            date_entries(self._drafts, self._marks, self._dividers, self._note)
+            if self._marks and self._drafts
+            else None
+        )
         for draft in self._drafts:
             if ("::" in draft.text or draft.text[-1] in _STAMP_ENDS) and (field := self._labels.of_field(draft.text)):
                 draft.when, draft.date_source = field, "timestamp"
@@ -202,18 +205,25 @@ class _Cutter:
         """In the middle of a paragraph, a date is as likely a wrapped sentence, unless a line above had one too."""
         return self._start == self._end or bool(self._marks and self._marks[-1].span[1] == self._piece_end)
 
-    def _mark(self, label: Label, start: int, is_timestamp: bool = False) -> None:
+    def _mark(self, label: Label, start: int, is_timestamp: bool = False, is_spoken: bool = False) -> None:
         self._close()
         block, kind = self._block, "timestamp" if is_timestamp else label.kind
         holders = block.items or ((block.container,) if block.container else ())
         if not (self._hidden.quotations.spans and start in self._hidden.quotations):
-            self._marks.append(Mark(label.when, kind, (start, self._piece_end), holders, self._section.level))
+            self._marks.append(
+                Mark(label.when, kind, (start, self._piece_end), holders, self._section.level, is_spoken)
+            )
 
     def _read_stamp(self, start: int, end: int) -> int | None:
         stamp = chat.stamp_at(self._text, start, end, end < self._block.end, self._owner_names)
         if not stamp or not (stamp.speaker or self._speaker or self._opens_entry()):
             return None
-        self._mark(Label(When(self._dates.find(stamp.day) or ""), "opening"), start, is_timestamp=True)
+        self._mark(
+            Label(When(self._dates.find(stamp.day) or ""), "opening"),
+            start,
+            is_timestamp=True,
+            is_spoken=bool(stamp.speaker),
+        )
         self._speaker = stamp.speaker
         if stamp.speaker and names_ai(stamp.speaker):
             self._answer(stamp.speaker, is_plain=False)
@@ -236,8 +246,12 @@ class _Cutter:
             self._close()
             if is_role and not turns.is_transcript:
                 turns.begin_transcript(self._chat_level())  # Only a chat program writes `role:: assistant`.
+            above = self._drafts[-1].text if self._drafts else ""
             self._answer(
-                name, is_plain=not is_alone and text[start] != "*", until=end if is_field and not is_role else 0
+                name,
+                is_plain=not is_alone and text[start] != "*",
+                until=end if is_field and not is_role else 0,
+                is_remark=bool(self._block.items) and not (is_alone or is_field) and is_remark(text[words:end], above),
             )
             if is_below:
                 turns.claim(self._drafts[-1])
@@ -250,11 +264,11 @@ class _Cutter:
         turns.hear(name if chat.could_be_a_name(name) else "")
         return start
 
-    def _answer(self, name: str, is_plain: bool, until: int = 0) -> None:
+    def _answer(self, name: str, is_plain: bool, until: int = 0, is_remark: bool = False) -> None:
         _, _, _, _, container, items, _ = self._block
         holder = items[-1] if items else container
         container_end = container[1] if container else None
-        self._turns.answer(name, self._chat_level(), holder[1] if holder else until, container_end, is_plain)
+        self._turns.answer(name, self._chat_level(), holder[1] if holder else until, container_end, is_plain, is_remark)
 
     def _close(self) -> None:
         start, end = self._start, self._end
