@@ -96,6 +96,46 @@ def test_a_renamed_folder_is_followed_though_most_of_it_is_new(garden, notes, gi
     assert given(garden) == ["Zoo.md"]
 
 
+@pytest.mark.parametrize("synced_first", [True, False])
+def test_a_folder_is_followed_though_no_sync_saw_a_note_in_it(garden, notes, given, synced_first):
+    if not synced_first:
+        (notes.root / "Therapy").mkdir()
+    garden.configure({"private_folders": "therapy"})
+    if synced_first:
+        (notes.root / "Therapy").mkdir()
+        garden.sync()
+    notes.write("Therapy/a.md", DIARY)
+    notes.move("Therapy", "Sessions")
+    notes.write("Zoo.md", OTHER)
+    assert given(garden) == ["Zoo.md"]
+    notes.write("Trips/b.md", "Two quokkas came.")
+    assert given(garden) == ["Trips/b.md", "Zoo.md"]
+
+
+def test_an_empty_or_mistyped_private_folder_closes_no_other(garden, notes, given):
+    (notes.root / "Therapy").mkdir()
+    garden.configure({"private_folders": "Therapy, Helth"})
+    notes.write("Trips/b.md", OTHER)
+    assert given(garden) == ["Trips/b.md"]
+
+
+@pytest.mark.parametrize("named_first", [True, False])
+@pytest.mark.parametrize("link", ["", "[[{}]]"])
+@pytest.mark.parametrize("sentence", [SECRET[:-1], "I want to leave my husband", "我其实一直没有告诉家里人"])
+def test_a_private_sentence_does_not_leave_as_a_files_name(garden, notes, given, sentence, link, named_first):
+    steps = [
+        (f"{sentence}.md", f"---\ntitle: Zoo\n---\n{OTHER}"),
+        ("a.md", f"#private\n\n{sentence}.\n\n{link.format(sentence)}\n\n- Groceries"),
+    ]
+    for step in steps if named_first else reversed(steps):
+        notes.write(*step)
+        garden.sync()
+    notes.write("Groceries.md", "Leaves for the quokkas.")
+    assert given(garden) == ["Groceries.md"]
+    garden.correct(f"{sentence}.md", private=False)
+    assert f"{sentence}.md" in given(garden)
+
+
 def test_a_copy_can_be_shared_while_the_original_is_not(garden, notes, marked, given):
     notes.write("Copy.md", SECRET)
     garden.sync()

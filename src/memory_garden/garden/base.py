@@ -82,6 +82,9 @@ class GardenBase:
             self._reload()
             if dropped := set(before.private_folders) - set(self.settings.private_folders):
                 self._built.private_folders().forget(dropped)
+            if self.vault and set(self.settings.private_folders) - set(before.private_folders):
+                folders = self._built.private_folders()
+                folders.watch(folders.standing() | self._built.store.private_words.standing_folders())
 
     @property
     def _services(self) -> Services:

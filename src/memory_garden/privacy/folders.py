@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from memory_garden.store import Store
 from memory_garden.support.language import tr
+from memory_garden.text.normal import nfc
 from memory_garden.vault.conventions import folder_prefixes, is_under
 
 
@@ -29,10 +31,21 @@ class PrivateFolders:
 
         `moves` are old paths to new. `before` and `paths` are those of all notes, before the sync and after it.
         """
-        found = {name for prefix in self._all for name in _new_names(prefix, moves, before, paths)}
+        stood = folder_prefixes(self._root, self._store.private_words.standing_folders() - self.standing())
+        lost = [prefix for prefix in self._all if prefix in stood or any(is_under(path, (prefix,)) for path in before)]
+        found = {name for prefix in lost for name in _new_names(prefix, moves, before, paths)}
         renamed = {name for name in found if found.isdisjoint(_folders_above(name))}
         in_use = {name for name in self._set.values() if self._holds_any(name, paths)}
         self._remember(self._store.private_words.folders() | in_use | renamed)
+
+    def standing(self) -> set[str]:
+        """Those that are on disk now, with notes or without."""
+        return {name for name in self.names if any(_is_folder(self._root, prefix) for prefix in self._prefixes(name))}
+
+    def watch(self, standing: set[str]) -> None:
+        """If one of these is gone at the next sync, it may have been filled and renamed."""
+        if standing != self._store.private_words.standing_folders():
+            self._store.private_words.set_standing_folders(standing)
 
     def forget(self, folders: Iterable[str]) -> bool:
         """Whether any of them was private only by being remembered."""
@@ -72,7 +85,7 @@ class PrivateFolders:
 
 def _new_names(prefix: str, moves: Mapping[str, str], before: Collection[str], paths: Collection[str]) -> Iterator[str]:
     """Where an emptied folder went. One that it was only poured into, among other notes, is not it."""
-    if any(is_under(path, (prefix,)) for path in paths) or not any(is_under(path, (prefix,)) for path in before):
+    if any(is_under(path, (prefix,)) for path in paths):
         return
     left = {old: new for old, new in moves.items() if is_under(old, (prefix,))}
     old_folders = {folder for path in before for folder in _folders_above(path)}
@@ -85,6 +98,16 @@ def _new_names(prefix: str, moves: Mapping[str, str], before: Collection[str], p
         inside = [path in tails for path in paths if path.startswith(f"{name}/")]
         if sum(inside) * 2 >= len(inside):
             yield name
+
+
+def _is_folder(root: Path, prefix: str) -> bool:
+    """In any letter case."""
+    for part in prefix.split("/")[:-1]:
+        folders = next(os.walk(root), ("", [], []))[1]
+        if not (name := next((name for name in folders if nfc(name).casefold() == part), None)):
+            return False
+        root /= name
+    return True
 
 
 def _folders_above(path: str) -> list[str]:

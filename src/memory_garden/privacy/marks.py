@@ -14,6 +14,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import compress
 
 from memory_garden.privacy.folders import PrivateFolders
+from memory_garden.privacy.names import privately_named
 from memory_garden.store import Store
 from memory_garden.store.notes import Correction
 from memory_garden.store.private_words import MARKED, OPEN, WITHHELD, Flagged
@@ -49,7 +50,11 @@ class Marks:
         doubtful = self._words.passages_of({*rewritten, *changed_state})
         doubtful += self._words.passages_near(added) if added else []
         doubtful += self._words.withheld_passages() if dropped else []
-        self._flag([passage for passage in set(doubtful) if passage.private != MARKED], unreadable)
+        ids = self._notes.keys() if added else {passage.note_id for passage in doubtful}
+        paths = {id_: self._notes[id_].path for id_ in ids if self._notes[id_].private != MARKED}
+        named = privately_named(self._words, paths)
+        doubtful += self._words.passages_of(named)
+        self._flag([passage for passage in set(doubtful) if passage.private != MARKED], named, unreadable)
         self._words.flag_replaced(None if added or dropped else rewritten)
 
     def _keep_moved_notes_private(self, rewritten: Collection[str]) -> None:
@@ -120,9 +125,9 @@ class Marks:
     def _beside(self, note_id: str, passages: Sequence[str]) -> list[str]:
         return sentences_beside(passages, self._store.notes.latest_text(note_id) or "")
 
-    def _flag(self, passages: Sequence[Flagged], unreadable: set[str]) -> None:
+    def _flag(self, passages: Sequence[Flagged], named: set[str], unreadable: set[str]) -> None:
         flags, repeating = [], set()
-        for passage, repeats in zip(passages, _repeating(self._store, passages), strict=True):
+        for passage, repeats in zip(passages, _repeating(self._store, passages, named), strict=True):
             repeats = repeats and passage.text not in self._corrected(passage.note_id, "false")
             flag = WITHHELD if repeats or passage.note_id in unreadable else OPEN
             flags += [(flag, passage.id)] * (flag != passage.private)
@@ -149,17 +154,21 @@ def share_repeated_words(store: Store, note_id: str) -> None:
     """The user shares a whole note, and so also its passages that repeat words marked elsewhere."""
     passages = store.private_words.passages_of([note_id])
     said = {quote for quote, *said in store.notes.corrections().get(note_id, ()) if said == ["private", "true"]}
-    for passage, repeats in zip(passages, _repeating(store, passages, apart_from=note_id), strict=True):
+    named = privately_named(store.private_words, {note_id: store.private_words.notes()[note_id].path}, note_id)
+    for passage, repeats in zip(passages, _repeating(store, passages, named, apart_from=note_id), strict=True):
         if repeats and passage.text not in said:
             store.notes.correct(note_id, Correction(passage.text, "private", "false"))
 
 
-def _repeating(store: Store, passages: Sequence[Flagged], apart_from: str = "") -> list[bool]:
-    """Whether each holds private words, or stands under a title or a heading that is a private sentence."""
+def _repeating(store: Store, passages: Sequence[Flagged], named: set[str], apart_from: str = "") -> list[bool]:
+    """Whether each holds private words, or stands under a title or a heading that is a private sentence.
+
+    `named` are the ids of the notes whose file names are.
+    """
     above = {about: stated_in(about) for about in {passage.about for passage in passages}}
     texts = [*(passage.text for passage in passages), *filter(None, above.values())]
     private = set(compress(texts, store.private_words.repeated_in(texts, apart_from)))
-    return [passage.text in private or above[passage.about] in private for passage in passages]
+    return [each.text in private or above[each.about] in private or each.note_id in named for each in passages]
 
 
 def _named(paths: Iterable[str]) -> str:

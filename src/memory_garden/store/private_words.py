@@ -18,6 +18,7 @@ MARKED = 1  # By its note's text or folder, or by a correction.
 WITHHELD = 2  # It repeats private words, or its note cannot be read for marks.
 
 _FOLDERS, _UNREADABLE = "private folders", "unreadable notes"  # Facts.
+_STANDING = "private folders on disk"
 _TEXTS_AT_ONCE = 500
 
 
@@ -168,6 +169,13 @@ class PrivateWords:
 
     def set_folders(self, folders: Iterable[str]) -> None:
         self._set_names(_FOLDERS, folders)
+
+    def standing_folders(self) -> set[str]:
+        """The private folders that were on disk when they were set, or at the last sync."""
+        return self._names(_STANDING)
+
+    def set_standing_folders(self, folders: Iterable[str]) -> None:
+        self._set_names(_STANDING, folders)
 
     def unreadable(self) -> set[str]:
         """The ids of the notes that the last sync could not read."""

@@ -31,9 +31,11 @@ def sync(
 ) -> SyncReport:
     def run(git: GitHistory | None) -> SyncReport:
         reader, head = f"{vault.version} history={history} git={git is not None}", git.head if git else ""
+        standing = folders.standing()  # Before the scan, so that no rename falls between the two unseen.
         scan, seen = excluded.hold_back(vault.scan()), store.db.version()
         plan = make_plan(store, scan, reader, head, rehash)
         if plan.idle and plan.unreadable == store.private_words.unreadable():
+            folders.watch(standing)
             return SyncReport(0, 0, 0, 0, plan.unchanged, _skipped(plan))
 
         from memory_garden.privacy.marks import Marks
@@ -46,6 +48,7 @@ def sync(
             marks, update = Marks(store, folders, reporter), Update(store, vault, git, plan, reporter, history)
             counts = update.apply(accept_loss)
             marks.settle(update.rewritten, plan.unreadable)
+            folders.watch(standing)
             relink(store)
             store.set_fact(READER, reader)
             store.set_fact(GIT_HEAD, head)
