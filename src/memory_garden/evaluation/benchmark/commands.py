@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -35,6 +36,7 @@ PARTS = ("sync", "discover", "web", "memory")
 
 
 _SLOW_RUNS, _QUICK_RUNS, _COPIES = 3, 7, 10
+_EARLY_SECONDS = 20
 _CARRIED = ("engine", "pair_budget", "models_source", "llm_base_url", "llm_model", "llm_remote", "llm_concurrency")
 _NEW_NOTE = "I have come to think that a slow morning is worth more than an early start.\n"
 
@@ -119,19 +121,27 @@ class _Bench:
         return _rounded(ratios | {"growth": large["tenfold_init_s"] / (_COPIES * init)} | seconds | large)
 
     def discover(self) -> Figures:
+        """The first run is made in two parts, so that what the first part shows can be counted."""
         home, discover = self._analysed_home, ("discover", "--all", "--json")
-        init, first = self._command(home, "init", str(self._vault), "--json"), self._command(home, *discover)
-        repeat, search = _medians(
+        init = self._command(home, "init", str(self._vault), "--json")
+        unread_home = Path(shutil.copytree(home, self._scratch / "unread"))
+        early, rest = self._command(home, *discover, "--seconds", str(_EARLY_SECONDS)), self._command(home, *discover)
+        questions = iter(pages.ASKED)
+        repeat, search, ask = _medians(
             _SLOW_RUNS,
             lambda: self._command(home, *discover).seconds,
             lambda: self._command(home, "search", pages.QUESTION, "--json").seconds,
+            lambda: self._command(home, "ask", next(questions), "--json").seconds,
         )
+        ask_unread = self._command(unread_home, "ask", pages.ASKED[0], "--json").seconds
         _write(self._vault / "2031-01-01 new.md", _NEW_NOTE.encode())
-        found = json.loads(first.output)
+        found = json.loads(rest.output)
         return _rounded(
             {"engine": found["engine"], "candidates": len(found["candidates"]), "init_with_vectors_s": init.seconds}
-            | {"first_s": first.seconds, "first_peak_mb": first.peak_mb, "repeat_s": repeat}
+            | {"early_s": early.seconds, "early_candidates": len(json.loads(early.output)["candidates"])}
+            | {"first_s": early.seconds + rest.seconds, "first_peak_mb": rest.peak_mb, "repeat_s": repeat}
             | {"after_one_note_s": self._command(home, *discover).seconds, "hybrid_search_s": search}
+            | {"ask_s": ask, "ask_before_extraction_s": ask_unread}
         )
 
     def web(self) -> Figures:

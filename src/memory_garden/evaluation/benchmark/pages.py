@@ -16,6 +16,15 @@ from memory_garden.web.activity import Activity
 from memory_garden.web.server import Server
 
 QUESTION = "how should I divide my time between work and family"
+# Each is asked once, since a second answer could reuse what the judge made of the first.
+ASKED = (
+    "What do I think of working alone?",
+    "How have I felt about advertising?",
+    "What do I think of paying for help?",
+    "How have I felt about long hours?",
+    "What do I think of writing things down?",
+    "How much have I cared about money?",
+)
 
 
 def measure(garden: Garden, repeats: int = 9) -> dict[str, float]:
@@ -42,7 +51,14 @@ def measure(garden: Garden, repeats: int = 9) -> dict[str, float]:
         while server.served.worker.busy:
             time.sleep(0.05)
         pages = _pages(garden).items()
-        return {page: round(median(milliseconds(paths) for _ in range(repeats)), 1) for page, paths in pages}
+        figures = {page: round(median(milliseconds(paths) for _ in range(repeats)), 1) for page, paths in pages}
+    return figures | {"answer": round(median(_answering(garden, question) for question in ASKED[3:]), 1)}
+
+
+def _answering(garden: Garden, question: str) -> float:
+    started = time.perf_counter()
+    garden.ask(question)
+    return (time.perf_counter() - started) * 1000
 
 
 def _pages(garden: Garden) -> dict[str, list[str]]:
