@@ -3,7 +3,8 @@
 import argparse
 import random
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 import torch
@@ -19,11 +20,16 @@ from memory_garden.models.local.catalogue import (
     TAGGER_FILE,
 )
 from training import base, calibrate, judge, subjects, tagger, writers
-from training.tagger import Round
+from training.judge_examples import Sources
 
-ROUNDS = (
-    Round(2e-4, told=190, lookalike=50, prose=170, written=210, paragraph=90, statement=50),
-    Round(1.2e-4, told=160, lookalike=25, mistake=80, prose=190, written=110, paragraph=45, statement=40),
+TAGGER_ROUNDS = (
+    tagger.Round(2e-4, told=190, lookalike=50, prose=170, written=210, paragraph=90, statement=50),
+    tagger.Round(1.2e-4, told=160, lookalike=25, mistake=80, prose=190, written=110, paragraph=45, statement=40),
+    tagger.Round(8e-5, told=45, lookalike=10, prose=110, written=30, paragraph=20, day=120, aside=110, kept=0.5),
+)
+JUDGE_ROUNDS = (
+    judge.Round(5e-4, invented_pair=1700),
+    judge.Round(5e-4, told=290, mistake=290, written=170, diary=50, question=330, real_pair=250, invented_pair=220),
 )
 
 
@@ -31,47 +37,52 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--prose", type=Path, nargs="+", required=True, help="folders that hold the writers' posts")
     parser.add_argument("--out", type=Path, default=base.RUNS / "latest")
-    parser.add_argument("--judge", action="store_true", help="train the judge too, instead of keeping the shipped one")
     options = parser.parse_args()
-    run(writers.load(options.prose), options.out, options.judge)
+    run(writers.load(options.prose), options.out)
 
 
-def run(everyone: Sequence[writers.Writer], out: Path, with_judge: bool) -> None:
-    learnt_from = [writer for writer in everyone if writer.name not in writers.HELD_OUT]
-    folder = None
-    for number, plan in enumerate(ROUNDS, 1):
-        before, folder = folder, out / f"round-{number}"
-        if not (folder / TAGGER_FILE).exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            _seed(number)
-            tagger.train(plan, learnt_from, before, folder)
-    assert folder
-    if not (folder / SUBJECTS_FILE).exists():
-        _seed(0)
-        subjects.train(_models(folder), learnt_from, folder)
-    if with_judge:
-        _seed(0)
-        judge.train(_models(folder), folder)
-    _seed(0)
-    calibrate.train(_models(folder), [writer for writer in everyone if writer.name in writers.HELD_OUT], folder)
+def run(everyone: Sequence[writers.Writer], out: Path) -> None:
+    """The results gather in one folder. It starts with the shipped files, since the models load only as a set."""
+    learnt_from, trained = [writer for writer in everyone if writer.name not in writers.HELD_OUT], out / "trained"
+    if not trained.exists():
+        shutil.copytree(SHIPPED, trained)
+
+    @cache
+    def sources() -> Sources:
+        models = _models(trained)
+        return Sources(models, learnt_from, [line for each in learnt_from for line in calibrate.hits(models, each)])
+
+    for number, before, folder in _unfinished(out, TAGGER_FILE, len(TAGGER_ROUNDS)):
+        tagger.train(TAGGER_ROUNDS[number], learnt_from, before, folder)
+    for _, _, folder in _unfinished(out, SUBJECTS_FILE, 1):
+        subjects.train(_models(trained), learnt_from, folder)
+    for number, before, folder in _unfinished(out, JUDGE_FILE, len(JUDGE_ROUNDS)):
+        judge.train(JUDGE_ROUNDS[number], sources(), before, folder)
+    for _, _, folder in _unfinished(out, CALIBRATION_FILE, 1):
+        calibrate.train(_models(trained), [writer for writer in everyone if writer.name in writers.HELD_OUT], folder)
     for name in (TAGGER_FILE, SUBJECTS_FILE, JUDGE_FILE, CALIBRATION_FILE):
-        shutil.copyfile(folder / name, SHIPPED / name)
+        shutil.copyfile(trained / name, SHIPPED / name)
+
+
+def _unfinished(out: Path, file: str, rounds: int) -> Iterator[tuple[int, Path | None, Path]]:
+    """Each round that has yet to make its `file`: its number, the folder of the round before, and its own."""
+    folders = [out / f"{Path(file).stem}-{number + 1}" for number in range(rounds)]
+    for number, folder in enumerate(folders):
+        if not (folder / file).exists():
+            folder.mkdir(exist_ok=True)
+            random.seed(number + 1)
+            torch.manual_seed(number + 1)
+            yield number, folders[number - 1] if number else None, folder
+    shutil.copyfile(folders[-1] / file, out / "trained" / file)
 
 
 def _models(trained: Path) -> LocalModels:
     """As users run them, in 8 bits."""
     for each in BASES:
         base.files(each)
-    if not (trained / JUDGE_FILE).exists():
-        shutil.copyfile(SHIPPED / JUDGE_FILE, trained / JUDGE_FILE)
     models = LocalModels(trained / "models", str(base.DOWNLOADS), Reporter(), trained)
     models.fetch()
     return models
-
-
-def _seed(number: int) -> None:
-    random.seed(number)
-    torch.manual_seed(number)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from memory_garden.engines.local import judging, marking, matching, points, told
 from memory_garden.engines.local.calibration import Calibration, Logistic, log_odds
 from memory_garden.engines.local.points import Point, Surroundings
 from memory_garden.engines.local.readings import Readings
+from memory_garden.engines.local.rereading import likely_new_views, reread
 from memory_garden.engines.local.tagging import TaggedStatement, tagged
 from memory_garden.engines.protocol import Mark, Section, Topic, View
 from memory_garden.models.local import LocalModels
@@ -30,15 +31,10 @@ from training.marks import Line, marked_lines
 from training.writers import Writer
 
 _SUBJECTS_A_VAULT, _VAULTS_A_LANGUAGE = 50, 2
-# The labels name subjects narrowly, so many pairs that they keep apart are one subject to a reader.
-_NARROW_LABELS = 4
 _LEAST_PROMISE, _PAIRS_READ = 0.04, 800
-_QUESTIONS = (
-    ("What do I think of {}?", "{}", "Has my view of {} changed?"),
-    ("我怎么看{}？", "{}", "我对{}的看法变过吗？"),
-)
 _QUESTIONS_A_VAULT, _SHORTLIST = 40, 30
-_SAME_SIDE = {"reversed": False, "same": True, "deepened": True}
+_QUESTIONS_JUDGED, _ANSWERS_JUDGED = 16, 16
+_PAIRS_A_THREAD = 3
 
 Sample = tuple[Mapping[str, float], bool]
 Read = list[tuple[Section, list[TaggedStatement]]]
@@ -49,7 +45,7 @@ class Vault:
     """Labelled views, oldest first."""
 
     points: list[Point]
-    subjects: list[str]
+    subjects: list[set[str]]  # Each view's. A real one may have none, or several.
     same_side: dict[tuple[int, int], bool]
     questions: dict[str, str]  # By subject.
 
@@ -63,7 +59,7 @@ class _Unsaved:
 
 
 def train(models: LocalModels, writers: Sequence[Writer], out: Path) -> None:
-    read = [read_writer(models, writer) for writer in writers]
+    read = [reread_writer(models, writer) for writer in writers]
     vaults = [real_vault(models, *each) for each in zip(writers, read, strict=True)] + list(invented_vaults(models))
     claims = [sample for each in zip(writers, read, strict=True) for sample in told_samples(*each)]
     readings = Readings(models, _Unsaved(), Reporter())
@@ -74,14 +70,18 @@ def train(models: LocalModels, writers: Sequence[Writer], out: Path) -> None:
     chosen = random.sample(worth, min(len(worth), _PAIRS_READ))
     judged = zip(chosen, readings.of([pair for pair, _ in chosen]), strict=True)
     same_subject = fitted(
-        "same_subject", [({**s, "related": log_odds(r.related)}, same) for (_, (s, same)), r in judged], _NARROW_LABELS
+        "same_subject", [({**s, "related": log_odds(r.related)}, same) for (_, (s, same)), r in judged]
     )
+    asked_about = fitted("asked_about", [sample for vault in vaults for sample in question_samples(models, vault)])
     calibration = Calibration(
         told=fitted("told", claims),
         promising=promising,
         same_subject=same_subject,
         reversed=fitted("reversed", [sample for vault in vaults for sample in side_samples(vault, readings)]),
-        asked_about=fitted("asked_about", [sample for vault in vaults for sample in question_samples(models, vault)]),
+        asked_about=asked_about,
+        answers=fitted(
+            "answers", [sample for vault in vaults for sample in answer_samples(models, vault, asked_about)]
+        ),
     )
     (out / CALIBRATION_FILE).write_text(json.dumps(asdict(calibration), indent=1) + "\n", encoding="utf-8")
 
@@ -89,6 +89,17 @@ def train(models: LocalModels, writers: Sequence[Writer], out: Path) -> None:
 def read_writer(models: LocalModels, writer: Writer) -> Read:
     sections = [section for whole in writer.sections for section in sections_of(whole.passages)]
     return list(zip(sections, tagged(models, sections), strict=True))
+
+
+def reread_writer(models: LocalModels, writer: Writer) -> Read:
+    sections, first = zip(*read_writer(models, writer), strict=True)
+    return list(zip(sections, reread(models, sections, first), strict=True))
+
+
+def hits(models: LocalModels, writer: Writer) -> Iterator[Line]:
+    """What the tagger would have the judge read, in the posts that were labelled whole."""
+    for _, statements, lines in labelled(writer, read_writer(models, writer)):
+        yield from (lines[i] for i in likely_new_views(statements) if writer.place[lines[i]][0].read)
 
 
 def labelled(writer: Writer, read: Read) -> Iterator[tuple[Section, list[TaggedStatement], list[Line]]]:
@@ -124,12 +135,13 @@ def real_vault(models: LocalModels, writer: Writer, read: Read) -> Vault:
     ]
     found.sort(key=lambda each: each[0].order)
     rows = {line: row for row, (*_, line) in enumerate(found)}
-    subjects = [next(mark.subject for mark in line.marks if mark.kind == "view") for line in rows]
-    sides = {
-        (min(rows[a], rows[b]), max(rows[a], rows[b])): _SAME_SIDE[r] for a, b, r in writer.pairs if r in _SAME_SIDE
-    }
-    recurring = sorted({subject for subject in subjects if subjects.count(subject) > 1})
-    questions = {subject: random.choice(_QUESTIONS[not subject.isascii()]).format(subject) for subject in recurring}
+    subjects = [{thread.name for thread in writer.threads if line in thread.lines} for line in rows]
+    sides = {}
+    for thread in writer.threads:
+        side = {rows[line]: line in thread.a for line in (*thread.a, *thread.b) if line in rows}
+        apart = [(i, j) for i, j in combinations(sorted(side), 2) if found[j][0].may_follow(found[i][0])]
+        sides |= {(i, j): side[i] == side[j] for i, j in random.sample(apart, min(len(apart), _PAIRS_A_THREAD))}
+    questions = {thread.name: random.choice([thread.name, *thread.questions]) for thread in writer.threads}
     return Vault(_points(models, [each[:3] for each in found]), subjects, sides, questions)
 
 
@@ -154,17 +166,15 @@ def invented_vaults(models: LocalModels) -> Iterator[Vault]:
                 if names[i] == names[j]
             }
             questions = {s.name: next(iter(s.of("question")), s.name) for s in chosen}
-            yield Vault(_points(models, found), names, sides, questions)
+            yield Vault(_points(models, found), [{name} for name in names], sides, questions)
 
 
 def near_pairs(vault: Vault) -> Iterator[tuple[tuple[Point, Point], Sample]]:
     around = Surroundings(vault.points)
     for one, other in around.near_pairs():
         pair = vault.points[one], vault.points[other]
-        yield (
-            pair,
-            (around.signals(*pair), vault.subjects[one] == vault.subjects[other] or (one, other) in vault.same_side),
-        )
+        if vault.subjects[one] or vault.subjects[other]:
+            yield pair, (around.signals(*pair), bool(vault.subjects[one] & vault.subjects[other]))
 
 
 def side_samples(vault: Vault, readings: Readings) -> Iterator[Sample]:
@@ -179,14 +189,25 @@ def question_samples(models: LocalModels, vault: Vault) -> Iterator[Sample]:
     around = Surroundings(vault.points)
     for subject, question in zip(asked, points.of_texts(models, [vault.questions[s] for s in asked]), strict=True):
         samples = zip(matching.question_signals(question, around), vault.subjects, strict=True)
-        for signals, its_subject in sorted(samples, key=lambda each: -each[0]["setting"])[:_SHORTLIST]:
-            yield signals, its_subject == subject
+        for signals, its_subjects in sorted(samples, key=lambda each: -each[0]["setting"])[:_SHORTLIST]:
+            yield signals, subject in its_subjects
 
 
-def fitted(name: str, samples: Sequence[Sample], true_weight: float = 1) -> Logistic:
+def answer_samples(models: LocalModels, vault: Vault, asked_about: Logistic) -> Iterator[Sample]:
+    asked = random.sample(sorted(vault.questions), min(len(vault.questions), _QUESTIONS_JUDGED))
+    around = Surroundings(vault.points)
+    for subject, question in zip(asked, points.of_texts(models, [vault.questions[s] for s in asked]), strict=True):
+        chances = list(map(asked_about, matching.question_signals(question, around)))
+        rows = sorted(range(len(chances)), key=lambda row: -chances[row])[:_ANSWERS_JUDGED]
+        views, before = [vault.points[row] for row in rows], [chances[row] for row in rows]
+        for row, signals in zip(rows, matching.judged_signals(models, question.text, views, before), strict=True):
+            yield signals, subject in vault.subjects[row]
+
+
+def fitted(name: str, samples: Sequence[Sample]) -> Logistic:
     names = list(samples[0][0])
     table, truth = np.array([[signals[n] for n in names] for signals, _ in samples]), [true for _, true in samples]
-    model = LogisticRegression(C=10, class_weight={True: true_weight}, max_iter=1000).fit(table, truth)
+    model = LogisticRegression(C=10, max_iter=1000).fit(table, truth)
     scores = model.decision_function(table)
     print(
         f"{name}: {sum(truth)} of {len(truth)} true, AUC {roc_auc_score(truth, scores):.2f}, "

@@ -33,8 +33,8 @@ def subjects(held_out: bool) -> list[Subject]:
 
 
 @cache
-def paragraphs() -> list[str]:
-    return [row["text"] for row in _rows("prose")]
+def paragraphs(folder: str) -> list[str]:
+    return [row["text"] for row in _rows(folder)]
 
 
 @cache

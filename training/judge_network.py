@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from memory_garden.models.local import deberta
-from memory_garden.models.local.catalogue import ATTENTION_HEADS, DEBERTA, JUDGE, JUDGE_FILE, RELATIONS
+from memory_garden.models.local.catalogue import ATTENTION_HEADS, DEBERTA, JUDGE, JUDGE_FILE, RELATIONS, TELLING
 from memory_garden.models.local.weights import Checkpoint
 from training import base
 
@@ -19,7 +19,7 @@ _FIRST_HEAD = [[0, 1, 0], [1, 0, 0], [0.6, 0.4, 0], [0, 0, 1], [0.3, 0.4, 0.3], 
 
 
 class Judge(nn.Module):
-    """Only the adapters and the head are parameters, so `state_dict` is what ships."""
+    """Only the adapters and the heads are parameters, so `state_dict` is what ships."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,9 +41,12 @@ class Judge(nn.Module):
         self.head.weight.data = (
             0.5 * torch.tensor(_FIRST_HEAD) @ torch.from_numpy(self.checkpoint.read("classifier.weight"))
         )
+        self.telling = nn.Linear(deberta.WIDTH, len(TELLING))
+        nn.init.zeros_(self.telling.weight)
+        nn.init.constant_(self.telling.bias, -1.5)
 
-    def forward(self, rows: Sequence[Sequence[int]]) -> Tensor:
-        return self.head(functional.gelu(self.pooler(self.states(rows)[:, 0]), approximate="tanh"))
+    def relations(self, states: Tensor) -> Tensor:
+        return self.head(functional.gelu(self.pooler(states[:, 0]), approximate="tanh"))
 
     def states(self, batch: Sequence[Sequence[int]]) -> Tensor:
         length = max(map(len, batch))
@@ -62,6 +65,10 @@ class Judge(nn.Module):
     def save(self, folder: Path) -> None:
         tensors = {_shipped_name(name): values.half().contiguous() for name, values in self.state_dict().items()}
         save_file(tensors, folder / JUDGE_FILE)
+
+    def load(self, folder: Path) -> None:
+        saved = load_file(folder / JUDGE_FILE)
+        self.load_state_dict({name: saved.get(_shipped_name(name), own) for name, own in self.state_dict().items()})
 
     def _attention(self, layer: int, state: Tensor, padding: Tensor) -> Tensor:
         rows, length, _ = state.shape

@@ -35,6 +35,9 @@ class Round(NamedTuple):
     written: int = 0
     paragraph: int = 0
     statement: int = 0
+    day: int = 0
+    aside: int = 0
+    kept: float = 1.0  # The share of this round's change that ships, so that what earlier rounds learnt is not lost.
 
 
 def train(plan: Round, writers: Sequence[Writer], start: Path | None, out: Path) -> None:
@@ -68,6 +71,9 @@ def train(plan: Round, writers: Sequence[Writer], start: Path | None, out: Path)
             means = " ".join(f"{n} {v:.3f}" for n, v in zip(TAGS, torch.stack(losses).mean(0), strict=True))
             print(f"{out.name} {step}/{len(batches)} {time.monotonic() - began:.0f} s: {means}", flush=True)
             losses = []
+    if start:
+        before = torch.load(start / saved.name)["model"]
+        model.load_state_dict({name: before[name].lerp(now, plan.kept) for name, now in model.state_dict().items()})
     model.export(out / TAGGER_FILE)
 
 

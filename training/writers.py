@@ -20,7 +20,8 @@ from training.marks import UNKNOWN, Line, Mark, lines_of
 # Never trained on: the calibration and the constants are chosen on these.
 HELD_OUT = ("en-benbalter", "en-matthiask", "zh-jimmylv", "zh-tobyqin")
 
-_SURENESS = {1: 0.3, 2: 0.8, 3: 1.0}  # By a told change's grade.
+# By a told change's grade: about the share that a second, stricter labelling also took for a change.
+_SURENESS = {1: 0.25, 2: 0.6, 3: 1.0}
 _FAVOURS = {"+": 1.0, "-": 0.0, "0": UNKNOWN}
 
 
@@ -37,11 +38,28 @@ class Section:
 
 
 @dataclass(eq=False)
+class Thread:
+    """Every view on one subject. `a` and `b` take opposite sides, `on` takes neither, and `near` only looks related."""
+
+    name: str
+    questions: list[str]
+    a: list[Line]
+    b: list[Line]
+    on: list[Line]
+    near: list[Line]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [*self.a, *self.b, *self.on]
+
+
+@dataclass(eq=False)
 class Writer:
     name: str
     sections: list[Section]
     pairs: list[tuple[Line, Line, str]]
     place: dict[Line, tuple[Section, int]]
+    threads: list[Thread]
 
 
 def load(folders: Sequence[Path]) -> list[Writer]:
@@ -62,7 +80,15 @@ def _writer(labels: Path, by_hash: Mapping[str, Path]) -> Writer:
         for first, start, second, other_start, relation in source["pairs"]
         if (first, start) in views and (second, other_start) in views
     ]
-    return Writer(labels.stem, sections, pairs, place)
+    starts = {(section.note, line.span[0]): line for line, (section, _) in place.items()}
+    names = [note["name"] for note in notes]
+
+    def lines(places: Sequence[Sequence[int]]) -> list[Line]:
+        return [starts[names[post], start] for post, start in places if (names[post], start) in starts]
+
+    rows = map(json.loads, (DATA / "threads" / labels.name).read_text(encoding="utf-8").splitlines())
+    threads = [Thread(t["name"], t["questions"], *(lines(t[key]) for key in ("a", "b", "on", "near"))) for t in rows]
+    return Writer(labels.stem, sections, pairs, place, [thread for thread in threads if thread.lines])
 
 
 def _sections(labels: Mapping[str, Any], path: Path) -> Iterator[Section]:

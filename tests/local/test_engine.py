@@ -151,3 +151,23 @@ def test_a_topic_is_named_after_what_its_views_only_point_at(engine):
     ]
     [topic] = engine.group(found)
     assert "书法" in topic.name
+
+
+@pytest.mark.parametrize(
+    ("before", "view", "after"),
+    [
+        ("Bus was late again. ", "I hate tea.", " Bought bread and two lemons."),
+        ("Fixed the bike and called the bank. ", "Never lend a book you want back.", " Pasta, then bed."),
+        ("早上去交了电费，", "借出去的书就别指望还", "，下午修了自行车。"),
+    ],
+)
+def test_a_view_is_found_among_the_days_events(engine, before, view, after):
+    text = before + view + after
+    [marks] = engine.extract([[Passage(1, "N", "a.md", 1, text, digest(text), "2020-01-01", "path", "own")]])
+    assert [view in text[slice(*mark.span)] for mark in marks] == [True]
+
+
+def test_a_second_look_tells_an_answer_from_its_neighbour(engine, views):
+    sailing, scales = (next(view for view in views if word in view.quote) for word in ("Sailing", "scales"))
+    on, off = engine.reconsider("How have I felt about boats?", [sailing, scales], [0.3, 0.3])
+    assert on > 0.3 > off

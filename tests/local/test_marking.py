@@ -1,5 +1,6 @@
 """From tags to quotes. The tags are given, so these need no model."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,7 +12,7 @@ from memory_garden.models.local.catalogue import TAGS
 from memory_garden.models.local.heads import Tagged
 from memory_garden.records import LONGEST_QUOTE, Passage
 
-BY_THE_NEW_TAG = Calibration(*[Logistic(0, {"new": 1})] * 5)
+BY_THE_NEW_TAG = Calibration(*[Logistic(0, {"new": 1})] * 6)
 
 
 def marks(paragraphs, *tags, past=()):
@@ -86,9 +87,21 @@ def test_statements_are_in_order_and_short_enough_to_quote(pieces):
     assert edges == sorted(edges)
 
 
-def test_a_plain_liking_is_a_view_even_where_the_tagger_sees_only_events():
-    assert marks(["I hate tea. Bought bread.", "我讨厌喝茶。买了面包。"], "", "", "", "") == [
-        "I hate tea.",
-        "我讨厌喝茶。",
-    ]
-    assert marks(["Mira says she loves tea. I used to hate tea."], "", "") == []
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [
+        ("According to Ines, a paper map is the only honest guide.", False),
+        ("He insists that a paper map is the only honest guide.", False),
+        ("照老周的说法，纸质地图才是最可靠的向导。", False),
+        ("She says that maps are clutter, and I think they are a joy.", True),
+        ("According to my own experience, a paper map is the only honest guide.", True),
+        ("用我的话说，纸质地图才是最可靠的向导。", True),
+    ],
+)
+def test_a_view_that_is_put_in_anothers_mouth_is_not_marked(text, own):
+    assert bool(marks([text], "view")) == own
+
+
+def test_a_new_view_that_breaks_off_is_quoted_to_its_end():
+    first, second = "后来我才明白" + "地图比手机可靠得多" * 5 + "，", "它不用充电也不怕没有信号" * 4 + "。"
+    assert marks([first + second], "new told", "") == [(None, first + second)]

@@ -137,6 +137,9 @@ class Engine(Extractor, Protocol):
     def match(self, subject: str, views: Sequence[View]) -> Sequence[float]:
         """From 0 to 1, how surely each view is about a subject or question."""
 
+    def reconsider(self, subject: str, views: Sequence[View], chances: Sequence[float]) -> Sequence[float]:
+        """A dearer look at the few likeliest views: better `chances` that each is about the subject."""
+
     def agreement(self, statement: str, texts: Sequence[str]) -> Sequence[float]:
         """From -1 (the text opposes the statement) through 0 (unrelated) to 1 (it agrees)."""
 

@@ -58,7 +58,9 @@ class Context:
         """The author's own sentences on a subject, the closest first, and one from each passage."""
         found = self.search.find(keywords(subject), _PASSAGES_SEARCHED, self._scope(since, until), "blend")
         best: dict[int, Evidence] = {}
-        for entry in Record.of(weighed(subject, sentences_on(subject, found), found, self.engine)).mentions:
+        for entry in Record.of(
+            weighed(subject, sentences_on(subject, found), found, self.engine, _MOST_WEIGHED)
+        ).mentions:
             if entry.match >= _ON_THE_SUBJECT:
                 best.setdefault(entry.view.passage.id, entry.view.evidence)
         return list(best.values())

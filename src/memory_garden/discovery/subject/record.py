@@ -22,12 +22,12 @@ from memory_garden.text.sentences import Span, sentence_spans
 from memory_garden.text.terms import content_words, terms
 
 # A logistic model of whether a quote is on the subject, fitted on labelled questions.
-_BIAS, _MATCH, _PASSAGE_RANK, _SECTION_RANK, _STRENGTH, _TOLD = 0.17, 0.47, -0.64, -0.41, 1.26, 0.27
+_BIAS, _MATCH, _PASSAGE_RANK, _SECTION_RANK, _STRENGTH, _TOLD = -1.0, 0.55, -0.5, -0.28, 2.2, 0.25
 _LAST_RANK, _UNMARKED_STRENGTH = 200, 0.25
 _SURELY_NOT = 0.005
 
 # What `Engine.match` must give for the subject to have been written about: perhaps, or surely.
-_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_VIEWS = 0.11, 0.29, 0.4
+_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_VIEWS = 0.12, 0.4, 0.62
 _LEAST_RELEVANCE, _LEAST_CLOSENESS = 0.045, 0.1
 _FAIR_MENTION = 0.12
 _HAS_A_SAY = 0.4
@@ -78,8 +78,10 @@ class Record:
         return replace(self, entries=tuple(e for e in self.entries if is_within(e.view.date, since, until)))
 
     def relevance_of(self, quote: Evidence) -> float:
-        alike = (e for e in self.entries if e.view.passage.note_id == quote.note_id and _holds(e.view, quote))
-        return max((entry.relevance for entry in alike), default=0.0)
+        return max((entry.relevance for entry in self._holding(quote)), default=0.0)
+
+    def match_of(self, quote: Evidence) -> float:
+        return max((entry.match for entry in self._holding(quote)), default=0.0)
 
     def closest(self) -> list[Evidence]:
         """Those that are close enough to speak for or against a view of the subject, in the order of `spread`."""
@@ -99,9 +101,12 @@ class Record:
                 break
         return quotes[:limit]
 
+    def _holding(self, quote: Evidence) -> Iterator[Entry]:
+        return (e for e in self.entries if e.view.passage.note_id == quote.note_id and _holds(e.view, quote))
 
-def weighed(subject: str, views: Sequence[View], found: Sequence[Passage], engine: Engine) -> list[Entry]:
-    """`found` is what a search for the subject gave, best first."""
+
+def weighed(subject: str, views: Sequence[View], found: Sequence[Passage], engine: Engine, closely: int) -> list[Entry]:
+    """`found` is what a search for the subject gave, best first. Only the likeliest few are looked at `closely`."""
     ranks = {passage.id: rank for rank, passage in enumerate(found)}
     sections = {_section(passage): rank for rank, passage in reversed(list(enumerate(found)))}
 
@@ -117,7 +122,10 @@ def weighed(subject: str, views: Sequence[View], found: Sequence[Passage], engin
         )
         return Entry(view, match, odds / (1 + odds))
 
-    return list(map(entry, views, engine.match(subject, views))) if views else []
+    entries = sorted(map(entry, views, engine.match(subject, views) if views else ()), key=lambda e: -e.relevance)
+    likeliest = [each.view for each in entries[:closely]]
+    matches = engine.reconsider(subject, likeliest, [each.match for each in entries[:closely]])
+    return [*map(entry, likeliest, matches), *entries[closely:]]
 
 
 def worth_weighing(subject: str, views: Iterable[View], found: Sequence[Passage]) -> list[View]:

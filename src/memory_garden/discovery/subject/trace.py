@@ -20,14 +20,14 @@ from memory_garden.text.terms import terms
 
 Pair = tuple[Evidence, Evidence]
 
-_VIEWS_JUDGED = 12
+_VIEWS_REREAD, _VIEWS_JUDGED = 32, 12
 # Shares of the best relevance, which the two ends must reach for a change to be on the subject and not beside it.
-_CLOSE, _OTHER_END = 0.55, 0.1
-# The relevance that a change within one note needs, if an offline engine found it, and if a stronger reader did.
-_RELEVANT, _RELEVANT_IF_READ = 0.48, 0.35
-_FEW_VIEWS, _BEYOND_DOUBT = 4, 0.8
+_CLOSE, _OTHER_END = 0.4, 0.05
+_LIKELY = 0.24  # The least chance that a change is both real and on the subject.
+_FEW_VIEWS = 2
+_CLOSEST, _DOUBT = 0.7, 0.5  # For a view that held: shares of the best relevance, and of the threshold.
 _TOLD_LENIENCY = 0.6  # With the subject named, few told changes are tried, so few are high by chance.
-_SURE_PAIR = 0.5
+_SURE_PAIR, _SUREST_NEEDED = 0.3, 0.6
 _STEADY_LENIENCY = 0.9
 _NAMED = 0.7  # The relevance of a view in a topic that has the subject for its name.
 _OUTWEIGHED = 0.7  # A pair must reach this share of the confidence that the view held.
@@ -73,8 +73,8 @@ class Trace:
     @property
     def held(self) -> Pair | None:
         """Two views that say the same, years apart, with no sign of a change and no close view outside them."""
-        close = [entry.view.date for entry in self.record.views if entry.relevance >= _CLOSE * self.record.best]
-        doubt = self.engine.threshold / 2
+        close = [entry.view.date for entry in self.record.views if entry.relevance >= _CLOSEST * self.record.best]
+        doubt = _DOUBT * self.engine.threshold
         if not self.record.sure or any(j.relation in CHANGES and j.confidence >= doubt for j in self._judgements):
             return None
         return self._best(
@@ -107,26 +107,27 @@ class Trace:
         """Judging is the costly step, and is spared where `discover` has the answer."""
         if not (timeline := self.record.spread(_VIEWS_JUDGED)) or any(topic.changes for topic in self._known):
             return []
-        matches = [min(1.0, entry.relevance / self.record.best) for entry in timeline]
+        matches = [entry.match for entry in timeline]
         return self.engine.judge([Topic(self.subject, tuple(entry.view for entry in timeline), matches=matches)])[0]
 
     def _own_changes(self) -> tuple[Change, ...]:
         steady = (j.confidence for j in self._judgements if j.relation in (*_STEADY, "contextual_stance"))
-        sure = max(self.engine.threshold, _SURE_PAIR, _OUTWEIGHED * max(steady, default=0.0))
+        # The more views a subject has, the more of their pairs look like a change by chance.
+        rivals = max(1, sum(entry.relevance >= _CLOSE * self.record.best for entry in self.record.views) / _FEW_VIEWS)
+        sure = max(
+            self.engine.threshold, min(_SURE_PAIR * rivals, _SUREST_NEEDED), _OUTWEIGHED * max(steady, default=0.0)
+        )
         told = [j for j in self._judgements if j.earlier == j.later]
         found = changes_among(told, _TOLD_LENIENCY * self.engine.threshold) + changes_among(self._judgements, sure)
         return tuple(replace(each, reader=self.engine.name) for each in found if self._is_on_the_subject(each))
 
     def _is_on_the_subject(self, change: Change) -> bool:
-        """Two notes that are both in the record vouch for each other. One alone has to be clearly relevant."""
-        ends = self._relevance(change)
-        if not self.record.sure or max(ends) < _CLOSE * self.record.best:
+        """One end may be oblique, if the other is clearly on it."""
+        ends, best = self._relevance(change), self.record.best
+        in_one_note = change.earlier.note_id == change.later.note_id
+        if not self.record.sure or max(ends) < _CLOSE * best or not (in_one_note or min(ends) >= _OTHER_END * best):
             return False
-        if change.earlier.note_id != change.later.note_id and min(ends) >= _OTHER_END * self.record.best:
-            return True
-        vouched_for = bool(change.rank) or change.signal != "snapshot_pair"
-        has_no_rival = len(self.record.views) <= _FEW_VIEWS and change.confidence >= _BEYOND_DOUBT
-        return vouched_for and (has_no_rival or max(ends) >= (_RELEVANT_IF_READ if change.rank else _RELEVANT))
+        return change.confidence * max(map(self.record.match_of, (change.earlier, change.later))) >= _LIKELY
 
     def _fit(self, change: Change) -> float:
         return max(self._relevance(change)) * math.sqrt(change.confidence)
@@ -155,7 +156,7 @@ def record_of(
     holders = Holders(named)
     in_topic = dict.fromkeys(view for view in views if named and holders.of(view.evidence))
     near = [view for view in worth_weighing(subject, views, found) if view not in in_topic]
-    entries = weighed(subject, [*near, *sentences_on(subject, found, [*near, *in_topic])], found, engine)
+    entries = weighed(subject, [*near, *sentences_on(subject, found, [*near, *in_topic])], found, engine, _VIEWS_REREAD)
     return Record.of([*entries, *(Entry(view, 1.0, _NAMED) for view in in_topic)])
 
 

@@ -1,7 +1,8 @@
 """The default engine: small multilingual models on this machine.
 
 A tagger reads each section once, and marks the views and the changes that the author tells of. An encoder puts views on
-one subject together, and a judge reads the few pairs that could be shown. Calibration turns the signals into chances.
+one subject together. A larger judge reads only the few told changes, pairs and answers that could be shown.
+Calibration turns the signals into chances.
 The steps are imported when they are needed, so that NumPy loads only when there is work.
 """
 
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from memory_garden.engines.local.readings import Readings
 
 # Raise these when the code of a stage changes its results. New weights change the versions by themselves.
-_EXTRACTION, _JUDGING = 5, 4
+_EXTRACTION, _JUDGING = 6, 5
 
 
 class LocalEngine:
@@ -39,11 +40,9 @@ class LocalEngine:
     def __init__(self, models: LocalModels, memo: Memo, reporter: Reporter, pair_budget: int) -> None:
         self._models, self._memo, self._reporter, self._pair_budget = models, memo, reporter, pair_budget
         self._calibration = Calibration.read(models.cache.trained)
-        weights = models.cache.version(GRANITE, TAGGER_FILE, SUBJECTS_FILE, CALIBRATION_FILE)
-        self.extractor_version = f"local {_EXTRACTION} {weights}"
-        self.judge_version = (
-            f"{self.extractor_version} {_JUDGING} {models.cache.version(DEBERTA, JUDGE_FILE)} {pair_budget}"
-        )
+        small = models.cache.version(GRANITE, TAGGER_FILE, SUBJECTS_FILE, CALIBRATION_FILE)
+        self.extractor_version = f"local {_EXTRACTION} {small} {models.cache.version(DEBERTA, JUDGE_FILE)}"
+        self.judge_version = f"{self.extractor_version} {_JUDGING} {pair_budget}"
 
     def extract(self, sections: Sequence[Section]) -> list[list[Mark]]:
         from memory_garden.engines.local import marking
@@ -72,6 +71,11 @@ class LocalEngine:
         from memory_garden.engines.local import matching
 
         return matching.match(self._models, self._calibration, subject, views) if views else []
+
+    def reconsider(self, subject: str, views: Sequence[View], chances: Sequence[float]) -> list[float]:
+        from memory_garden.engines.local import matching
+
+        return matching.reconsider(self._models, self._calibration, subject, views, chances) if views else []
 
     def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
         from memory_garden.engines.local import judging

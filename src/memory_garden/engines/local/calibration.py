@@ -27,6 +27,7 @@ class Calibration:
     same_subject: Logistic  # The same, after it has.
     reversed: Logistic  # Two views on one subject take opposite sides.
     asked_about: Logistic  # A view is on the subject of a question.
+    answers: Logistic  # The same, after the judge has read the two.
 
     @classmethod
     def read(cls, folder: Path) -> "Calibration":

@@ -73,14 +73,17 @@ def read(readings: Readings, calibration: Calibration, topics: Sequence[Topic], 
     for (timeline, pair), (one, other), reading in zip(wanted, ends, readings.of(ends), strict=True):
         timeline.readings[pair] = reading
         if not timeline.topic.links:
-            timeline.links[pair] = same_subject(calibration, alone.signals(one, other), reading)
+            link = same_subject(calibration, alone, one, other, reading)
+            # Two views that both answer one question share a subject, however unlike their words.
+            both = math.prod(timeline.topic.matches[end] for end in pair) if timeline.topic.matches else 0
+            timeline.links[pair] = 1 - (1 - link) * (1 - both)
     return timelines
 
 
 def agreement(readings: Readings, calibration: Calibration, statement: str, texts: Sequence[str]) -> list[float]:
     claim, *others = points.of_texts(readings.models, [statement, *texts])
     return [
-        same_subject(calibration, Surroundings([]).signals(claim, other), reading) * (1 - 2 * reading.opposed)
+        same_subject(calibration, Surroundings([]), claim, other, reading) * (1 - 2 * reading.opposed)
         for other, reading in zip(others, readings.of([(claim, other) for other in others]), strict=True)
     ]
 
@@ -91,8 +94,13 @@ def _wanted(timeline: Timeline) -> list[Pair]:
     def worth(pair: Pair) -> float:
         return timeline.links[pair] * held(views[pair[0]]) * held(views[pair[1]]) * _on_the_subject(topic, pair)
 
+    def worth_asking(pair: Pair) -> float:
+        return worth(pair) + math.prod(topic.matches[end] * held(views[end]) for end in pair)
+
     ranked = sorted(
-        (pair for pair in timeline.links if views[pair[1]].may_follow(views[pair[0]])), key=worth, reverse=True
+        (pair for pair in timeline.links if views[pair[1]].may_follow(views[pair[0]])),
+        key=worth_asking if topic.matches else worth,
+        reverse=True,
     )
     if topic.matches:
         return ranked[:_PAIRS_A_QUESTION]

@@ -12,6 +12,7 @@ from memory_garden.engines.local.calibration import Calibration, log_odds
 from memory_garden.engines.local.points import Point, Surroundings
 from memory_garden.engines.local.readings import Reading, Readings
 from memory_garden.engines.protocol import View
+from memory_garden.text.normal import is_chinese
 
 Pair = tuple[int, int]  # Two places among views, the earlier first.
 
@@ -42,8 +43,11 @@ def worth_reading(worth: float, among: int) -> bool:
     return worth >= min(_LEAST_WORTH * max(1, by_chance(among)) ** 2.5, _ALWAYS_WORTH)
 
 
-def same_subject(calibration: Calibration, nearness: Mapping[str, float], reading: Reading) -> float:
-    return calibration.same_subject({**nearness, "related": log_odds(reading.related)})
+def same_subject(calibration: Calibration, vault: Surroundings, one: Point, other: Point, reading: Reading) -> float:
+    """The judge learnt from pairs within one language. Across two it may lower the chance, but not raise it."""
+    nearness = vault.signals(one, other)
+    chance = calibration.same_subject({**nearness, "related": log_odds(reading.related)})
+    return chance if is_chinese(one.text) == is_chinese(other.text) else min(chance, calibration.promising(nearness))
 
 
 def groups(
@@ -62,7 +66,7 @@ def groups(
         :budget
     ]
     read = {
-        (i, j): same_subject(calibration, vault.signals(points[i], points[j]), reading)
+        (i, j): same_subject(calibration, vault, points[i], points[j], reading)
         for (i, j), reading in zip(chosen, readings.of([(points[i], points[j]) for i, j in chosen]), strict=True)
     }
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from memory_garden.engines.local import points, told
 from memory_garden.engines.local.calibration import Calibration
+from memory_garden.engines.local.rereading import reread
 from memory_garden.engines.local.tagging import TaggedStatement, tagged
 from memory_garden.engines.protocol import Mark, Section
-from memory_garden.engines.rules.marks import find_marks, polarity
 from memory_garden.models.local import LocalModels
 from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.likeness import units
@@ -21,11 +21,15 @@ from memory_garden.text.sentences import Span, trimmed
 # Low, since a view that is missed here is lost to every later reader.
 _LEAST_VIEW, _LEAST_TOLD = 0.25, 0.12
 _FEWEST_UNITS, _ENOUGH_UNITS = 3, 7
-_PLAIN_VIEW, _LONGEST_PLAIN_VIEW = 0.7, 12
 _ASIDE = 4.0  # How far a clause's log-odds lie below the best one's, when it is no part of the view.
 _POINTS_BACK = re.compile(
     r"(?:(?:but|and|so) )?(?:it|this|that|they|these|those)\b|(?:但是?|所以|而)?[这那它]", re.IGNORECASE
 )
+_ATTRIBUTION = re.compile(
+    r"^(?:According to (?!me\b|my (?:own|exp))|(?:He|She|They) (?:says?|said|thinks?|maintains?|insists?|claims?|reckons?)\b)"
+    r"|(?:^|，)(?:[按照用据依]照?(?!我的|我自己|我个人)[^，。]{1,8}的(?:说法|讲法|话说|话讲)|[他她]们?(?:总|常|老)?(?:说|认为|觉得))"
+)
+_OWN_VOICE = re.compile(r"\bI\b|我(?!们)")
 
 
 class Found(NamedTuple):
@@ -36,7 +40,7 @@ class Found(NamedTuple):
 
 
 def marks(models: LocalModels, calibration: Calibration, sections: Sequence[Section]) -> list[list[Mark]]:
-    read = zip(sections, tagged(models, sections), strict=True)
+    read = zip(sections, reread(models, sections, tagged(models, sections)), strict=True)
     found = [(row, each) for row, section in enumerate(read) for each in views_in(*section, calibration)]
     texts = [(each.subject, sections[row][0].about, each.statement.tags.odds["favours"]) for row, each in found]
     by_passage: list[list[list[Mark]]] = [[[] for _ in section] for section in sections]
@@ -52,7 +56,7 @@ def views_in(section: Section, statements: Sequence[TaggedStatement], calibratio
             taken.update(claim.statements)
             yield _told_change(section, statements, claim, sureness)
     for index, statement in enumerate(statements):
-        strength = max(statement.chance("view"), _PLAIN_VIEW * _is_plain_view(statement.words))
+        strength = 0 if _is_reported(statement.words) else statement.chance("view")
         if index not in taken and strength >= _LEAST_VIEW and len(units(statement.words)) >= _FEWEST_UNITS:
             text, (start, end) = section[statement.passage].text, _core(statement)
             # The quote takes in the sentence that it points back to, unless that is a quote of its own.
@@ -65,10 +69,9 @@ def views_in(section: Section, statements: Sequence[TaggedStatement], calibratio
             yield Found(statement.passage, Mark(trimmed(text, (start, end)), "", "", strength), statement, subject)
 
 
-def _is_plain_view(words: str) -> bool:
-    """The tagger can take "I hate tea." for one of the day's events, when it stands among them."""
-    is_short = len(units(words)) <= _LONGEST_PLAIN_VIEW
-    return is_short and any(mark.own and not mark.declared for mark in find_marks(words)) and bool(polarity(words))
+def _is_reported(words: str) -> bool:
+    """The tagger can be swayed by a firm view after "According to Bev". One that the author answers is theirs too."""
+    return bool((found := _ATTRIBUTION.search(words)) and not _OWN_VOICE.search(words, found.end()))
 
 
 def _core(statement: TaggedStatement) -> Span:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from memory_garden.engines.local import points
-from memory_garden.engines.local.calibration import Calibration
+from memory_garden.engines.local.calibration import Calibration, log_odds
 from memory_garden.engines.local.points import Point, Surroundings
 from memory_garden.engines.protocol import View
 from memory_garden.models.local import LocalModels
@@ -15,6 +15,21 @@ from memory_garden.models.local import LocalModels
 def match(models: LocalModels, calibration: Calibration, subject: str, views: Sequence[View]) -> list[float]:
     [question] = points.of_texts(models, [subject])
     return list(map(calibration.asked_about, question_signals(question, Surroundings(points.of_views(models, views)))))
+
+
+def reconsider(
+    models: LocalModels, calibration: Calibration, subject: str, views: Sequence[View], chances: Sequence[float]
+) -> list[float]:
+    return list(map(calibration.answers, judged_signals(models, subject, points.of_views(models, views), chances)))
+
+
+def judged_signals(
+    models: LocalModels, subject: str, views: Sequence[Point], chances: Sequence[float]
+) -> list[dict[str, float]]:
+    judged = models.judge.bears_on(
+        subject, [(each.view.passage.about if each.view else "", each.text) for each in views]
+    )
+    return [{"before": log_odds(before), "judged": log_odds(now)} for before, now in zip(chances, judged, strict=True)]
 
 
 def question_signals(question: Point, vault: Surroundings) -> list[dict[str, float]]:

@@ -10,13 +10,14 @@ from memory_garden.engines.local.tagging import TaggedStatement
 from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.sentences import Span
 
-_LEAST_NEW, _LEAST_OLD = 0.04, 0.2
+_LEAST_NEW, _LEAST_OLD = 0.02, 0.25
 _ONE_TELLING = 4  # Statements. Two new views that lie nearer than this are one change, told at length.
 _OLD_BEFORE, _OLD_AFTER = 6, 2
-_FADING = 0.9  # For each statement between the two parts.
+_FADING = 0.8  # For each statement between the two parts.
 _CLEAR_TURN = 2.0  # The fall in the log-odds of the past at which one statement is cut into its two parts.
 _SHORTEST_PART = 6  # Characters.
-_PART_OF_THE_TELLING = 0.6  # Of the new view's own chance.
+_PART_OF_THE_TELLING = 0.3  # Of the new view's own chance.
+_RUNS_ON = tuple("，、：；,:;")
 
 
 class Part(NamedTuple):
@@ -89,6 +90,7 @@ def _widened(section: Sequence[TaggedStatement], index: int, taken: set[int]) ->
     for other in sorted(beside, key=lambda i: -section[i].tags.odds["told"]):
         first, last = section[min(*run, other)], section[max(*run, other)]
         fits = first.passage == last.passage and last.span[1] - first.span[0] <= LONGEST_QUOTE
-        if fits and section[other].chance("told") >= _PART_OF_THE_TELLING * here.chance("new"):
+        unfinished = other > index and here.words.endswith(_RUNS_ON)
+        if fits and (unfinished or section[other].chance("told") >= _PART_OF_THE_TELLING * here.chance("new")):
             run.append(other)
     return run

@@ -71,6 +71,9 @@ class RulesEngine:
         # Steeply, since half of a subject's words are seldom that subject: "type" is not "blood type".
         return [(len(words) / max(len(wanted), 1)) ** 3 for words in found]
 
+    def reconsider(self, subject: str, views: Sequence[View], chances: Sequence[float]) -> Sequence[float]:
+        return chances
+
     def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
         return [_same_side(statement, text) * _shared(statement, text) ** 0.5 for text in texts]
 

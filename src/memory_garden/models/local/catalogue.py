@@ -100,7 +100,8 @@ ROTARY_BASE = {"whole": 150_000.0, "local": 160_000.0}
 
 # The tagger's outputs. `favours` is for or against the view's subject; `past` is read for each clause.
 TAGS = ("view", "old", "new", "told", "quoted", "favours", "past")
-# The judge's.
+# The judge's: for each statement of an excerpt, and for a pair of texts.
+TELLING = ("old", "new", "told")
 RELATIONS: tuple[Relation, ...] = (
     "unrelated",
     "wording_drift",

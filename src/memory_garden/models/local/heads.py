@@ -11,13 +11,15 @@ from memory_garden.models.local.catalogue import (
     ENCODER,
     JUDGE,
     JUDGE_FILE,
+    RELATIONS,
     SUBJECTS_FILE,
     TAGGER,
     TAGGER_FILE,
     TAGS,
+    TELLING,
     WIDTH,
 )
-from memory_garden.models.local.inputs import Range, pair
+from memory_garden.models.local.inputs import Range, excerpt, pair, question
 from memory_garden.models.local.network import Network, deberta_tokenizer, granite_layout
 from memory_garden.models.local.weights import Checkpoint, Floats, unit_rows
 
@@ -91,7 +93,27 @@ class Judge:
 
     def relate(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each earlier and later text, of which there is at least one pair, the chances of the RELATIONS."""
-        states = self._network.run([pair(self._tokenizer, *texts) for texts in pairs], lambda states: states[0])
+        return self._relations([pair(self._tokenizer, *texts) for texts in pairs])
+
+    def bears_on(self, asked: str, views: Sequence[tuple[str, str]]) -> list[float]:
+        """For each title and view, of which there is at least one, the chance that the view bears on the question."""
+        chances = self._relations([question(self._tokenizer, asked, *view) for view in views])
+        return [1 - float(unrelated) for unrelated in chances[:, RELATIONS.index("unrelated")]]
+
+    def tag(self, places: Sequence[tuple[str, Sequence[str], int]]) -> list[dict[int, dict[str, float]]]:
+        """A place is a title, a section's statements, and the one to read around. Those that were read get log-odds."""
+        excerpts = [excerpt(self._tokenizer, *place) for place in places]
+        outputs = self._network.run([each.tokens for each in excerpts], lambda states: self._linear("telling", states))
+        return [
+            {
+                index: dict(zip(TELLING, out[start:end].mean(0).tolist(), strict=True))
+                for index, (start, end) in each.statements.items()
+            }
+            for each, out in zip(excerpts, outputs, strict=True)
+        ]
+
+    def _relations(self, rows: Sequence[Sequence[int]]) -> Floats:
+        states = self._network.run(rows, lambda states: states[0])
         logits = self._linear("head", _gelu(self._linear("pooler", np.array(states))))
         odds = np.exp(logits - logits.max(1, keepdims=True))
         return np.asarray(odds / odds.sum(1, keepdims=True), np.float32)

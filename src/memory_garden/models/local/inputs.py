@@ -11,6 +11,8 @@ Range = tuple[int, int]
 
 _LONGEST_TITLE, _LONGEST_LEAD_IN, _LONGEST_STATEMENT = 20, 48, 96
 _LONGEST_BODY = GRANITE.longest - _LONGEST_TITLE - _LONGEST_LEAD_IN - 3
+_JUDGED_TITLE, _JUDGED_STATEMENT, _JUDGED_QUESTION = 12, 64, 32
+_AROUND = (0, -1, 1, -2, -3, 2, -4, 3, -5, -6)  # The old view is more often told before the new than after it.
 
 
 class Window(NamedTuple):
@@ -18,6 +20,13 @@ class Window(NamedTuple):
 
     tokens: list[int]
     statements: list[list[Range]]
+
+
+class Excerpt(NamedTuple):
+    """Statements that the judge reads together, and where each lies in `tokens`, by its place in the section."""
+
+    tokens: list[int]
+    statements: dict[int, Range]
 
 
 class Layout:
@@ -67,6 +76,35 @@ def pair(tokenizer: Unigrams, first: str, second: str) -> list[int]:
     left, right = tokenizer.encode(first, room), tokenizer.encode(second, room)
     left = left[: max(room // 2, room - len(right))]
     return [DEBERTA.start_token, *left, DEBERTA.end_token, *right[: room - len(left)], DEBERTA.end_token]
+
+
+def question(tokenizer: Unigrams, asked: str, title: str, words: str) -> list[int]:
+    """For the judge: a question, and a view under its title."""
+    view = [*tokenizer.encode(title, _JUDGED_TITLE), DEBERTA.end_token, *tokenizer.encode(words, _JUDGED_STATEMENT)]
+    return [
+        DEBERTA.start_token,
+        *tokenizer.encode(asked, _JUDGED_QUESTION),
+        DEBERTA.end_token,
+        *view,
+        DEBERTA.end_token,
+    ]
+
+
+def excerpt(
+    tokenizer: Unigrams, title: str, statements: Sequence[str], middle: int, longest: int = DEBERTA.longest
+) -> Excerpt:
+    """For the judge: as many of the statements around one as fit."""
+    tokens = [DEBERTA.start_token, *tokenizer.encode(title, _JUDGED_TITLE), DEBERTA.end_token]
+    room, chosen = longest - len(tokens) - 1, dict[int, list[int]]()
+    for index in (middle + step for step in _AROUND if 0 <= middle + step < len(statements)):
+        words = tokenizer.encode(statements[index], _JUDGED_STATEMENT)
+        if words and (index == middle or (len(words) <= room and {index - 1, index + 1} & chosen.keys())):
+            chosen[index], room = words, room - len(words)
+    ranges = {}
+    for index in sorted(chosen):
+        ranges[index] = len(tokens), len(tokens) + len(chosen[index])
+        tokens += chosen[index]
+    return Excerpt([*tokens, DEBERTA.end_token], ranges)
 
 
 def size(statement: Clauses) -> int:
