@@ -57,7 +57,6 @@ class Thread:
 class Writer:
     name: str
     sections: list[Section]
-    pairs: list[tuple[Line, Line, str]]
     place: dict[Line, tuple[Section, int]]
     threads: list[Thread]
 
@@ -74,12 +73,6 @@ def _writer(labels: Path, by_hash: Mapping[str, Path]) -> Writer:
         raise SystemExit(f"{missing[0]} is not under --prose. Check out {source['repository']} at {source['commit']}.")
     sections = [section for note in notes for section in _sections(note, by_hash[note["sha256"]])]
     place = {line: (section, index) for section in sections for index, line in enumerate(section.lines)}
-    views = {(s.note, m.span[0]): line for line, (s, _) in place.items() for m in line.marks if m.kind == "view"}
-    pairs = [
-        (views[first, start], views[second, other_start], relation)
-        for first, start, second, other_start, relation in source["pairs"]
-        if (first, start) in views and (second, other_start) in views
-    ]
     starts = {(section.note, line.span[0]): line for line, (section, _) in place.items()}
     names = [note["name"] for note in notes]
 
@@ -88,7 +81,7 @@ def _writer(labels: Path, by_hash: Mapping[str, Path]) -> Writer:
 
     rows = map(json.loads, (DATA / "threads" / labels.name).read_text(encoding="utf-8").splitlines())
     threads = [Thread(t["name"], t["questions"], *(lines(t[key]) for key in ("a", "b", "on", "near"))) for t in rows]
-    return Writer(labels.stem, sections, pairs, place, [thread for thread in threads if thread.lines])
+    return Writer(labels.stem, sections, place, [thread for thread in threads if thread.lines])
 
 
 def _sections(labels: Mapping[str, Any], path: Path) -> Iterator[Section]:
