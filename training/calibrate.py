@@ -80,7 +80,7 @@ def train(models: LocalModels, writers: Sequence[Writer], out: Path) -> None:
         reversed=fitted("reversed", [sample for vault in vaults for sample in side_samples(vault, readings)]),
         asked_about=asked_about,
         answers=fitted(
-            "answers", [sample for vault in vaults for sample in answer_samples(models, vault, asked_about)]
+            "answers", [sample for vault in vaults for sample in answer_samples(readings, vault, asked_about)]
         ),
     )
     (out / CALIBRATION_FILE).write_text(json.dumps(asdict(calibration), indent=1) + "\n", encoding="utf-8")
@@ -193,14 +193,14 @@ def question_samples(models: LocalModels, vault: Vault) -> Iterator[Sample]:
             yield signals, subject in its_subjects
 
 
-def answer_samples(models: LocalModels, vault: Vault, asked_about: Logistic) -> Iterator[Sample]:
+def answer_samples(readings: Readings, vault: Vault, asked_about: Logistic) -> Iterator[Sample]:
     asked = random.sample(sorted(vault.questions), min(len(vault.questions), _QUESTIONS_JUDGED))
-    around = Surroundings(vault.points)
+    around, models = Surroundings(vault.points), readings.models
     for subject, question in zip(asked, points.of_texts(models, [vault.questions[s] for s in asked]), strict=True):
         chances = list(map(asked_about, matching.question_signals(question, around)))
         rows = sorted(range(len(chances)), key=lambda row: -chances[row])[:_ANSWERS_JUDGED]
         views, before = [vault.points[row] for row in rows], [chances[row] for row in rows]
-        for row, signals in zip(rows, matching.judged_signals(models, question.text, views, before), strict=True):
+        for row, signals in zip(rows, matching.judged_signals(readings, question.text, views, before), strict=True):
             yield signals, subject in vault.subjects[row]
 
 

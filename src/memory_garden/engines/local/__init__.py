@@ -75,7 +75,7 @@ class LocalEngine:
     def reconsider(self, subject: str, views: Sequence[View], chances: Sequence[float]) -> list[float]:
         from memory_garden.engines.local import matching
 
-        return matching.reconsider(self._models, self._calibration, subject, views, chances) if views else []
+        return matching.reconsider(self._readings(), self._calibration, subject, views, chances) if views else []
 
     def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
         from memory_garden.engines.local import judging

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from memory_garden.engines.local import points
 from memory_garden.engines.local.calibration import Calibration, log_odds
 from memory_garden.engines.local.points import Point, Surroundings
+from memory_garden.engines.local.readings import Readings
 from memory_garden.engines.protocol import View
 from memory_garden.models.local import LocalModels
 
@@ -18,17 +19,16 @@ def match(models: LocalModels, calibration: Calibration, subject: str, views: Se
 
 
 def reconsider(
-    models: LocalModels, calibration: Calibration, subject: str, views: Sequence[View], chances: Sequence[float]
+    readings: Readings, calibration: Calibration, subject: str, views: Sequence[View], chances: Sequence[float]
 ) -> list[float]:
-    return list(map(calibration.answers, judged_signals(models, subject, points.of_views(models, views), chances)))
+    signals = judged_signals(readings, subject, points.of_views(readings.models, views), chances)
+    return list(map(calibration.answers, signals))
 
 
 def judged_signals(
-    models: LocalModels, subject: str, views: Sequence[Point], chances: Sequence[float]
+    readings: Readings, subject: str, views: Sequence[Point], chances: Sequence[float]
 ) -> list[dict[str, float]]:
-    judged = models.judge.bears_on(
-        subject, [(each.view.passage.about if each.view else "", each.text) for each in views]
-    )
+    judged = readings.bearing_on(subject, views)
     return [{"before": log_odds(before), "judged": log_odds(now)} for before, now in zip(chances, judged, strict=True)]
 
 

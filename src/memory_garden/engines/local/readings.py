@@ -1,4 +1,7 @@
-"""The judge's readings of pairs of views. It is the dearest step, so each is made once and saved as it is made."""
+"""The judge's readings of pairs of views, and of views beside a question.
+
+They are the dearest step, so each is made once and saved as it is made.
+"""
 
 from __future__ import annotations
 
@@ -61,6 +64,18 @@ class Readings:
             if len(pending) > _SAVED_TOGETHER:
                 self.reporter.progress(tr("Comparing views", "正在比较观点"), start + len(batch), len(pending))
         return [_unpacked(known[key]) for key in keys]
+
+    def bearing_on(self, question: str, points: Sequence[Point]) -> list[float]:
+        """The chance that each of these views bears on the question."""
+        version = self.models.cache.version(DEBERTA, JUDGE_FILE)
+        views = [(point.view.passage, point.text) for point in points if point.view]
+        keys = [digest(repr((version, question, passage.about, text))) for passage, text in views]
+        known = self.memo.get(keys)
+        if new := {key: view for key, view in zip(keys, views, strict=True) if key not in known}:
+            chances = self.models.judge.bears_on(question, [(passage.about, text) for passage, text in new.values()])
+            known |= {key: array("f", [chance]).tobytes() for key, chance in zip(new, chances, strict=True)}
+            self.memo.put((key, known[key], [passage]) for key, (passage, _) in new.items())
+        return [array("f", known[key])[0] for key in keys]
 
     def _read(self, pairs: Sequence[tuple[str, str]]) -> list[bytes]:
         forward = self.models.judge.relate(pairs)
