@@ -105,3 +105,8 @@ def test_a_view_that_is_put_in_anothers_mouth_is_not_marked(text, own):
 def test_a_new_view_that_breaks_off_is_quoted_to_its_end():
     first, second = "后来我才明白" + "地图比手机可靠得多" * 5 + "，", "它不用充电也不怕没有信号" * 4 + "。"
     assert marks([first + second], "new told", "") == [(None, first + second)]
+
+
+def test_a_plain_liking_is_a_view_even_where_the_tagger_sees_only_events():
+    found = marks(["I hate tea. Bought bread.", "我讨厌喝茶。买了面包。"], "", "", "", "")
+    assert found == ["I hate tea.", "我讨厌喝茶。"]

@@ -12,6 +12,7 @@ from memory_garden.engines.local.calibration import Calibration
 from memory_garden.engines.local.rereading import reread
 from memory_garden.engines.local.tagging import TaggedStatement, tagged
 from memory_garden.engines.protocol import Mark, Section
+from memory_garden.engines.rules.marks import find_marks, polarity
 from memory_garden.models.local import LocalModels
 from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.likeness import units
@@ -21,6 +22,7 @@ from memory_garden.text.sentences import Span, trimmed
 # Low, since a view that is missed here is lost to every later reader.
 _LEAST_VIEW, _LEAST_TOLD = 0.25, 0.12
 _FEWEST_UNITS, _ENOUGH_UNITS = 3, 7
+_PLAIN_VIEW, _LONGEST_PLAIN_VIEW = 0.7, 12
 _ASIDE = 4.0  # How far a clause's log-odds lie below the best one's, when it is no part of the view.
 _POINTS_BACK = re.compile(
     r"(?:(?:but|and|so) )?(?:it|this|that|they|these|those)\b|(?:但是?|所以|而)?[这那它]", re.IGNORECASE
@@ -56,7 +58,7 @@ def views_in(section: Section, statements: Sequence[TaggedStatement], calibratio
             taken.update(claim.statements)
             yield _told_change(section, statements, claim, sureness)
     for index, statement in enumerate(statements):
-        strength = 0 if _is_reported(statement.words) else statement.chance("view")
+        strength = _strength(statement)
         if index not in taken and strength >= _LEAST_VIEW and len(units(statement.words)) >= _FEWEST_UNITS:
             text, (start, end) = section[statement.passage].text, _core(statement)
             # The quote takes in the sentence that it points back to, unless that is a quote of its own.
@@ -67,6 +69,18 @@ def views_in(section: Section, statements: Sequence[TaggedStatement], calibratio
             taken.add(index)
             subject = subject_words(statements, index)
             yield Found(statement.passage, Mark(trimmed(text, (start, end)), "", "", strength), statement, subject)
+
+
+def _strength(statement: TaggedStatement) -> float:
+    if _is_reported(statement.words):
+        return 0.0
+    return max(statement.chance("view"), _PLAIN_VIEW * _is_plain_view(statement.words))
+
+
+def _is_plain_view(words: str) -> bool:
+    """The tagger can take "I hate swimming." for the mood of one day, when it stands among that day's events."""
+    is_short = len(units(words)) <= _LONGEST_PLAIN_VIEW
+    return is_short and any(mark.own and not mark.declared for mark in find_marks(words)) and bool(polarity(words))
 
 
 def _is_reported(words: str) -> bool:
