@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from memory_garden import Garden
 from memory_garden.engines.local import LocalEngine
 from memory_garden.engines.protocol import Topic, View
+from memory_garden.evaluation import agent
 from memory_garden.records import CHANGES, Passage
 from memory_garden.support.reporting import Reporter
 from memory_garden.text.normal import digest
@@ -171,3 +173,8 @@ def test_a_second_look_tells_an_answer_from_its_neighbour(engine, views):
     sailing, scales = (next(view for view in views if word in view.quote) for word in ("Sailing", "scales"))
     on, off = engine.reconsider("How have I felt about boats?", [sailing, scales], [0.3, 0.3])
     assert on > 0.3 > off
+
+
+def test_the_offline_agent_passes_every_adversarial_case(models, model_cache):
+    figures = agent.evaluate(Garden(engine="local", models_dir=model_cache))
+    assert (figures["engine"], figures["full_agent_misses"]) == ("local", [])
