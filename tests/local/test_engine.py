@@ -178,3 +178,12 @@ def test_a_second_look_tells_an_answer_from_its_neighbour(engine, views):
 def test_the_offline_agent_passes_every_adversarial_case(models, model_cache):
     figures = agent.evaluate(Garden(engine="local", models_dir=model_cache))
     assert (figures["engine"], figures["full_agent_misses"]) == ("local", [])
+
+
+def test_grouping_stops_when_the_time_is_up_and_the_next_run_goes_on(engine, memo, views, monkeypatch):
+    monkeypatch.setattr("memory_garden.engines.local.readings._SAVED_TOGETHER", 1)
+    for judged in (1, 2):
+        with pytest.raises(TimeoutError):
+            engine.group(views, until=0)
+        assert memo.pairs == judged
+    assert len(changes(engine, engine.group(views))) == 3

@@ -153,6 +153,7 @@ def test_bad_input_gets_a_status_and_a_reason(site):
 def test_the_benchmark_times_every_page(demo):
     timings = measure(demo, repeats=1)
     assert set(timings) == {
+        "answer",
         "week",
         "topics",
         "timeline",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,9 +36,13 @@ def rewrites(
 
 
 def analyse(
-    engine: Engine, views: Sequence[View], rewritten: Sequence[Rewrite], edits: Sequence[TopicEdit]
+    engine: Engine,
+    views: Sequence[View],
+    rewritten: Sequence[Rewrite],
+    edits: Sequence[TopicEdit],
+    until: float = math.inf,
 ) -> list[JudgedTopic]:
-    grouped = engine.group(views) if views else []
+    grouped = engine.group(views, until) if views else []
     topics = merged(grouped, edits)
     whole = set(map(id, topics))
     parts = [topic for topic in grouped if id(topic) not in whole]

@@ -150,23 +150,30 @@ class Pipeline:
         sections, replacements = self._sections(), self._store.passages.replacements()
         old, successors = [[was] for was, _ in replacements], list({now.id: [now] for _, now in replacements}.values())
         everything, stage = [*sections, *old, *successors], _FIRST_STAGE_SECONDS
-        while (caught_up := self._views.catch_up(readers, everything, min(until, time.monotonic() + stage))).cut_short:
-            topics = self._told_so_far(readers, sections)
-            self._store.derived.save_analysis(key + _UNFINISHED, dumps(topics))
+        while (caught_up := self._views.catch_up(readers, everything, _end_of(stage, until))).cut_short:
+            so_far = self._unfinished(readers, key, sections)
             if time.monotonic() >= until:
-                return Analysis(topics, readers.name, pending=True)
+                return so_far
             self._reporter.found_so_far(Ranking(self._store.feedback).open_candidates(self.ready_topics()[0]))
             # Where the best engine fails, trying it again at each stage would only repeat the failure.
             stage = math.inf if caught_up.failed else min(2 * stage, _LONGEST_STAGE_SECONDS)
         self._views.drop_outdated(readers, everything)
         rewritten = rewrites(replacements, *(self._views.own_views(readers, each) for each in (old, successors)))
         edits = self._store.feedback.today().topic_edits()
-        topics = analyse(readers.offline, self._views.own_views(readers, sections), rewritten, edits)
+        try:
+            topics = analyse(readers.offline, self._views.own_views(readers, sections), rewritten, edits, until)
+        except TimeoutError:
+            return self._unfinished(readers, key, sections)
         # Work that fell back is marked, so that the next run tries the better engine again.
         self._store.derived.save_analysis(key if caught_up.complete else key + _FELL_BACK, dumps(topics))
         if not caught_up.complete:
             self._store.set_fact(_READ_BY_MODEL, self._model_key(readers) + _FELL_BACK)
         return Analysis(topics, readers.offline.name if caught_up.failed else readers.name)
+
+    def _unfinished(self, readers: Readers, key: str, sections: Sequence[Section]) -> Analysis:
+        topics = self._told_so_far(readers, sections)
+        self._store.derived.save_analysis(key + _UNFINISHED, dumps(topics))
+        return Analysis(topics, readers.name, pending=True)
 
     def _told_so_far(self, readers: Readers, sections: Sequence[Section]) -> list[JudgedTopic]:
         """Beside what the last whole analysis found, which a large import must not take away while it is read."""
@@ -176,7 +183,8 @@ class Pipeline:
             known = [topic for topic in known if len(topic.entries) > 1]
         seen = {entry.quote for topic in known for entry in topic.entries}
         views = self._views.own_views(readers, sections)
-        told = [view for view in views if view.mark.declared and view.evidence.quote not in seen]
+        sure = readers.offline.threshold
+        told = [view for view in views if view.mark.declared >= sure and view.evidence.quote not in seen]
         return known + analyse(readers.offline, told, [], [])
 
     def _still_true(self, topics: Sequence[JudgedTopic]) -> list[JudgedTopic]:
@@ -185,6 +193,12 @@ class Pipeline:
         return restricted(
             topics, lambda quote: None if quote.revision else _requoted(quote, passages.get(int(quote.id[1:])))
         )
+
+
+def _end_of(stage: float, until: float) -> float:
+    """A pause takes time, so none is made shortly before the end."""
+    now = time.monotonic()
+    return now + stage if now + 2 * stage < until else until
 
 
 def _requoted(quote: Evidence, passage: Passage | None) -> Evidence | None:

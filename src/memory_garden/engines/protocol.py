@@ -6,6 +6,7 @@ depends on an earlier one: what `judge` needs from `group` or `match` travels in
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -128,8 +129,11 @@ class Engine(Extractor, Protocol):
     def related(self, views: Sequence[View]) -> Sequence[Sequence[int]]:
         """For each view, the rows of its nearest in subject from other notes, nearest first. Shared words aside."""
 
-    def group(self, views: Sequence[View]) -> Sequence[Topic]:
-        """Sort views, given oldest first, into topics. Each goes into at most one."""
+    def group(self, views: Sequence[View], until: float = math.inf) -> Sequence[Topic]:
+        """Sort views, given oldest first, into topics. Each goes into at most one.
+
+        Past `until`, a reading of `time.monotonic`, it may raise TimeoutError. The next call then has less to do.
+        """
 
     def judge(self, topics: Sequence[Topic]) -> Sequence[Sequence[Judgement]]:
         """For each topic, how its views relate: steady pairs as well as changes."""

@@ -8,6 +8,7 @@ The steps are imported when they are needed, so that NumPy loads only when there
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -49,11 +50,11 @@ class LocalEngine:
 
         return marking.marks(self._models, self._calibration, sections)
 
-    def group(self, views: Sequence[View]) -> list[Topic]:
+    def group(self, views: Sequence[View], until: float = math.inf) -> list[Topic]:
         from memory_garden.engines.local import linking, names, points
 
         placed = points.Surroundings(points.of_views(self._models, views))
-        groups = linking.groups(views, placed, self._readings(), self._calibration, self._pair_budget)
+        groups = linking.groups(views, placed, self._readings(until), self._calibration, self._pair_budget)
         named = zip(names.of_groups(self._models, self._memo, [g.points for g in groups], placed), groups, strict=True)
         return [Topic(name, tuple(views[row] for row in g.rows), g.links, among=len(views)) for name, g in named]
 
@@ -82,7 +83,7 @@ class LocalEngine:
 
         return judging.agreement(self._readings(), self._calibration, statement, texts) if texts else []
 
-    def _readings(self) -> Readings:
+    def _readings(self, until: float = math.inf) -> Readings:
         from memory_garden.engines.local.readings import Readings
 
-        return Readings(self._models, self._memo, self._reporter)
+        return Readings(self._models, self._memo, self._reporter, until)

@@ -18,6 +18,7 @@ Pair = tuple[int, int]  # Two places among views, the earlier first.
 
 _CALIBRATED_ON, _FEWEST_COUNTED = 300, 140  # In views.
 _LEAST_WORTH, _ALWAYS_WORTH = 0.025, 0.85
+_LIKELY_RETELLING = 0.4
 _SURE_VIEW = 0.7
 _LEAST_LINK, _LEAST_MEAN_LINK = 0.25, 0.2
 _LARGEST_TOPIC = 40
@@ -62,9 +63,10 @@ def groups(
 
     near = vault.near_pairs()
     worth = {(i, j): promise(i, j) * held(views[i]) * held(views[j]) for i, j in near}
-    chosen = sorted((pair for pair in near if worth_reading(worth[pair], len(views))), key=lambda pair: -worth[pair])[
-        :budget
-    ]
+    # Told changes are shown anyway, so among them alone the judge looks only for retellings.
+    least = _LIKELY_RETELLING if all(view.mark.declared for view in views) else 0
+    promising = (pair for pair in near if worth[pair] >= least and worth_reading(worth[pair], len(views)))
+    chosen = sorted(promising, key=lambda pair: -worth[pair])[:budget]
     read = {
         (i, j): same_subject(calibration, vault, points[i], points[j], reading)
         for (i, j), reading in zip(chosen, readings.of([(points[i], points[j]) for i, j in chosen]), strict=True)

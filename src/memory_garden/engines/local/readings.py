@@ -5,6 +5,8 @@ They are the dearest step, so each is made once and saved as it is made.
 
 from __future__ import annotations
 
+import math
+import time
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -46,6 +48,7 @@ class Readings:
     models: LocalModels
     memo: Memo
     reporter: Reporter
+    until: float = math.inf  # A reading of `time.monotonic`. One batch is read even past it, so that each run gains.
 
     def of(self, pairs: Sequence[tuple[Point, Point]]) -> list[Reading]:
         version = self.models.cache.version(DEBERTA, JUDGE_FILE)
@@ -53,6 +56,8 @@ class Readings:
         known = self.memo.get(keys)
         pending = list({key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}.items())
         for start in range(0, len(pending), _SAVED_TOGETHER):
+            if start and time.monotonic() >= self.until:
+                raise TimeoutError
             batch = dict(pending[start : start + _SAVED_TOGETHER])
             known |= zip(batch, self._read([(one.claim, other.claim) for one, other in batch.values()]), strict=True)
             # A reading of a loose text is not saved: no purge could find it.

@@ -34,7 +34,7 @@ class RulesEngine:
     def extract(self, sections: Sequence[Section]) -> list[list[Mark]]:
         return [find_marks(passage.text) for section in sections for passage in section]
 
-    def group(self, views: Sequence[View]) -> list[Topic]:
+    def group(self, views: Sequence[View], until: float = math.inf) -> list[Topic]:
         """Each view joins the topic whose first view shares the most rare words with it."""
         views = [view for view in views if _subject(_whole(view))]
         subjects = [_subject(_whole(view)) for view in views]
