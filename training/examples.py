@@ -17,7 +17,7 @@ from training.writers import Section, Writer
 T = TypeVar("T")
 
 _EVENTS_AROUND = 4
-_UNTITLED_SHARE = 0.25  # A daily note has no title.
+UNTITLED_SHARE = 0.25  # A daily note has no title.
 
 
 class Example(NamedTuple):
@@ -105,7 +105,7 @@ def _grown(lines: Sequence[Line], start: int, end: int, tokens: int) -> tuple[in
 
 
 def _example(title: str, before: Sequence[Line], lines: Sequence[Line]) -> Example:
-    title = "" if random.random() < _UNTITLED_SHARE else title
+    title = "" if random.random() < UNTITLED_SHARE else title
     window = layout().window(title, [line.tokens for line in before], [line.tokens for line in lines])
     return Example(window, lines) if len(window.tokens) <= GRANITE.longest else _example(title, [], lines[:-1])
 

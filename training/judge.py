@@ -13,12 +13,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from memory_garden.models.local.catalogue import RELATIONS, TELLING
+from training import rounds
 from training.judge_examples import Example, Sources
 from training.judge_network import Judge
 
 _BATCH_TOKENS = 900
-_SAVED_EVERY = 50
-_WARM_UP_STEPS = 40
 _TELLING_WEIGHT = 1.5
 
 
@@ -38,28 +37,20 @@ class Round(NamedTuple):
 def train(plan: Round, sources: Sources, start: Path | None, out: Path) -> None:
     """`start` is the folder of the round before."""
     batches = _batches(plan, sources)
-    model, saved, done = Judge(), out / "judge-state.pt", 0
+    model = Judge()
     optimiser = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    if saved.exists():
-        state = torch.load(saved)
-        model.load_state_dict(state["model"])
-        optimiser.load_state_dict(state["optimiser"])
-        done = state["step"]
-    elif start:
-        model.load(start)
+    done = rounds.resume(model, optimiser, start, out)
 
     losses, began = defaultdict(list), time.monotonic()
     for step, (kind, batch) in enumerate(batches[done:], done + 1):
-        optimiser.param_groups[0]["lr"] = plan.rate * min(step / _WARM_UP_STEPS, 1.02 - step / len(batches))
+        optimiser.param_groups[0]["lr"] = plan.rate * min(step / rounds.WARM_UP_STEPS, 1.02 - step / len(batches))
         loss = _telling_loss(model, batch) if kind == "telling" else _relation_loss(model, batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
         losses[kind].append(loss.item())
-        if step % _SAVED_EVERY == 0 or step == len(batches):
-            torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, out / "draft")
-            (out / "draft").replace(saved)
+        if rounds.save_if_due(model, optimiser, step, len(batches), out):
             means = " ".join(f"{kind} {fmean(losses.pop(kind)):.3f}" for kind in sorted(losses))
             print(f"{out.name} {step}/{len(batches)} {time.monotonic() - began:.0f} s: {means}", flush=True)
     model.save(out)
@@ -68,11 +59,8 @@ def train(plan: Round, sources: Sources, start: Path | None, out: Path) -> None:
 def _batches(plan: Round, sources: Sources) -> list[tuple[str, list[Example]]]:
     by_kind = defaultdict(list)
     for name in (name for name in plan._fields[1:] if getattr(plan, name)):
-        room, source = getattr(plan, name) * 1000, getattr(sources, name)()
-        while room > 0:
-            example = next(source)
+        for example in rounds.drawn(getattr(sources, name)(), getattr(plan, name), lambda each: len(each.tokens)):
             by_kind["telling" if example.relation is None else "relation"].append(example)
-            room -= len(example.tokens)
     batches = [(kind, batch) for kind, examples in by_kind.items() for batch in _of_like_length(examples)]
     return random.sample(batches, len(batches))
 

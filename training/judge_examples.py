@@ -11,12 +11,11 @@ from memory_garden.models.local import LocalModels, inputs
 from memory_garden.models.local.network import deberta_tokenizer
 from memory_garden.models.local.weights import Floats
 from training import invented, invented_pairs
-from training.examples import diary_line, shuffled
+from training.examples import UNTITLED_SHARE, diary_line, shuffled
 from training.invented_pairs import CHANGE, DRIFT, ON_SUBJECT, UNRELATED, Pair
 from training.marks import Line, marked_lines
 from training.writers import Thread, Writer
 
-_UNTITLED_SHARE = 0.25
 _NEAREST = 14
 _SHORTEST_EXCERPT = 80  # In tokens. Excerpts that are cut short put more changes into the same time.
 
@@ -99,7 +98,7 @@ class Sources:
             yield self._excerpt(section.title, section.lines, index)
 
     def _excerpt(self, title: str, lines: Sequence[Line], middle: int) -> Example:
-        title, longest = title * (random.random() > _UNTITLED_SHARE), random.randint(_SHORTEST_EXCERPT, 128)
+        title, longest = title * (random.random() > UNTITLED_SHARE), random.randint(_SHORTEST_EXCERPT, 128)
         tokens, ranges = inputs.excerpt(self._tokenizer, title, [line.text for line in lines], middle, longest)
         return Example(tokens, statements=[(where, lines[index].targets) for index, where in ranges.items()])
 
@@ -107,7 +106,7 @@ class Sources:
         return Example(inputs.pair(self._tokenizer, pair.earlier, pair.later), pair.relation)
 
     def _title(self, line: Line) -> str:
-        return self._place[line][0].title * (random.random() > _UNTITLED_SHARE / 2)
+        return self._place[line][0].title * (random.random() > UNTITLED_SHARE / 2)
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -65,10 +65,6 @@ class Judge(nn.Module):
     def save(self, folder: Path) -> None:
         tensors = {_shipped_name(name): values.half().contiguous() for name, values in self.state_dict().items()}
         save_file(tensors, folder / JUDGE_FILE)
-
-    def load(self, folder: Path) -> None:
-        saved = load_file(folder / JUDGE_FILE)
-        self.load_state_dict({name: saved.get(_shipped_name(name), own) for name, own in self.state_dict().items()})
 
     def _attention(self, layer: int, state: Tensor, padding: Tensor) -> Tensor:
         rows, length, _ = state.shape

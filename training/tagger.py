@@ -11,14 +11,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from memory_garden.models.local.catalogue import TAGGER_FILE, TAGS
+from training import rounds
 from training.examples import Example, sources
 from training.marks import UNKNOWN
 from training.tagger_network import Tagger
 from training.writers import Writer
 
 _BATCH_TOKENS = 800
-_SAVED_EVERY = 50
-_WARM_UP_STEPS = 40
 _HEAD_SPEED = 8
 _LOSS_WEIGHTS = {"view": 1.0, "old": 1.0, "new": 1.5, "told": 1.5, "quoted": 0.3, "favours": 0.4, "past": 0.5}
 _STATEMENTS_A_BATCH = 30
@@ -43,20 +42,14 @@ class Round(NamedTuple):
 def train(plan: Round, writers: Sequence[Writer], start: Path | None, out: Path) -> None:
     """`start` is the folder of the round before."""
     batches = list(_batches(plan, sources(writers)))
-    model, saved, done = Tagger(), out / "state.pt", 0
+    model = Tagger()
     groups = [{"params": model.body.parameters()}, {"params": model.head.parameters()}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
-    if saved.exists():
-        state = torch.load(saved)
-        model.load_state_dict(state["model"])
-        optimiser.load_state_dict(state["optimiser"])
-        done = state["step"]
-    elif start:
-        model.load_state_dict(torch.load(start / saved.name)["model"])
+    done = rounds.resume(model, optimiser, start, out)
 
     losses, began = [], time.monotonic()
     for step, batch in enumerate(batches[done:], done + 1):
-        rate = plan.rate * min(step / _WARM_UP_STEPS, 1.03 - step / len(batches))
+        rate = plan.rate * min(step / rounds.WARM_UP_STEPS, 1.03 - step / len(batches))
         for group, speed in zip(optimiser.param_groups, (1, _HEAD_SPEED), strict=True):
             group["lr"] = rate * speed
         parts = _losses(model, batch)
@@ -65,14 +58,12 @@ def train(plan: Round, writers: Sequence[Writer], start: Path | None, out: Path)
         optimiser.step()
         optimiser.zero_grad()
         losses.append(parts.detach())
-        if step % _SAVED_EVERY == 0 or step == len(batches):
-            torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, out / "draft")
-            (out / "draft").replace(saved)
+        if rounds.save_if_due(model, optimiser, step, len(batches), out):
             means = " ".join(f"{n} {v:.3f}" for n, v in zip(TAGS, torch.stack(losses).mean(0), strict=True))
             print(f"{out.name} {step}/{len(batches)} {time.monotonic() - began:.0f} s: {means}", flush=True)
             losses = []
     if start:
-        before = torch.load(start / saved.name)["model"]
+        before = rounds.weights_in(start)
         model.load_state_dict({name: before[name].lerp(now, plan.kept) for name, now in model.state_dict().items()})
     model.export(out / TAGGER_FILE)
 
@@ -80,10 +71,7 @@ def train(plan: Round, writers: Sequence[Writer], start: Path | None, out: Path)
 def _batches(plan: Round, drawn: Mapping[str, Iterator[Example]]) -> Iterator[list[Example]]:
     examples = []
     for name, source in drawn.items():
-        room = getattr(plan, name) * 1000
-        while room > 0:
-            examples.append(next(source))
-            room -= len(examples[-1].window.tokens)
+        examples += rounds.drawn(source, getattr(plan, name), lambda example: len(example.window.tokens))
     random.shuffle(examples)
     batch: list[Example] = []
     for example in (example for example in examples if example.lines):
