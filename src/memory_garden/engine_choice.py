@@ -34,6 +34,8 @@ class EngineChoice:
     ) -> None:
         self._settings, self._reporter, self._store, self._gate = settings, reporter, store, gate
         self._said: set[str] = set()
+        self._may_use_endpoint = settings.engine in ("auto", "llm")
+        self._has_chat_model = self._may_use_endpoint and bool(settings.llm_base_url and settings.llm_model)
 
     @cached_property
     def models_folder(self) -> Path:
@@ -63,34 +65,26 @@ class EngineChoice:
     def prepare(self, purpose: Purpose) -> None:
         """Before work that reads views: ask for what is missing, and say aloud what will be used in its place."""
         self.prepare_models()
-        if self._settings.engine not in ("auto", "llm"):
+        if not self._may_use_endpoint:
             return
         instead = tr(f"Using the {self.offline_engine().name} engine.", f"改用 {self.offline_engine().name} 引擎。")
-        if not self._has_endpoint:
-            if self._settings.engine == "llm" or self._settings.llm_base_url:
-                missing = tr(
-                    "A chat model needs both MG_LLM_BASE_URL and MG_LLM_MODEL.",
-                    "对话模型需要同时设置 MG_LLM_BASE_URL 和 MG_LLM_MODEL。",
-                )
-                self._say_once("no endpoint", f"{missing} {instead}")
-        elif purpose not in self._said and not self._gate().obtain(purpose, self._reporter):
-            allow = tr(f"`consent grant {purpose}` allows it.", f"运行 `consent grant {purpose}` 即可允许。")
-            self._say_once(purpose, f"{self._gate().describe(purpose)} {allow} {instead}")
+        if self._has_chat_model:
+            self._ask_for_consent(purpose, instead)
+        elif self._settings.engine == "llm" or self._settings.llm_base_url:
+            missing = tr(
+                "A chat model needs both MG_LLM_BASE_URL and MG_LLM_MODEL.",
+                "对话模型需要同时设置 MG_LLM_BASE_URL 和 MG_LLM_MODEL。",
+            )
+            self._say_once("no endpoint", f"{missing} {instead}")
 
     def chat(self, purpose: Purpose) -> ChatClient | None:
         """The chat model, if one is configured and may be used for this."""
-        usable = self._settings.engine in ("auto", "llm") and self._has_endpoint and self._gate().consented(purpose)
-        return self._chat_client if usable else None
+        return self._chat_client if self._has_chat_model and self._gate().consented(purpose) else None
 
     def capture_chat(self) -> ChatClient | None:
         """The chat model for a conversation log, asking for consent where that is all that is missing."""
-        wanted = self._settings.engine in ("auto", "llm") and self._has_endpoint and "capture" not in self._said
-        if wanted and not self._gate().obtain("capture", self._reporter):
-            allow = tr(
-                "`consent grant capture` allows it. Using cue phrases.",
-                "运行 `consent grant capture` 即可允许。改用提示词组识别。",
-            )
-            self._say_once("capture", f"{self._gate().describe('capture')} {allow}")
+        if self._has_chat_model:
+            self._ask_for_consent("capture", tr("Using cue phrases.", "改用提示词组识别。"))
         return self.chat("capture")
 
     def readers(self) -> Readers:
@@ -121,11 +115,7 @@ class EngineChoice:
 
     def with_remote_encoder(self, work: Callable[[TextEncoder], _T]) -> _T | None:
         """None unless remote embeddings are set, consented to, and answering."""
-        wanted = (
-            self._settings.llm_embedding_model
-            and self._settings.llm_base_url
-            and self._settings.engine in ("auto", "llm")
-        )
+        wanted = self._may_use_endpoint and self._settings.llm_base_url and self._settings.llm_embedding_model
         if not wanted or "no embeddings" in self._said:
             return None
         from memory_garden.models.remote_encoder import RemoteEncoder
@@ -135,10 +125,6 @@ class EngineChoice:
         except (ModelError, Refused) as error:
             self._say_once("no embeddings", f"{error} " + tr("Searching on this machine instead.", "改在本机搜索。"))
             return None
-
-    @property
-    def _has_endpoint(self) -> bool:
-        return bool(self._settings.llm_base_url and self._settings.llm_model)
 
     @cached_property
     def _chat_client(self) -> ChatClient:
@@ -173,6 +159,11 @@ class EngineChoice:
             self._store().set_fact(_DECLINED_DOWNLOAD, "yes")
             self._reporter.notice(tr("`models download` gets it later.", "以后可运行 `models download` 下载。"))
         return agrees
+
+    def _ask_for_consent(self, purpose: Purpose, instead: str) -> None:
+        if purpose not in self._said and not self._gate().obtain(purpose, self._reporter):
+            allow = tr(f"`consent grant {purpose}` allows it.", f"运行 `consent grant {purpose}` 即可允许。")
+            self._say_once(purpose, f"{self._gate().describe(purpose)} {allow} {instead}")
 
     def _say_once(self, subject: str, message: str) -> None:
         if subject not in self._said:

@@ -5,7 +5,7 @@ from gardening import AGAINST_RUNNING, FOR_RUNNING
 
 from memory_garden import Garden
 from memory_garden.discovery.feedback.pairs import propose, withdraw
-from memory_garden.discovery.opinions import USER, Reader
+from memory_garden.discovery.opinions import USER, Reader, opinion_of
 from memory_garden.errors import BadInput
 
 CITY, ORCHARD = "Nothing would get me out of the city.", "We signed for the orchard today."
@@ -14,7 +14,7 @@ HOST = Reader("claude", "host")
 
 def pair(garden, earlier, later, reader=USER, topic="where to live"):
     ends = (garden.inspect(path).passages[0] for path in (earlier, later))
-    return propose(garden._services.store, garden._services.pipeline, *ends, topic, reader)
+    return propose(garden._services.store, garden._services.pipeline, opinion_of(reader, *ends, topic))
 
 
 def shown(garden):

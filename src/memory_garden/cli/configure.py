@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from memory_garden.cli.session import Json, say, session
+from memory_garden.cli.session import Json, session
 from memory_garden.support.language import tr
 
 
@@ -78,4 +78,4 @@ def models(
             f"The local models are not here. `models download` fetches {now.download_megabytes} MB into {now.folder}.",
             f"还没有本地模型。`models download` 会下载 {now.download_megabytes} MB 到 {now.folder}。",
         )
-    session.emit(now, lambda: say(summary))
+    session.emit(now, summary)

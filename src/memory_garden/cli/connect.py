@@ -73,7 +73,7 @@ def _show_providers(garden: Garden) -> None:
 
 def _show_models(garden: Garden, provider: str) -> None:
     offered = garden.endpoint_models()
-    session.emit({"models": offered}, lambda: say("\n".join(offered)))
+    session.emit({"models": offered}, "\n".join(offered))
     session.notice(
         tr(f"Choose one with `connect {provider} MODEL`.", f"请用 `connect {provider} MODEL` 选择一个。")
         if offered
@@ -88,7 +88,7 @@ def _show_test(garden: Garden) -> None:
     check = garden.test_endpoint()
     if check.state != "ok":
         session.fail(f"{check.detail} {check.remedy or ''}".rstrip())
-    session.emit(check, lambda: say(check.detail))
+    session.emit(check, check.detail)
     if (engine := garden.settings.engine) not in ("auto", "llm"):
         session.notice(
             tr(

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from memory_garden.cli.session import Json, say, session
+from memory_garden.cli.session import Json, session
 from memory_garden.records import Purpose
 from memory_garden.support.language import tr
 
@@ -59,23 +59,20 @@ def sent(as_json: Json = False) -> None:
     Example: memory-garden sent
     """
     log = session.open(as_json).sent()
-
-    def show() -> None:
-        if not log:
-            return say(tr("Nothing has gone to a model or a host.", "还没有向任何模型或宿主发送过内容。"))
-        for each in log:
-            size = tr(
-                f"{len(each.passages)} passages or cards, {each.characters:,} characters",
-                f"{len(each.passages)} 个段落或卡片，{each.characters:,} 个字符",
-            )
-            say(f"{each.at[:16].replace('T', ' ')}  {each.destination}  {each.purpose}  {size}")
-        return say(tr("`sent --json` names each one.", "`sent --json` 会逐一列出。"))
-
-    session.emit({"sent": log}, show)
+    lines = []
+    for each in log:
+        size = tr(
+            f"{len(each.passages)} passages or cards, {each.characters:,} characters",
+            f"{len(each.passages)} 个段落或卡片，{each.characters:,} 个字符",
+        )
+        lines.append(f"{each.at[:16].replace('T', ' ')}  {each.destination}  {each.purpose}  {size}")
+    more = tr("`sent --json` names each one.", "`sent --json` 会逐一列出。")
+    none = tr("Nothing has gone to a model or a host.", "还没有向任何模型或宿主发送过内容。")
+    session.emit({"sent": log}, "\n".join([*lines, more]) if log else none)
 
 
 def _show_consents(as_json: bool) -> None:
     consents = session.open(as_json).consents()
     lines = [f"{each.host}  {each.purpose}  {each.granted_at[:10]}" for each in consents]
     none = tr("No consent is given: no note goes to a remote model.", "尚未给出任何同意：笔记不会发送给远程模型。")
-    session.emit({"consents": consents}, lambda: say("\n".join(lines) or none))
+    session.emit({"consents": consents}, "\n".join(lines) or none)

@@ -89,7 +89,7 @@ def react(
     if bool(reaction) == undo:
         raise typer.BadParameter("give true, false or boring, or --undo")
     session.open(as_json).react(candidate_id, reaction)
-    session.emit({"saved": True}, lambda: say(tr("Taken back.", "已撤回。") if undo else tr("Saved.", "已保存。")))
+    session.emit({"saved": True}, tr("Taken back.", "已撤回。") if undo else tr("Saved.", "已保存。"))
 
 
 @verdict.command("add")
@@ -112,7 +112,7 @@ def add_verdict(
         for card in garden.memory.cards("memory")
         if card.verdict == saved.id
     ]
-    session.emit({"saved": True, "verdict": saved}, lambda: say("\n".join(lines)))
+    session.emit({"saved": True, "verdict": saved}, "\n".join(lines))
 
 
 @verdict.command("list")
@@ -148,7 +148,7 @@ def retract_verdict(verdict_id: str, as_json: Json = False) -> None:
     Example: memory-garden verdict retract V5e6f7a8b
     """
     session.open(as_json).retract_verdict(verdict_id)
-    session.emit({"saved": True}, lambda: say(tr("Retracted.", "已撤回。")))
+    session.emit({"saved": True}, tr("Retracted.", "已撤回。"))
 
 
 def extract_snapshots(
@@ -164,4 +164,4 @@ def extract_snapshots(
         f"{done.extracted:,} new views, {done.snapshots:,} in all ({done.engine} engine).",
         f"新增 {done.extracted:,} 个观点，共 {done.snapshots:,} 个（{done.engine} 引擎）。",
     )
-    session.emit(done, lambda: say(summary))
+    session.emit(done, summary)

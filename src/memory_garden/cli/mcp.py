@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from memory_garden.cli.session import Json, say, session
+from memory_garden.cli.session import Json, session
 from memory_garden.support.language import tr
 
 Host = Literal["claude-desktop", "claude-code", "codex", "cursor", "opencode", "generic"]
@@ -77,7 +77,7 @@ def mcp_config(host: Host, read: WithReading = False, memory: WithMemory = False
         )
     )
     data = {"host": host, "file": _FILES[host], "configuration": configuration, "memory_setup": extra}
-    session.emit(data, lambda: say("\n\n".join(filter(None, (configuration, extra)))))
+    session.emit(data, "\n\n".join(filter(None, (configuration, extra))))
 
 
 def _configuration(host: Host, command: list[str], environment: dict[str, str]) -> str:

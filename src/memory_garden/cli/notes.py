@@ -72,7 +72,7 @@ def correct(
     """
     garden = session.open(as_json)
     if private is False and garden.share_folder(target):
-        session.emit({"shared": target}, lambda: say(tr(f"{target} is no longer private.", f"{target} 不再是私密的。")))
+        session.emit({"shared": target}, tr(f"{target} is no longer private.", f"{target} 不再是私密的。"))
         return
     note = garden.correct(target, date=date, authorship=authorship, private=private, clear=clear)
     session.emit(note, lambda: _show_note(note))

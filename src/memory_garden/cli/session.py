@@ -61,14 +61,16 @@ class Session(Reporter):
         self._opened.enter_context(speaking(self.language))
         return garden
 
-    def emit(self, data: Any, show: Callable[[], object]) -> None:
-        """Print `data` as JSON, or call `show` for a person."""
+    def emit(self, data: Any, show: str | Callable[[], object]) -> None:
+        """Print `data` as JSON. For a person, say `show` instead, or call it."""
         from memory_garden.records import to_json
 
         self.end_progress()
         self._task = ""  # Or a watch would count its idle time as slow work.
         if self.as_json:
             print(json.dumps(to_json(data), ensure_ascii=False), flush=True)
+        elif isinstance(show, str):
+            say(show)
         else:
             show()
 
@@ -116,13 +118,12 @@ class Session(Reporter):
             self._bar = progress_bar(task, done, total)
 
     def found_so_far(self, candidates: Sequence[Candidate]) -> None:
+        from memory_garden.support import periods  # It loads the records, which `--help` does not need.
         from memory_garden.text.normal import plain
 
         for found in (found for found in candidates[:_ANNOUNCED] if found.later.quote not in self._announced):
             self._announced.add(found.later.quote)
             words = " … ".join(dict.fromkeys(plain(end.quote) for end in (found.earlier, found.later)))
-            from memory_garden.support import periods  # It loads the records, which `--help` does not need.
-
             self.notice(f"{tr('Found', '已找到')} · {periods.when(found.later)} · {found.topic}: {words}")
 
     def _time_left(self, done: int, total: int) -> str:

@@ -7,7 +7,7 @@ import typer
 
 from memory_garden.cli.session import Json, say, session
 from memory_garden.cli.survey import show_survey
-from memory_garden.cli.sync import Confirm, NoVectors, show_report
+from memory_garden.cli.sync import Confirm, NoVectors, describe_report
 from memory_garden.records import to_json
 from memory_garden.support.language import tr
 
@@ -69,7 +69,7 @@ def init(
     survey = garden.survey()
 
     def show() -> None:
-        show_report(report)
+        say(describe_report(report))
         command = f'memory-garden --home "{garden.settings.home}"' if use_demo or session.home else "memory-garden"
         has_notes = bool(report.added or report.changed or report.moved or report.unchanged)
         show_survey(survey, has_notes, command)

@@ -55,10 +55,6 @@ def _show_shares(survey: Survey, command: str) -> None:
 
 def _percent(share: Share) -> str:
     """Rounding never says "none" or "all" of some."""
-    return (
-        "<1%"
-        if share.notes and share.of_text < 0.005
-        else ">99%"
-        if 0.995 <= share.of_text < 1
-        else f"{share.of_text:.0%}"
-    )
+    if share.notes and share.of_text < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share.of_text < 1 else f"{share.of_text:.0%}"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memory_garden.cli.session import Json, say, session
+from memory_garden.cli.session import Json, session
 from memory_garden.support.language import tr
 
 if TYPE_CHECKING:
@@ -31,9 +31,10 @@ def sync(
     garden = session.open(as_json)
     if watch:
         for report in garden.watch(vectors=not no_vectors, accept_loss=confirm):
-            _emit(report)
+            session.emit(report, describe_report(report))
     else:
-        _emit(garden.sync(vectors=not no_vectors, accept_loss=confirm))
+        report = garden.sync(vectors=not no_vectors, accept_loss=confirm)
+        session.emit(report, describe_report(report))
 
 
 def status(as_json: Json = False) -> None:
@@ -77,24 +78,21 @@ def verify_vault(as_json: Json = False) -> None:
     if failed := [claim for claim, holds in claims.items() if not holds]:
         remedy = tr("Close whatever else edits the vault, and run this again.", "请关闭其他正在修改仓库的程序后重试。")
         session.fail(f"✗ {'; '.join(failed)}. {remedy}", result)
-    session.emit(result, lambda: say("\n".join([*(f"✓ {claim}" for claim in claims), result.fingerprint])))
+    session.emit(result, "\n".join([*(f"✓ {claim}" for claim in claims), result.fingerprint]))
 
 
-def show_report(report: SyncReport) -> None:
-    say(
-        tr(
-            f"{report.added:,} added, {report.changed:,} changed, {report.moved:,} moved, {report.removed:,} removed, "
-            f"{report.unchanged:,} unchanged.",
-            f"新增 {report.added:,}，修改 {report.changed:,}，移动 {report.moved:,}，删除 {report.removed:,}，未变 {report.unchanged:,}。",
-        )
+def describe_report(report: SyncReport) -> str:
+    counts = tr(
+        f"{report.added:,} added, {report.changed:,} changed, {report.moved:,} moved, {report.removed:,} removed, "
+        f"{report.unchanged:,} unchanged.",
+        f"新增 {report.added:,}，修改 {report.changed:,}，移动 {report.moved:,}，删除 {report.removed:,}，未变 {report.unchanged:,}。",
     )
-    for skipped in report.skipped[:_SKIPPED_SHOWN]:
-        say(tr(f"  skipped {skipped.path}: {skipped.reason}", f"  已跳过 {skipped.path}：{skipped.reason}"))
+    skipped = [
+        tr(f"skipped {each.path}: {each.reason}", f"已跳过 {each.path}：{each.reason}")
+        for each in report.skipped[:_SKIPPED_SHOWN]
+    ]
     if (more := len(report.skipped) - _SKIPPED_SHOWN) > 0:
-        say(
-            tr(f"  and {more:,} more; `sync --json` lists them all.", f"  另有 {more:,} 个，`sync --json` 可列出全部。")
+        skipped.append(
+            tr(f"and {more:,} more; `sync --json` lists them all.", f"另有 {more:,} 个，`sync --json` 可列出全部。")
         )
-
-
-def _emit(report: SyncReport) -> None:
-    session.emit(report, lambda: show_report(report))
+    return "\n  ".join([counts, *skipped])

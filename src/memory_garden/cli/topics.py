@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from memory_garden.cli.session import Json, say, session
+from memory_garden.records import TopicSummary
 from memory_garden.support.language import tr
 
 topics = typer.Typer(rich_markup_mode=None, invoke_without_command=True)
@@ -74,16 +75,7 @@ def list_topics(
             say(tr("No topics yet. `discover` says why.", "还没有话题，`discover` 会说明原因。"))
             return
         headings = tr("Topic,Views,First,Last,", "话题,观点数,最早,最近,").split(",")
-        remarks = [
-            tr("muted", "已静音") if topic.muted
-            else tr(f"turns by {topic.turning_date}", f"{topic.turning_date} 前后转变") if topic.turning_date
-            else topic.silent_since and tr("fell silent", "已沉寂")
-            for topic in found
-        ]  # fmt: skip
-        rows = (
-            (t.name, len(t.dates), t.dates[0], t.dates[-1], remark)
-            for t, remark in zip(found[:limit], remarks, strict=False)
-        )
+        rows = ((t.name, len(t.dates), t.dates[0], t.dates[-1], _remark(t)) for t in found[:limit])
         render.table(headings, rows)
         say(tr(f"Topics in all: {len(found):,}.", f"共 {len(found):,} 个话题。"))
 
@@ -122,7 +114,7 @@ def merge(
     effects = garden.preview_merge(names, name)
     if not preview:
         garden.merge_topics(names, name)
-    return session.emit({"saved": not preview, "effects": effects}, lambda: say("\n".join(effects)))
+    return session.emit({"saved": not preview, "effects": effects}, "\n".join(effects))
 
 
 @topics.command()
@@ -137,5 +129,13 @@ def mute(
     _saved()
 
 
+def _remark(topic: TopicSummary) -> str | None:
+    if topic.muted:
+        return tr("muted", "已静音")
+    if topic.turning_date:
+        return tr(f"turns by {topic.turning_date}", f"{topic.turning_date} 前后转变")
+    return topic.silent_since and tr("fell silent", "已沉寂")
+
+
 def _saved() -> None:
-    session.emit({"saved": True}, lambda: say(tr("Saved.", "已保存。")))
+    session.emit({"saved": True}, tr("Saved.", "已保存。"))

@@ -72,7 +72,7 @@ def export(
     Example: memory-garden export ~/Backups/garden
     """
     done = session.open(as_json).export(folder)
-    session.emit(done, lambda: _show(tr(f"Exported to {done.path}", f"已导出到 {done.path}"), done.counts))
+    session.emit(done, _counted(tr(f"Exported to {done.path}", f"已导出到 {done.path}"), done.counts))
 
 
 def import_(
@@ -83,7 +83,7 @@ def import_(
     Example: memory-garden import ~/Backups/garden
     """
     done = session.open(as_json).import_(folder)
-    session.emit(done, lambda: _show(tr(f"New from {done.path}", f"从 {done.path} 新增"), done.counts))
+    session.emit(done, _counted(tr(f"New from {done.path}", f"从 {done.path} 新增"), done.counts))
 
 
 def purge(
@@ -101,24 +101,23 @@ def purge(
     garden = session.open(as_json)
     if undo:
         garden.unpurge(path)
-        session.emit({"path": path, "undone": True}, lambda: say(tr("The next sync reads it.", "下次同步会读取它。")))
+        session.emit({"path": path, "undone": True}, tr("The next sync reads it.", "下次同步会读取它。"))
         return
     listed = garden.purge(path)
     if not as_json:
-        _show(tr(f"Stored of {listed.path}", f"{listed.path} 留下的内容"), listed.counts)
+        say(_counted(tr(f"Stored of {listed.path}", f"{listed.path} 留下的内容"), listed.counts))
     if not (yes or session.confirm(tr("Erase this for good?", "要永久清除吗？"))):
         session.fail(tr("Nothing was erased. Add --yes to erase it.", "未清除任何内容。加上 --yes 即可清除。"), listed)
     done = tr(
         "Erased. The note is still in the vault, and in any export that you keep outside the home.",
         "已清除。笔记本身仍在仓库里，花园目录之外的导出也不受影响。",
     )
-    session.emit(garden.purge(listed.path, erase=True), lambda: say(done))
+    session.emit(garden.purge(listed.path, erase=True), done)
 
 
-def _show(heading: str, counts: Mapping[str, int]) -> None:
-    say(heading)
+def _counted(heading: str, counts: Mapping[str, int]) -> str:
     lines = [f"  {n:>7,}  {_label(kind)}" for kind, n in counts.items() if n]
-    say("\n".join(lines) or tr("  nothing", "  无"))
+    return "\n".join([heading, *(lines or [tr("  nothing", "  无")])])
 
 
 def _label(name: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,7 +37,7 @@ def pair(
     """
     if undo and not earlier:
         session.open(as_json).unpair(undo)
-        return session.emit({"saved": True}, lambda: say(tr("Taken back.", "已撤回。")))
+        return session.emit({"saved": True}, tr("Taken back.", "已撤回。"))
     if undo or not (earlier and later):
         raise typer.BadParameter("give two passages' ids, or --undo ID")
     garden = session.open(as_json)
@@ -69,7 +70,7 @@ def revisit(
         raise typer.BadParameter("give an ID, and then still, changed or unsure, or --undo")
     saved = session.open(as_json).revisit(revisit_id, answer, now)
     said = tr("Taken back.", "已撤回。") if undo else tr("Saved.", "已保存。")
-    return session.emit({"saved": True, "revisit": saved}, lambda: say(said))
+    return session.emit({"saved": True, "revisit": saved}, said)
 
 
 def show_revisits(garden: Garden, asked: Sequence[Revisit], asking: bool) -> None:
@@ -103,14 +104,8 @@ def _take_answer(garden: Garden, revisit_id: str) -> bool:
 
 def _list_revisits(garden: Garden) -> None:
     asked = garden.revisits()
-
-    def show() -> None:
-        if asked:
-            show_revisits(garden, asked, asking=False)
-        else:
-            say(tr("You have not been asked about an old view yet.", "还没有回访过旧看法。"))
-
-    session.emit({"revisits": asked}, show)
+    none = tr("You have not been asked about an old view yet.", "还没有回访过旧看法。")
+    session.emit({"revisits": asked}, partial(show_revisits, garden, asked, asking=False) if asked else none)
 
 
 def digest(
@@ -126,7 +121,7 @@ def digest(
     if out:
         _save(garden, text, out)
     else:
-        session.emit({"markdown": text}, lambda: say(text.rstrip()))
+        session.emit({"markdown": text}, text.rstrip())
 
 
 def reminder(
@@ -160,4 +155,4 @@ def year(
 
 def _save(garden: Garden, text: str, out: Path) -> None:
     path = garden.save_report(text, out)
-    session.emit({"path": path}, lambda: say(tr(f"Written to {path}", f"已写入 {path}")))
+    session.emit({"path": path}, tr(f"Written to {path}", f"已写入 {path}"))

@@ -61,7 +61,7 @@ class HostReading:
             raise BadInput("The user has already said that this is not a change. Do not offer it again.")
         made = opinion_of(self._reader, *ends, pair.topic, pair.kind, pair.confidence)
         if not dry_run:
-            propose(self._store, self._pipeline, *ends, pair.topic, self._reader, pair.kind, pair.confidence)
+            propose(self._store, self._pipeline, made)
         self._gate.release(self._reader.name, "propose_change", ends, sum(len(end.quote) for end in ends))
         return Candidate(
             *(made.candidate_id, pair.topic, made.kind, "proposed", made.confidence, made.confidence, *ends),

@@ -75,7 +75,7 @@ class Review:
         with self._store.db.transaction():
             replaced = [old for old in feedback.reactions() if same(old)]
             if not (reaction or replaced):
-                replaced = _inherited(subject, topics, feedback.reactions())
+                replaced = _inherited(Ends(subject.earlier, subject.later), subject.topic, topics, feedback.reactions())
             for old in replaced:
                 feedback.drop_reaction(old.candidate_id)
             if reaction:
@@ -291,11 +291,9 @@ def _same_reading(subject: _Subject, store: Store) -> Callable[[Reacted | Verdic
     )
 
 
-def _inherited(subject: _Subject, topics: Sequence[JudgedTopic], reactions: Sequence[Reacted]) -> list[Reacted]:
+def _inherited(change: Ends, name: str, topics: Sequence[JudgedTopic], reactions: Sequence[Reacted]) -> list[Reacted]:
     """The reaction that a candidate shows although it was given to other quotes of its topic, if there is one."""
-    topic = Holders(each.quotes for each in topics if each.name == subject.topic)
-    if not (subject.earlier and subject.later):
-        return []
-    change, written = Ends(subject.earlier, subject.later), subject.later.date or ""
+    topic = Holders(each.quotes for each in topics if each.name == name)
+    written = change.later.date or ""
     in_topic = [r for r in reactions if written <= r.created_at[:10] and topic.of(r.earlier) and topic.of(r.later)]
     return [reacted for reacted in in_topic if same_turn(change, reacted)][-1:]

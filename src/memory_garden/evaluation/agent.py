@@ -8,13 +8,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel
 
 from memory_garden.errors import BadInput
-from memory_garden.evaluation.sets import share, span_of, throwaway
+from memory_garden.evaluation.sets import offline_engine, read_json, share, span_of, throwaway
 from memory_garden.garden import Garden
 from memory_garden.records import Answer, AnswerType
-from memory_garden.support.decoding import read_text
 from memory_garden.support.language import tr
 from memory_garden.support.resources import bundled
 from memory_garden.text.claims import causal_claims
@@ -47,12 +46,9 @@ def evaluate(like: Garden, folder: Path | None = None) -> dict[str, Any]:
         "agent_without_verdicts": lambda garden, question: garden.ask(question, use_verdicts=False),
         "full_agent": lambda garden, question: garden.ask(question),
     }
-    cases = _load((folder or bundled("evals") / "agent") / "cases.json")
-    engine = (
-        "local"
-        if like.settings.engine == "local" or (like.settings.engine != "rules" and like.models().ready)
-        else "rules"
-    )
+    file = (folder or bundled("evals") / "agent") / "cases.json"
+    cases = read_json(file, list[Case], tr("a list of cases", "用例列表"))
+    engine = offline_engine(like)
     outcomes: dict[str, dict[str, dict[str, bool]]] = {name: defaultdict(dict) for name in configurations}
     for case in cases:
         with (
@@ -117,13 +113,3 @@ def _vault(root: Path, case: Case) -> Path:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, encoding="utf-8", newline="\n")
     return root
-
-
-def _load(file: Path) -> list[Case]:
-    try:
-        return TypeAdapter(list[Case]).validate_json(read_text(file))
-    except ValidationError as error:
-        fault = f"{'.'.join(map(str, error.errors()[0]['loc']))}: {error.errors()[0]['msg']}"
-        raise BadInput(
-            tr(f"{file} is not a list of cases ({fault}).", f"{file} 不是有效的用例列表（{fault}）。")
-        ) from None

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from memory_garden.evaluation.sets import share
 from memory_garden.garden import Garden
 from memory_garden.memory.records import LAYERS, Layer
 from memory_garden.support import language
@@ -60,4 +61,4 @@ def _of_layer(layer: Layer, outcomes: Sequence[_Outcome]) -> dict[str, Any]:
 
 
 def _share(hits: Sequence[bool]) -> float | None:
-    return round(sum(hits) / len(hits), 3) if hits else None
+    return share(sum(hits), len(hits))

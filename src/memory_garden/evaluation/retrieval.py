@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from memory_garden.evaluation.sets import LabelledSet, share, throwaway
+from memory_garden.evaluation.sets import LabelledSet, offline_engine, share, throwaway
 from memory_garden.garden import Garden
 from memory_garden.records import SearchMode
 
@@ -19,7 +19,7 @@ def evaluate(like: Garden, sets: Sequence[LabelledSet]) -> dict[str, Any]:
     engine = ""
     for labelled in sets:
         with throwaway(like, labelled.vault) as garden:
-            engine = "rules" if garden.settings.engine == "rules" or not garden.models().ready else "local"
+            engine = offline_engine(garden)
             for mode in get_args(SearchMode):
                 for query in labelled.labels.queries:
                     results = garden.search(query.query, limit=_DEPTH, mode=mode)

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from memory_garden.errors import BadInput, ModelError
 from memory_garden.garden import Garden
@@ -35,6 +35,8 @@ _CARRIED = (
     "llm_timeout",
     "llm_concurrency",
 )
+
+_Shape = TypeVar("_Shape")
 
 
 class Statement(BaseModel):
@@ -80,20 +82,25 @@ class LabelledSet:
 
 def load_sets(folders: Sequence[Path]) -> list[LabelledSet]:
     """The given sets, or else the two journals that ship with the package."""
-    sets = []
-    for folder in folders or sorted(bundled("evals").glob("journal-*")):
-        try:
-            labels = Labels.model_validate_json(read_text(folder / "labels.json"))
-        except ValidationError as error:
-            fault = f"{'.'.join(map(str, error.errors()[0]['loc']))}: {error.errors()[0]['msg']}"
-            raise BadInput(
-                tr(
-                    f"{folder / 'labels.json'} is not a label file ({fault}).",
-                    f"{folder / 'labels.json'} 不是有效的标注文件（{fault}）。",
-                )
-            ) from None
-        sets.append(LabelledSet(folder.resolve().name, folder.resolve() / "vault", labels))
-    return sets
+    kind = tr("a label file", "标注文件")
+    return [
+        LabelledSet(folder.resolve().name, folder.resolve() / "vault", read_json(folder / "labels.json", Labels, kind))
+        for folder in folders or sorted(bundled("evals").glob("journal-*"))
+    ]
+
+
+def read_json(file: Path, shape: type[_Shape], kind: str) -> _Shape:
+    """`kind` says what the file should have been."""
+    try:
+        return TypeAdapter(shape).validate_json(read_text(file))
+    except ValidationError as error:
+        fault = f"{'.'.join(map(str, error.errors()[0]['loc']))}: {error.errors()[0]['msg']}"
+        raise BadInput(tr(f"{file} is not {kind} ({fault}).", f"{file} 不是有效的{kind}（{fault}）。")) from None
+
+
+def offline_engine(garden: Garden) -> str:
+    engine = garden.settings.engine
+    return "local" if engine == "local" or (engine != "rules" and garden.models().ready) else "rules"
 
 
 @contextmanager

@@ -54,9 +54,7 @@ class ModelMethods(GardenBase):
     def models(self, *, download: bool = False) -> ModelStatus:
         from memory_garden.models.libraries import why_unavailable
 
-        models = self._services.engines.models
-        if download and not models.ready():
+        models, folder = self._services.engines.models, self._services.engines.models_folder
+        if download:
             models.fetch()
-        return ModelStatus(
-            models.ready(), models.download_megabytes, str(self._services.engines.models_folder), why_unavailable()
-        )
+        return ModelStatus(models.ready(), models.download_megabytes, str(folder), why_unavailable())

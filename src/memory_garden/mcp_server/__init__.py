@@ -67,9 +67,10 @@ class _Connection:
     """Each call gets tools made by today's settings. Only what was returned, and so may be read, outlives it."""
 
     def __init__(self, garden: Garden, host: str) -> None:
-        self._garden, self._host, self._catch_up = garden, host, _CatchUp(garden)
+        self._garden, self._host = garden, host
         self.surfaced: dict[str, list[Evidence]] = {}
-        self._one_at_a_time = threading.Lock()
+        self._analysing: threading.Thread | None = None
+        self._one_at_a_time, self._starting = threading.Lock(), threading.Lock()
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Result:
         if name == "discover_cognitive_shifts":
@@ -80,23 +81,15 @@ class _Connection:
             toolbox.access.surfaced = self.surfaced
             return toolbox.call(name, arguments)
 
-
-class _CatchUp:
-    """Analyses the whole vault in the background, so that no call waits more than a moment for it."""
-
-    def __init__(self, garden: Garden) -> None:
-        self._garden = garden
-        self._thread: threading.Thread | None = None
-        self._starting = threading.Lock()
-
-    def __call__(self) -> None:
+    def _catch_up(self) -> None:
+        """Analyse the whole vault in the background, so that no call waits more than a moment for it."""
         with self._starting:
-            if not (self._thread and self._thread.is_alive()):
-                self._thread = threading.Thread(target=self._work, daemon=True)
-                self._thread.start()
-        self._thread.join(_PATIENCE_SECONDS)
+            if not (self._analysing and self._analysing.is_alive()):
+                self._analysing = threading.Thread(target=self._analyse, daemon=True)
+                self._analysing.start()
+        self._analysing.join(_PATIENCE_SECONDS)
 
-    def _work(self) -> None:
+    def _analyse(self) -> None:
         try:
             self._garden.topics()
             self._garden.sync()

@@ -91,7 +91,7 @@ class ChatClient:
             wanted = self._options(json_reply) | {name: _ON_DEMAND[name] for name in demanded.copy()}
             options = {name: value for name, value in wanted.items() if name not in self._unsupported}
             try:
-                return self._endpoint.post("/chat/completions", {**request, **options}, deadline, clear)
+                return self._endpoint.call("/chat/completions", {**request, **options}, deadline, clear)
             except Rejected as error:
                 named = set(re.findall(r"[a-z_]+", error.complaint.lower())) if error.status in (400, 422) else set()
                 if missing := (named & _ON_DEMAND.keys()) - wanted.keys():

@@ -38,15 +38,6 @@ class Endpoint:
     def deadline(self, seconds: float | None = None) -> float:
         return time.monotonic() + min(self._settings.llm_timeout, float("inf") if seconds is None else seconds)
 
-    def post(
-        self, path: str, body: Mapping[str, Any], deadline: float, before_sending: Callable[[], None] | None = None
-    ) -> dict[str, Any]:
-        """`before_sending` is called before every attempt, and may refuse it."""
-        return self._call(path, dict(body), deadline, before_sending)
-
-    def get(self, path: str, deadline: float, before_sending: Callable[[], None]) -> dict[str, Any]:
-        return self._call(path, None, deadline, before_sending)
-
     def not_an_api(self) -> ModelError:
         return ModelError(
             tr(
@@ -56,9 +47,10 @@ class Endpoint:
             )
         )
 
-    def _call(
-        self, path: str, body: dict[str, Any] | None, deadline: float, clear: Callable[[], None] | None
+    def call(
+        self, path: str, body: Mapping[str, Any] | None, deadline: float, clear: Callable[[], None]
     ) -> dict[str, Any]:
+        """A POST, or without a body a GET. `clear` is called before every attempt, and may refuse it."""
         import httpx2
         import openai
 
@@ -80,13 +72,12 @@ class Endpoint:
             raise self.not_an_api()
         return document
 
-    def _send(self, deadline: float, clear: Callable[[], None] | None, request: httpx2.Request) -> httpx2.Response:
+    def _send(self, deadline: float, clear: Callable[[], None], request: httpx2.Request) -> httpx2.Response:
         import httpx2
 
         http = self._http
         self._set_headers(request)
-        if clear:
-            clear()
+        clear()
         seconds = max(deadline - time.monotonic(), 0.001)
         request.extensions["timeout"] = httpx2.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS)).as_dict()
         try:

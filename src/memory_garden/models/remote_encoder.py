@@ -61,7 +61,7 @@ class RemoteEncoder:
         body = {"model": self._model, "input": [text.strip() or "." for text in texts], "encoding_format": "float"}
         try:
             clear = partial(self._clear, sources, sum(map(len, texts)))
-            document = self._endpoint.post("/embeddings", body, self._endpoint.deadline(), clear)
+            document = self._endpoint.call("/embeddings", body, self._endpoint.deadline(), clear)
         except TooLarge:
             if half := len(texts) // 2:
                 return self._rows(texts[:half], sources[:half]) + self._rows(texts[half:], sources[half:])

@@ -45,7 +45,8 @@ def offered_models(settings: Settings, gate: Gate) -> list[str]:
             tr("No endpoint is set. Choose one with `connect`.", "还没有设置接口地址，请用 `connect` 选择。")
         )
     endpoint = Endpoint(settings, retries=False)
-    listed = endpoint.get("/models", endpoint.deadline(_SECONDS), lambda: gate.release(gate.host, "models", (), 0))
+    deadline = endpoint.deadline(_SECONDS)
+    listed = endpoint.call("/models", None, deadline, lambda: gate.release(gate.host, "models", (), 0))
     try:
         # Ollama has null for an empty list. Gemini lists "models/NAME", and documents NAME.
         return sorted({row["id"].removeprefix("models/") for row in listed["data"] or ()})

@@ -41,9 +41,6 @@ class ServedGarden:
             self.worker.stop()
             self.garden, self.worker = garden, Worker(garden, self.activity)
 
-    def close(self) -> None:
-        self.worker.stop()
-
 
 def demo_only() -> Refused:
     return Refused(

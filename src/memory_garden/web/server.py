@@ -48,7 +48,7 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self._uvicorn.should_exit = True
-        self.served.close()
+        self.served.worker.stop()
         self._thread.join()
 
     def wait(self) -> None:

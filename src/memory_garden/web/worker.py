@@ -86,12 +86,12 @@ class Worker:
             queued, self._queued = self._queued, {}
             self._wake.clear()
         for name, job in queued.items():
-            error = _failure_of(job)
+            error = failure_of(job)
             with self._jobs_lock:
                 self.jobs = self.jobs | {name: Job(name in self._queued, error)}
         if self._garden.vault and not (self._stopping or self._queued):
             with suppress(_Interrupted), self._activity.heard_by(self._hear_unless_needed):
-                self.error = _failure_of(self._follow_vault)
+                self.error = failure_of(self._follow_vault)
         self._rest()
 
     def _follow_vault(self) -> None:
@@ -125,7 +125,7 @@ class Worker:
             raise _Interrupted
 
 
-def _failure_of(work: Callable[[], object]) -> str | None:
+def failure_of(work: Callable[[], object]) -> str | None:
     try:
         work()
     except (GardenError, OSError) as error:

@@ -7,12 +7,13 @@ import re
 from memory_garden.discovery.anchors import same_words
 from memory_garden.discovery.changes import change_id
 from memory_garden.discovery.denials import DENYING
-from memory_garden.discovery.opinions import USER, OpinionTable, Reader, opinion_of
+from memory_garden.discovery.opinions import USER, OpinionTable, opinion_of
 from memory_garden.discovery.pipeline import Pipeline
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.errors import BadInput, NotFound
-from memory_garden.records import Candidate, Evidence, Relation
+from memory_garden.records import Candidate, Evidence
 from memory_garden.store import Store
+from memory_garden.store.opinions import Opinion
 from memory_garden.support.arguments import checked_text
 from memory_garden.support.language import tr
 
@@ -40,7 +41,8 @@ def chosen_end(store: Store, evidence_id: str, words: str | None) -> Evidence:
 
 def by_hand(store: Store, pipeline: Pipeline, earlier: Evidence, later: Evidence, topic: str | None) -> Candidate:
     """Saying that it changed takes back an earlier no to these very quotes."""
-    propose(store, pipeline, earlier, later, topic)  # First, so that a pair that is refused takes nothing back.
+    opinion = opinion_of(USER, earlier, later, topic)
+    propose(store, pipeline, opinion)  # First, so that a pair that is refused takes nothing back.
     feedback = store.feedback.today()
 
     def about_these(first: Evidence | None, last: Evidence | None) -> bool:
@@ -53,21 +55,11 @@ def by_hand(store: Store, pipeline: Pipeline, earlier: Evidence, later: Evidence
         for verdict in feedback.verdicts():
             if verdict.claim == "change" and verdict.kind in DENYING and about_these(verdict.earlier, verdict.later):
                 feedback.retract_verdict(verdict.id)
-    return _shown(store, pipeline, change_id(earlier, later))
+    return _shown(store, pipeline, opinion.candidate_id)
 
 
-def propose(
-    store: Store,
-    pipeline: Pipeline,
-    earlier: Evidence,
-    later: Evidence,
-    topic: str | None = None,
-    reader: Reader = USER,
-    kind: Relation = "true_change",
-    confidence: float = 1.0,
-) -> Candidate:
+def propose(store: Store, pipeline: Pipeline, opinion: Opinion) -> Candidate:
     """The quotes are cut from today's passages. Proposing a pair again replaces what that reader said of it."""
-    opinion = opinion_of(reader, earlier, later, topic, kind, confidence)
     store.opinions.add(opinion, replace=True)
     return _shown(store, pipeline, opinion.candidate_id)
 

@@ -67,16 +67,14 @@ def units_of(
     return list(units.values())
 
 
-def as_views(passage: Passage) -> Iterator[View]:
+def as_views(passage: Passage) -> list[View]:
     """A whole passage in quotable pieces, for when nothing can tell its views from the rest."""
-    start = end = None
-    for first, last in _quotable(passage.text):
-        if start is not None and end is not None and last - start > LONGEST_QUOTE:
-            yield View(passage, Mark((start, end), "", "", 0.0))
-            start = None
-        start, end = first if start is None else start, last
-    if start is not None and end is not None:
-        yield View(passage, Mark((start, end), "", "", 0.0))
+    pieces: list[Span] = []
+    for start, end in _quotable(passage.text):
+        if pieces and end - pieces[-1][0] <= LONGEST_QUOTE:
+            start = pieces.pop()[0]
+        pieces.append((start, end))
+    return [View(passage, Mark(piece, "", "", 0.0)) for piece in pieces]
 
 
 def _quotable(text: str) -> Iterator[Span]:

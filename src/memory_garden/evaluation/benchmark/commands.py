@@ -10,16 +10,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from memory_garden import __version__
 from memory_garden.errors import BadInput, GardenError
-from memory_garden.evaluation.benchmark import memory, pages
+from memory_garden.evaluation.benchmark import memory, pages, timed
 from memory_garden.evaluation.benchmark.baseline import index_bare
 from memory_garden.evaluation.benchmark.generated import write_vault
 from memory_garden.evaluation.sets import save
@@ -33,7 +32,6 @@ from memory_garden.vault import Vault
 Figures = dict[str, Any]
 
 PARTS = ("sync", "discover", "web", "memory")
-
 
 _SLOW_RUNS, _QUICK_RUNS, _COPIES = 3, 7, 10
 _EARLY_SECONDS = 20
@@ -105,7 +103,7 @@ class _Bench:
         self._init(home, self._vault)
         baseline, init = _medians(
             _SLOW_RUNS,
-            lambda: _timed(lambda: index_bare(notes, self._new_folder() / "baseline.db")),
+            lambda: timed(index_bare, notes, self._new_folder() / "baseline.db"),
             lambda: self._init(self._new_folder(), self._vault).seconds,
         )
         start, resync, search, help_ = _medians(
@@ -181,7 +179,8 @@ class _Bench:
         return self._process("-m", "memory_garden", "--home", str(home), *words)
 
     def _process(self, *words: str) -> _Run:
-        with _capture() as (output, read_output), _capture() as (errors, read_errors):
+        # Files and not pipes, which would fill while we wait for the process's memory figure.
+        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             started, argv = time.perf_counter(), [sys.executable, *words]
             process = subprocess.Popen(
                 argv, env=self._environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
@@ -189,21 +188,14 @@ class _Bench:
             peak_mb = _wait(process)
             seconds = time.perf_counter() - started
             if process.returncode:
-                cause = "".join(read_errors().splitlines()[-1:])
+                cause = "".join(_read_back(errors).splitlines()[-1:])
                 raise GardenError(tr(f"A measured command failed: {cause}", f"被测的命令失败了：{cause}"))
-            return _Run(seconds, peak_mb, read_output())
+            return _Run(seconds, peak_mb, _read_back(output))
 
 
-@contextmanager
-def _capture() -> Iterator[tuple[int, Callable[[], str]]]:
-    """A file and not a pipe, which would fill while we wait for the process's memory figure."""
-    with tempfile.TemporaryFile() as file:
-
-        def read() -> str:
-            file.seek(0)
-            return file.read().decode(errors="replace")
-
-        yield file.fileno(), read
+def _read_back(file: IO[bytes]) -> str:
+    file.seek(0)
+    return file.read().decode(errors="replace")
 
 
 def _wait(process: subprocess.Popen[bytes]) -> int | None:
@@ -219,12 +211,6 @@ def _wait(process: subprocess.Popen[bytes]) -> int | None:
 def _medians(runs: int, *measures: Callable[[], float]) -> list[float]:
     rounds = [[measure() for measure in measures] for _ in range(runs)]
     return [median(times) for times in zip(*rounds, strict=True)]
-
-
-def _timed(work: Callable[[], None]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def _let_settle() -> None:

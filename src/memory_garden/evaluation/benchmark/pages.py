@@ -7,10 +7,10 @@ import time
 from contextlib import closing
 from http.client import HTTPConnection
 from statistics import median
-from typing import Any
 from urllib.parse import urlencode
 
 from memory_garden.errors import GardenError
+from memory_garden.evaluation.benchmark import timed
 from memory_garden.garden import Garden
 from memory_garden.web.activity import Activity
 from memory_garden.web.server import Server
@@ -34,31 +34,19 @@ def measure(garden: Garden, repeats: int = 9) -> dict[str, float]:
     """
     with Server(garden, Activity()) as server, closing(HTTPConnection("127.0.0.1", server.port)) as connection:
 
-        def get(path: str) -> Any:
-            connection.request("GET", f"/api/{path}", headers={"Authorization": f"Bearer {server.token}"})
-            response = connection.getresponse()
-            data = json.loads(response.read())
-            if response.status != 200:
-                raise GardenError(data["error"])
-            return data
-
-        def milliseconds(paths: list[str]) -> float:
-            started = time.perf_counter()
+        def load(paths: list[str]) -> None:
             for path in paths:
-                get(path)
-            return (time.perf_counter() - started) * 1000
+                connection.request("GET", f"/api/{path}", headers={"Authorization": f"Bearer {server.token}"})
+                response = connection.getresponse()
+                data = json.loads(response.read())
+                if response.status != 200:
+                    raise GardenError(data["error"])
 
         while server.served.worker.busy:
             time.sleep(0.05)
-        pages = _pages(garden).items()
-        figures = {page: round(median(milliseconds(paths) for _ in range(repeats)), 1) for page, paths in pages}
-    return figures | {"answer": round(median(_answering(garden, question) for question in ASKED[3:]), 1)}
-
-
-def _answering(garden: Garden, question: str) -> float:
-    started = time.perf_counter()
-    garden.ask(question)
-    return (time.perf_counter() - started) * 1000
+        seconds = {page: [timed(load, paths) for _ in range(repeats)] for page, paths in _pages(garden).items()}
+    seconds["answer"] = [timed(garden.ask, question) for question in ASKED[3:]]
+    return {page: round(median(each) * 1000, 1) for page, each in seconds.items()}
 
 
 def _pages(garden: Garden) -> dict[str, list[str]]:

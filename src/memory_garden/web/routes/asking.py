@@ -1,19 +1,16 @@
 """Conversations. An answer arrives as JSON lines: its steps while they happen, then the answer or an error."""
 
-import logging
-import threading
 from collections.abc import Iterator
-from contextvars import copy_context
 from queue import SimpleQueue
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from memory_garden.errors import GardenError
+from memory_garden.models.chat_endpoint import in_background
 from memory_garden.web.replies import encoded, reply
 from memory_garden.web.routes import Body, Served
 from memory_garden.web.served import ServedGarden
-from memory_garden.web.worker import unexpected
+from memory_garden.web.worker import failure_of
 
 router = APIRouter()
 
@@ -42,18 +39,15 @@ def _events(served: ServedGarden, asked: Question) -> Iterator[str]:
     events: SimpleQueue[dict[str, object] | None] = SimpleQueue()
 
     def answer() -> None:
-        try:
-            with served.activity.heard_by(lambda step: events.put({"step": step})), served.garden as garden:
-                events.put({"answer": garden.ask(asked.question, conversation=asked.conversation)})
-        except (GardenError, OSError) as error:
-            events.put({"error": str(error)})
-        except Exception:  # The status line has been sent, so even a bug must be told in the stream.
-            logging.getLogger(__name__).exception("Answering failed")
-            events.put({"error": unexpected()})
-        finally:
-            events.put(None)
+        with served.activity.heard_by(lambda step: events.put({"step": step})), served.garden as garden:
+            events.put({"answer": garden.ask(asked.question, conversation=asked.conversation)})
+
+    def run() -> None:
+        if error := failure_of(answer):  # The status line has been sent, so even a bug must be told in the stream.
+            events.put({"error": error})
+        events.put(None)
 
     # In its own thread, so that the answer is finished and saved even if the page is closed.
-    threading.Thread(target=copy_context().run, args=(answer,), name="garden-ask", daemon=True).start()
+    in_background(run)
     for event in iter(events.get, None):
         yield encoded(event) + "\n"

@@ -49,9 +49,8 @@ def candidates(served: Served, everything: bool = False) -> Response:
 
 
 @router.post("/reactions")
-def react(served: Served, body: Reacted) -> Response:
+def react(served: Served, body: Reacted) -> None:
     served.garden.react(body.candidate, body.reaction)
-    return reply()
 
 
 @router.get("/topics")
@@ -65,16 +64,14 @@ def timeline(served: Served, topic: str) -> Response:
 
 
 @router.post("/topics/rename")
-def rename_topic(served: Served, body: Renamed) -> Response:
+def rename_topic(served: Served, body: Renamed) -> None:
     served.garden.rename_topic(body.topic, body.name)
-    return reply()
 
 
 @router.post("/topics/merge")
-def merge_topics(served: Served, body: Merged) -> Response:
+def merge_topics(served: Served, body: Merged) -> None:
     served.garden.merge_topics(body.topics)
     served.worker.catch_up()
-    return reply()
 
 
 @router.post("/topics/merge/preview")
@@ -83,16 +80,14 @@ def preview_merge(served: Served, body: Merged) -> Response:
 
 
 @router.post("/topics/unmerge")
-def unmerge_topic(served: Served, body: Unmerged) -> Response:
+def unmerge_topic(served: Served, body: Unmerged) -> None:
     served.garden.unmerge_topic(body.topic)
     served.worker.catch_up()
-    return reply()
 
 
 @router.post("/topics/mute")
-def mute_topic(served: Served, body: Muted) -> Response:
+def mute_topic(served: Served, body: Muted) -> None:
     served.garden.mute_topic(body.topic, body.muted)
-    return reply()
 
 
 @router.get("/verdicts")

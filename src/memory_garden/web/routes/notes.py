@@ -49,7 +49,6 @@ def correct(served: Served, body: Corrected) -> Response:
 
 
 @router.post("/corrections/remove")
-def remove_correction(served: Served, body: Uncorrected) -> Response:
+def remove_correction(served: Served, body: Uncorrected) -> None:
     served.garden.remove_correction(body.path, body.quote, body.field)
     served.worker.catch_up()
-    return reply()

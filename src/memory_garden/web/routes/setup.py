@@ -100,7 +100,7 @@ def settings(served: Served) -> Response:
 
 
 @router.post("/settings")
-def configure(served: Served, body: Changes) -> Response:
+def configure(served: Served, body: Changes) -> None:
     changes, current = body.model_dump(exclude_unset=True), served.garden.settings
     _keep_outside_key_at_home(current, changes)
     if address := changes.get("llm_base_url"):
@@ -111,7 +111,6 @@ def configure(served: Served, body: Changes) -> Response:
     if any(name.startswith(("llm_", "engine")) for name in changes):
         served.worker.model_problem = None
     served.worker.catch_up()
-    return reply()
 
 
 @router.post("/endpoint/models")
@@ -128,8 +127,8 @@ def try_endpoint(served: Served) -> Response:
     return reply(check)
 
 
-@router.post("/vault")
-def read_vault(served: Served, body: VaultChoice) -> Response:
+@router.post("/vault", status_code=202)
+def read_vault(served: Served, body: VaultChoice) -> None:
     if served.garden.settings.public_demo_mode:
         raise demo_only()
     garden, path = served.garden, folders.typed_folder(body.path)
@@ -140,7 +139,6 @@ def read_vault(served: Served, body: VaultChoice) -> Response:
             download_models(served)
 
     served.worker.start("vault", read)
-    return reply(status=202)
 
 
 @router.get("/folders")
@@ -150,22 +148,19 @@ def browse_folders(served: Served, path: str | None = None) -> Response:
     return reply(folders.listing(folders.typed_folder(path) if path else Path.home()))
 
 
-@router.post("/sync")
-def sync(served: Served) -> Response:
+@router.post("/sync", status_code=202)
+def sync(served: Served) -> None:
     served.worker.catch_up()
-    return reply(status=202)
 
 
-@router.post("/models")
-def download_models(served: Served) -> Response:
+@router.post("/models", status_code=202)
+def download_models(served: Served) -> None:
     served.worker.start("models", partial(served.garden.models, download=True))
-    return reply(status=202)
 
 
 @router.post("/demo")
-def show_demo(served: Served, body: DemoChoice) -> Response:
+def show_demo(served: Served, body: DemoChoice) -> None:
     served.show_demo(body.demo)
-    return reply()
 
 
 @router.get("/privacy")
@@ -193,13 +188,12 @@ def sent(served: Served, everything: bool = False) -> Response:
 
 
 @router.post("/consent")
-def consent(served: Served, body: Consenting) -> Response:
+def consent(served: Served, body: Consenting) -> None:
     if body.granted:
         served.garden.grant_consent(body.purpose)
     else:
         served.garden.withdraw_consent(body.purpose)
     served.worker.catch_up()
-    return reply()
 
 
 def _keep_outside_key_at_home(current: Settings, changes: dict[str, Any]) -> None:

@@ -29,9 +29,8 @@ def pair(served: Served, body: Paired) -> Response:
 
 
 @router.delete("/pairs/{candidate_id}")
-def unpair(served: Served, candidate_id: str) -> Response:
+def unpair(served: Served, candidate_id: str) -> None:
     served.garden.unpair(candidate_id)
-    return reply()
 
 
 @router.post("/revisits")
