@@ -57,7 +57,7 @@ class Review:
                 or (answered and (each.reaction or each.verdict))
             ]
             if pending:
-                candidates += weekly.meanwhile(self._store.feedback, topics, candidates, weekly_limit)
+                candidates += weekly.best_so_far(self._store.feedback, topics, candidates, weekly_limit)
         why_empty = None if candidates else self._why_empty(topics, engine, pending)
         return Discovery(tuple(candidates), engine, why_empty, pending)
 

@@ -43,10 +43,10 @@ def this_week(store: Store, topics: Sequence[JudgedTopic], limit: int, top_up: b
     return shown()
 
 
-def meanwhile(
+def best_so_far(
     feedback: Feedback, topics: Sequence[JudgedTopic], shown: Sequence[Candidate], limit: int
 ) -> list[Candidate]:
-    """The best so far, while notes are still being read. Better ones may come, so these do not take the week's places."""
+    """While notes are still being read. Better ones may come, so these do not take the week's places."""
     return _due(feedback, topics, shown)[: max(limit - len(shown), 0)]
 
 
@@ -69,7 +69,7 @@ def _is_due(candidate: Candidate) -> bool:
     return not candidate.reaction and candidate.score_parts["novelty"] * candidate.score_parts["reaction"] >= _DUE
 
 
-def reception(feedback: Feedback) -> list[Week]:
+def true_by_week(feedback: Feedback) -> list[Week]:
     """Week by week, how many of the candidates shown were marked true or accurate."""
     feedback = feedback.today()
     true = [(each.earlier, each.later) for each in feedback.reactions() if each.reaction == "true"]

@@ -40,7 +40,7 @@ class Case(BaseModel):
     denied: bool = False  # The user has already said of the obvious reading that it is not a change.
 
 
-def evaluate(like: Garden, folder: Path | None = None) -> dict[str, Any]:
+def evaluate(own: Garden, folder: Path | None = None) -> dict[str, Any]:
     configurations: dict[str, Callable[[Garden, str], Answer]] = {
         "retrieval_only": _oldest_and_newest_hit,
         "agent_without_verdicts": lambda garden, question: garden.ask(question, use_verdicts=False),
@@ -48,12 +48,12 @@ def evaluate(like: Garden, folder: Path | None = None) -> dict[str, Any]:
     }
     file = (folder or bundled("evals") / "agent") / "cases.json"
     cases = read_json(file, list[Case], tr("a list of cases", "用例列表"))
-    engine = offline_engine(like)
+    engine = offline_engine(own)
     outcomes: dict[str, dict[str, dict[str, bool]]] = {name: defaultdict(dict) for name in configurations}
     for case in cases:
         with (
             tempfile.TemporaryDirectory(prefix="memory-garden-") as name,
-            throwaway(like, _vault(Path(name), case), engine=engine) as garden,
+            throwaway(own, _vault(Path(name), case), engine=engine) as garden,
         ):
             if case.denied and (first := garden.ask(case.question)).offers_verdict:
                 garden.add_verdict(first.id, "not_a_change")

@@ -14,15 +14,15 @@ from memory_garden.records import Candidate, Evidence
 _LOOK_ALIKES = ("wording_drift", "deepening", "contextual", "trap_not_own", "trap_fact")
 
 
-def evaluate(like: Garden, sets: Sequence[LabelledSet]) -> dict[str, Any]:
+def evaluate(own: Garden, sets: Sequence[LabelledSet]) -> dict[str, Any]:
     counts, engine = {}, ""
     for labelled in sets:
-        with throwaway(like, labelled.vault) as garden:
+        with throwaway(own, labelled.vault) as garden:
             found = garden.discover(everything=True)
         counts[labelled.name], engine = count(labelled, found.candidates), found.engine
     return {
         "engine": engine,
-        **({"model": like.settings.llm_model} if engine == "llm" else {}),
+        **({"model": own.settings.llm_model} if engine == "llm" else {}),
         "labelled_by": sorted({labelled.labels.labelled_by for labelled in sets}),
         "overall": _figures(sum(counts.values(), Counter())),
         "sets": {name: _figures(each) for name, each in counts.items()},

@@ -13,12 +13,12 @@ from memory_garden.records import SearchMode
 _DEPTH = 10
 
 
-def evaluate(like: Garden, sets: Sequence[LabelledSet]) -> dict[str, Any]:
+def evaluate(own: Garden, sets: Sequence[LabelledSet]) -> dict[str, Any]:
     """`vector` and `rrf` use the engine's own vectors: hashed n-grams on `rules`, the dense encoder otherwise."""
     ranks: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     engine = ""
     for labelled in sets:
-        with throwaway(like, labelled.vault) as garden:
+        with throwaway(own, labelled.vault) as garden:
             engine = offline_engine(garden)
             for mode in get_args(SearchMode):
                 for query in labelled.labels.queries:

@@ -104,18 +104,18 @@ def offline_engine(garden: Garden) -> str:
 
 
 @contextmanager
-def throwaway(like: Garden, vault: Path, **settings: Any) -> Iterator[Garden]:
-    """A garden on `vault` with the engines and consents of `like`, in a home that is deleted afterwards."""
-    carried = {name: getattr(like.settings, name) for name in _CARRIED}
-    carried |= {"models_dir": like.models().folder, "llm_api_key": like.settings.api_key(), "vault_path": vault}
+def throwaway(own: Garden, vault: Path, **settings: Any) -> Iterator[Garden]:
+    """A garden on `vault` with the engines and consents of `own`, in a home that is deleted afterwards."""
+    carried = {name: getattr(own.settings, name) for name in _CARRIED}
+    carried |= {"models_dir": own.models().folder, "llm_api_key": own.settings.api_key(), "vault_path": vault}
     carried |= {"history": False, "public_demo_mode": False, **settings}
     with (
         tempfile.TemporaryDirectory(prefix="memory-garden-") as home,
-        Garden(home, reporter=like.reporter, **carried) as garden,
+        Garden(home, reporter=own.reporter, **carried) as garden,
     ):
         try:
-            for consent in like.consents() if like.settings.llm_base_url else ():
-                if consent.host == urlsplit(like.settings.llm_base_url).netloc:
+            for consent in own.consents() if own.settings.llm_base_url else ():
+                if consent.host == urlsplit(own.settings.llm_base_url).netloc:
                     garden.grant_consent(consent.purpose)
             garden.init()
             if (engine := garden.settings.engine) not in ("auto", garden.status().engine):
@@ -127,13 +127,13 @@ def throwaway(like: Garden, vault: Path, **settings: Any) -> Iterator[Garden]:
                 )
             yield garden
         finally:
-            _keep_log(garden.sent(), like)
+            _keep_log(garden.sent(), own)
 
 
-def _keep_log(sent: Sequence[Sent], like: Garden) -> None:
+def _keep_log(sent: Sequence[Sent], own: Garden) -> None:
     """What left the machine must still be listed when the throwaway home is gone."""
     if sent:
-        store = Store(like.settings.home, like.reporter)
+        store = Store(own.settings.home, own.reporter)
         for entry in reversed(sent):
             store.outbound.log(entry)
         store.db.close()

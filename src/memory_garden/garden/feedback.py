@@ -82,6 +82,6 @@ class FeedbackMethods(GardenBase):
         return self._synced_once().revisits.all()
 
     def weeks(self) -> list[Week]:
-        from memory_garden.discovery.weekly import reception
+        from memory_garden.discovery.weekly import true_by_week
 
-        return reception(self._services.store.feedback)
+        return true_by_week(self._services.store.feedback)

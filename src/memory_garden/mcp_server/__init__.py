@@ -20,7 +20,7 @@ from memory_garden.errors import GardenError
 from memory_garden.garden import Garden
 from memory_garden.records import Evidence
 
-_PATIENCE_SECONDS = 4
+_MOST_SECONDS_TO_WAIT = 4
 
 
 def build(
@@ -87,7 +87,7 @@ class _Connection:
             if not (self._analysing and self._analysing.is_alive()):
                 self._analysing = threading.Thread(target=self._analyse, daemon=True)
                 self._analysing.start()
-        self._analysing.join(_PATIENCE_SECONDS)
+        self._analysing.join(_MOST_SECONDS_TO_WAIT)
 
     def _analyse(self) -> None:
         try:

@@ -19,7 +19,7 @@ from memory_garden.garden import Garden
 from memory_garden.models.chat_endpoint import in_background
 from memory_garden.records import Candidate, Evidence
 
-_PATIENCE_SECONDS = 20
+_MOST_SECONDS_TO_WAIT = 20
 _WAIT = "wait"
 _ANSWER = "Answer with submit_reading(task, pairs), by ids alone; `pairs` may be empty."
 _GO_ON = "Call get_reading_task again, until `task` is null."
@@ -171,7 +171,7 @@ class _Tasks:
     def _current_plan(self) -> Plan | None:
         with self._lock:
             planning = self._planning = self._planning or in_background(self._planned)
-        if not wait([planning], _PATIENCE_SECONDS).done:
+        if not wait([planning], _MOST_SECONDS_TO_WAIT).done:
             return None
         self._planning = None
         plan = planning.result()

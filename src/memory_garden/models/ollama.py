@@ -7,7 +7,7 @@ import re
 from urllib.parse import urlsplit
 
 _PORT = 11434
-_PATIENCE_SECONDS = 2
+_TIMEOUT_SECONDS = 2
 _LONGEST_REPLY = 10_000_000
 
 
@@ -19,7 +19,7 @@ def runs_in_the_cloud(base_url: str, model: str) -> bool | None:
 
     address = urlsplit(base_url)
     connect = HTTPSConnection if address.scheme == "https" else HTTPConnection
-    connection = connect(address.netloc, timeout=_PATIENCE_SECONDS)
+    connection = connect(address.netloc, timeout=_TIMEOUT_SECONDS)
     try:
         # An alias of a cloud model shows what it is only here.
         path = re.sub(r"/v1(?:/.*)?$", "", address.path) + "/api/show"

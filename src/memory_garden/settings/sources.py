@@ -13,7 +13,7 @@ from memory_garden.support.files import locked, write_atomically
 from memory_garden.support.language import speaking, tr
 from memory_garden.support.paths import typed_path
 
-_SLIP_OF_THE_PEN = 0.85  # How alike a mistyped name and the real one are.
+_TYPO_LIKENESS = 0.85  # How alike a mistyped name and the real one are.
 
 
 def load(home: Path | str | None = None, env_file: Path | str | None = None, **flags: Any) -> Settings:
@@ -88,7 +88,7 @@ def setting_name(spelling: str, file: Path | None = None) -> str:
 def _meant(name: str) -> str | None:
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(name, NAMES, 1, _SLIP_OF_THE_PEN)), None)
+    return next(iter(get_close_matches(name, NAMES, 1, _TYPO_LIKENESS)), None)
 
 
 def _bare(spelling: str) -> str:

@@ -45,14 +45,14 @@ class _Run(NamedTuple):
     output: str
 
 
-def run(like: Garden, vault: Path | None, notes: int, parts: Collection[str], out: Path) -> Figures:
+def run(own: Garden, vault: Path | None, notes: int, parts: Collection[str], out: Path) -> Figures:
     """Without a vault, one of `notes` notes is generated."""
     if unknown := sorted(set(parts) - set(PARTS)):
         known = ", ".join(PARTS)
         raise BadInput(
             tr(f"There is no part {unknown[0]!r}. Choose from {known}.", f"没有 {unknown[0]!r} 这一项，可选：{known}。")
         )
-    if any(out.resolve().is_relative_to(typed_path(each)) for each in (vault, like.vault) if each):
+    if any(out.resolve().is_relative_to(typed_path(each)) for each in (vault, own.vault) if each):
         raise BadInput(
             tr(
                 f"{out.resolve()} lies inside the vault, which is never written to. Choose another --out.",
@@ -60,37 +60,37 @@ def run(like: Garden, vault: Path | None, notes: int, parts: Collection[str], ou
             )
         )
     with tempfile.TemporaryDirectory(prefix="memory-garden-") as scratch:
-        bench = _Bench(like, Path(scratch))
-        figures: Figures = {"version": __version__, "machine": _machine(), "vault": bench.plant(vault, notes)}
-        models = like.models()
-        with_models = models.ready and like.settings.engine != "rules"
+        benchmark = _Benchmark(own, Path(scratch))
+        figures: Figures = {"version": __version__, "machine": _machine(), "vault": benchmark.make_vault(vault, notes)}
+        models = own.models()
+        with_models = models.ready and own.settings.engine != "rules"
         measures: dict[str, Callable[[], Figures]] = {
-            "sync": bench.sync,
-            "discover": bench.discover,
-            "web": bench.web,
+            "sync": benchmark.sync,
+            "discover": benchmark.discover,
+            "web": benchmark.web,
             "memory": partial(memory.measure, models=Path(models.folder) if with_models else None),
         }
         for part in (part for part in PARTS if part in parts):
-            like.reporter.notice(tr(f"Measuring {part}.", f"正在测量 {part}。"))
+            own.reporter.notice(tr(f"Measuring {part}.", f"正在测量 {part}。"))
             figures[part] = measures[part]()
     save(figures, out, "benchmark")
     return figures
 
 
-class _Bench:
-    def __init__(self, like: Garden, scratch: Path) -> None:
-        self._like, self._scratch = like, scratch
+class _Benchmark:
+    def __init__(self, own: Garden, scratch: Path) -> None:
+        self._own, self._scratch = own, scratch
         self._vault, self._analysed_home = scratch / "vault", scratch / "analysed"
-        settings = {name: getattr(like.settings, name) for name in _CARRIED}
-        settings |= {"models_dir": like.models().folder, "llm_api_key": like.settings.api_key(), "history": "false"}
+        settings = {name: getattr(own.settings, name) for name in _CARRIED}
+        settings |= {"models_dir": own.models().folder, "llm_api_key": own.settings.api_key(), "history": "false"}
         self._settings = {name: value for name, value in settings.items() if value}
         self._environment = {name: value for name, value in os.environ.items() if not name.upper().startswith("MG_")}
         self._environment |= {f"MG_{name.upper()}": str(value) for name, value in self._settings.items()}
 
-    def plant(self, source: Path | None, notes: int) -> Figures:
+    def make_vault(self, source: Path | None, notes: int) -> Figures:
         if not source:
             write_vault(self._vault, notes)
-        for file in Vault(typed_path(source), self._like.settings).scan().files if source else ():
+        for file in Vault(typed_path(source), self._own.settings).scan().files if source else ():
             _write(self._vault / file.path, Path(file.location).read_bytes())
         if not (sizes := [note.stat().st_size for note in self._notes()]):
             raise BadInput(tr(f"{source} holds no notes to measure.", f"{source} 里没有可供测量的笔记。"))
@@ -145,9 +145,9 @@ class _Bench:
     def web(self) -> Figures:
         settings: dict[str, Any] = self._settings | {
             "vault_path": self._vault,
-            "language": self._like.settings.language,
+            "language": self._own.settings.language,
         }
-        with Garden(self._analysed_home, reporter=self._like.reporter, public_demo_mode=False, **settings) as garden:
+        with Garden(self._analysed_home, reporter=self._own.reporter, public_demo_mode=False, **settings) as garden:
             garden.init()
             garden.discover(everything=True)
             return {f"{page}_ms": milliseconds for page, milliseconds in pages.measure(garden).items()}

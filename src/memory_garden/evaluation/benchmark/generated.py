@@ -12,14 +12,14 @@ _FIRST_DAY, _DAYS = date(2015, 1, 1), 3650
 _SHARE_OF_CHINESE, _SHARE_OF_VIEWS = 0.25, 0.125
 
 
-class _Tongue(NamedTuple):
+class _Language(NamedTuple):
     words: list[str]
     events: tuple[str, ...]
     views: tuple[str, ...]
     space: str
 
 
-_ENGLISH = _Tongue(
+_ENGLISH = _Language(
     [
         "".join(parts)
         for parts in product(*[("tor", "mi", "pel", "an", "ves", "ku", "ril", "do", "sen", "ha", "bri", "lo")] * 3)
@@ -33,7 +33,7 @@ _ENGLISH = _Tongue(
     ("I love {}.", "I hate {}.", "I think {} is worth the effort.", "I used to like {}, but now I avoid it."),
     " ",
 )
-_CHINESE = _Tongue(
+_CHINESE = _Language(
     ["".join(parts) for parts in product("山河石竹松茶陶铜麦棉舟灯桥园琴墨云田泉窗砚枫", repeat=2)],
     ("上午去看了{}，顺路买了些{}。", "下午整理{}和{}，忙到天黑。", "同事问起{}，后来又聊到{}和{}。"),
     ("我很喜欢{}。", "我讨厌{}。", "我觉得{}值得花时间。", "以前我喜欢{}，现在不喜欢了。"),
@@ -42,19 +42,19 @@ _CHINESE = _Tongue(
 
 
 def write_vault(root: Path, notes: int) -> None:
-    dice = random.Random(0)
+    rng = random.Random(0)
     # Zipf's law: a few words are everywhere, and most are rare.
     weights = list(accumulate(1 / rank for rank in range(1, len(_ENGLISH.words) + 1)))
 
-    def sentence(tongue: _Tongue) -> str:
-        frame = dice.choice(tongue.views if dice.random() < _SHARE_OF_VIEWS else tongue.events)
-        return frame.format(*dice.choices(tongue.words, cum_weights=weights[: len(tongue.words)], k=3))
+    def sentence(language: _Language) -> str:
+        frame = rng.choice(language.views if rng.random() < _SHARE_OF_VIEWS else language.events)
+        return frame.format(*rng.choices(language.words, cum_weights=weights[: len(language.words)], k=3))
 
     for number in range(notes):
-        tongue = _CHINESE if dice.random() < _SHARE_OF_CHINESE else _ENGLISH
+        language = _CHINESE if rng.random() < _SHARE_OF_CHINESE else _ENGLISH
         day = _FIRST_DAY + timedelta(days=number * _DAYS // notes)
         paragraphs = (
-            tongue.space.join(sentence(tongue) for _ in range(dice.randint(1, 4))) for _ in range(dice.randint(2, 8))
+            language.space.join(sentence(language) for _ in range(rng.randint(1, 4))) for _ in range(rng.randint(2, 8))
         )
         file = root / str(day.year) / f"{day} entry {number}.md"
         file.parent.mkdir(parents=True, exist_ok=True)
