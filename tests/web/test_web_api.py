@@ -181,3 +181,10 @@ def test_each_request_has_its_language_unless_the_garden_has_one(serve, monkeypa
     assert [is_english(accepted) for accepted in ("zh-CN,zh;q=0.9", "en-GB")] == [{False}, {True}]
     site.post("settings", language="zh")
     assert is_english("en-GB") == {False}
+
+
+def test_what_was_sent_within_one_second_is_listed_newest_first(site, monkeypatch):
+    monkeypatch.setattr("memory_garden.support.clock.now", lambda: "2030-01-01T09:00:00+00:00")
+    for host in ("first", "second"):
+        site.garden.tools(host).call("search_sources", {"query": "work"})
+    assert [entry["destination"] for entry in site.get("sent")["sent"]] == ["second", "first"]

@@ -182,9 +182,8 @@ def privacy(served: Served) -> Response:
 
 @router.get("/sent")
 def sent(served: Served, everything: bool = False) -> Response:
-    entries = served.garden.sent()[::-1]
-    newest_first = sorted(entries, key=lambda entry: entry.at, reverse=True)
-    return reply({"sent": newest_first[: None if everything else _SENT_SHOWN], "total": len(entries)})
+    newest_first = sorted(served.garden.sent(), key=lambda entry: entry.at, reverse=True)
+    return reply({"sent": newest_first[: None if everything else _SENT_SHOWN], "total": len(newest_first)})
 
 
 @router.post("/consent")
