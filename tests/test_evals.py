@@ -6,7 +6,7 @@ from scripted import ScriptedEndpoint, status
 
 from memory_garden import Garden, GardenError
 from memory_garden.evaluation import agent, discovery, retrieval
-from memory_garden.evaluation.sets import load_sets
+from memory_garden.evaluation.sets import load_sets, throwaway
 
 
 def thread(name, kind, before, after):
@@ -73,3 +73,22 @@ def test_an_eval_sends_only_with_consent_and_is_logged_in_the_real_garden(own_se
         garden.grant_consent("extract")
         discovery.evaluate(garden, load_sets([own_set]))
     assert len(garden.sent()) == len(endpoint.requests) > 0
+
+
+def test_an_eval_reads_as_thoroughly_as_the_settings_say(own_set):
+    with throwaway(Garden(llm_thorough=True), own_set / "vault") as garden:
+        assert garden.settings.llm_thorough
+
+
+@pytest.mark.parametrize("command", ["eval-discovery", "eval-retrieval", "eval-agent", "memory eval"])
+def test_an_eval_started_in_the_vault_does_not_write_there(cli, notes, monkeypatch, command):
+    notes.write("2020-01-01.md", AGAINST_RUNNING)
+    monkeypatch.chdir(notes.root)
+    done = cli.run(*command.split(), MG_VAULT_PATH=str(notes.root))
+    assert (done.returncode, "inside the vault" in done.stderr) == (1, True)
+    assert not (notes.root / "artifacts").exists()
+
+
+def test_an_eval_does_not_write_into_the_vault_of_its_set(cli, own_set):
+    done = cli.run("eval-discovery", "--set", own_set, "--out", own_set / "vault")
+    assert (done.returncode, "inside the vault" in done.stderr) == (1, True)

@@ -13,28 +13,29 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from memory_garden.discovery.reports.saving import lies_in
 from memory_garden.errors import BadInput, ModelError
 from memory_garden.garden import Garden
 from memory_garden.records import Evidence, Sent
 from memory_garden.store import Store
 from memory_garden.support.decoding import read_text
 from memory_garden.support.language import tr
+from memory_garden.support.paths import typed_path
 from memory_garden.support.resources import bundled
 
-# What an eval takes over from the user's own garden. Other reading rules stay at their defaults.
-_CARRIED = (
+_OF_THE_ENGINE = (
     "engine",
-    "language",
-    "private_folders",
-    "excluded_folders",
     "pair_budget",
     "models_source",
     "llm_base_url",
     "llm_model",
     "llm_remote",
+    "llm_thorough",
     "llm_timeout",
     "llm_concurrency",
 )
+# What else an eval takes over from the user's own garden. Other reading rules stay at their defaults.
+_CARRIED = ("language", "private_folders", "excluded_folders")
 
 _Shape = TypeVar("_Shape")
 
@@ -98,6 +99,12 @@ def read_json(file: Path, shape: type[_Shape], kind: str) -> _Shape:
         raise BadInput(tr(f"{file} is not {kind} ({fault}).", f"{file} 不是有效的{kind}（{fault}）。")) from None
 
 
+def engine_settings(own: Garden) -> dict[str, Any]:
+    """What another home needs to read as `own` does."""
+    settings = {name: getattr(own.settings, name) for name in _OF_THE_ENGINE}
+    return settings | {"models_dir": own.models().folder, "llm_api_key": own.settings.api_key()}
+
+
 def offline_engine(garden: Garden) -> str:
     engine = garden.settings.engine
     return "local" if engine == "local" or (engine != "rules" and garden.models().ready) else "rules"
@@ -106,9 +113,8 @@ def offline_engine(garden: Garden) -> str:
 @contextmanager
 def throwaway(own: Garden, vault: Path, **settings: Any) -> Iterator[Garden]:
     """A garden on `vault` with the engines and consents of `own`, in a home that is deleted afterwards."""
-    carried = {name: getattr(own.settings, name) for name in _CARRIED}
-    carried |= {"models_dir": own.models().folder, "llm_api_key": own.settings.api_key(), "vault_path": vault}
-    carried |= {"history": False, "public_demo_mode": False, **settings}
+    carried = engine_settings(own) | {name: getattr(own.settings, name) for name in _CARRIED}
+    carried |= {"vault_path": vault, "history": False, "public_demo_mode": False, **settings}
     with (
         tempfile.TemporaryDirectory(prefix="memory-garden-") as home,
         Garden(home, reporter=own.reporter, **carried) as garden,
@@ -154,6 +160,17 @@ def span_of(vault: Path, quote: Evidence | Statement) -> range | None:
 
 def share(part: float, whole: float) -> float | None:
     return round(part / whole, 3) if whole else None
+
+
+def check_out(out: Path, *vaults: Path | None) -> None:
+    """The default lies in the working directory, which may be the vault."""
+    if any(lies_in(out.resolve(), typed_path(vault)) for vault in vaults if vault):
+        raise BadInput(
+            tr(
+                f"{out.resolve()} lies inside the vault, which is never written to. Choose another --out.",
+                f"{out.resolve()} 位于仓库内部，而仓库绝不会被写入。请用 --out 另选位置。",
+            )
+        )
 
 
 def save(figures: Mapping[str, Any], folder: Path, name: str) -> Path:

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from memory_garden.cli.session import Json, say, session
 from memory_garden.support.language import tr
+
+if TYPE_CHECKING:
+    from memory_garden.evaluation.sets import LabelledSet
+    from memory_garden.garden import Garden
 
 Sets = Annotated[list[Path] | None, typer.Option("--set", metavar="DIR", help="Your own labelled set; repeatable.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the figures are written.")]
@@ -22,9 +26,8 @@ def eval_discovery(sets: Sets = None, out: Out = _ARTIFACTS, as_json: Json = Fal
     Example: memory-garden eval-discovery --out figures
     """
     from memory_garden.evaluation import discovery
-    from memory_garden.evaluation.sets import load_sets
 
-    figures = discovery.evaluate(session.open(as_json), load_sets(sets or []))
+    figures = discovery.evaluate(*_open(sets, out, as_json))
     columns = {
         name: each | each["leaks_by_kind"] for name, each in (figures["sets"] | {"overall": figures["overall"]}).items()
     }
@@ -37,9 +40,8 @@ def eval_retrieval(sets: Sets = None, out: Out = _ARTIFACTS, as_json: Json = Fal
     Example: memory-garden eval-retrieval --out figures
     """
     from memory_garden.evaluation import retrieval
-    from memory_garden.evaluation.sets import load_sets
 
-    figures = retrieval.evaluate(session.open(as_json), load_sets(sets or []))
+    figures = retrieval.evaluate(*_open(sets, out, as_json))
     _report("retrieval", figures, figures["routes"], out)
 
 
@@ -55,9 +57,20 @@ def eval_agent(
     Example: memory-garden eval-agent --out figures
     """
     from memory_garden.evaluation import agent
+    from memory_garden.evaluation.sets import check_out
 
-    figures = agent.evaluate(session.open(as_json), folder)
+    garden = session.open(as_json)
+    check_out(out, garden.vault)
+    figures = agent.evaluate(garden, folder)
     _report("agent", figures, figures["configurations"], out)
+
+
+def _open(folders: list[Path] | None, out: Path, as_json: bool) -> tuple[Garden, list[LabelledSet]]:
+    from memory_garden.evaluation.sets import check_out, load_sets
+
+    garden, sets = session.open(as_json), load_sets(folders or [])
+    check_out(out, garden.vault, *(labelled.vault for labelled in sets))
+    return garden, sets
 
 
 def _report(name: str, figures: Mapping[str, Any], columns: Mapping[str, Mapping[str, Any]], out: Path) -> None:

@@ -25,9 +25,10 @@ def evaluate(
     Example: memory-garden memory eval
     """
     from memory_garden.evaluation import derivation
-    from memory_garden.evaluation.sets import save
+    from memory_garden.evaluation.sets import check_out, save
 
     garden = session.open(as_json)
+    check_out(out, garden.vault)
     if capture:
         _evaluate_capture(garden.settings, out)
         return

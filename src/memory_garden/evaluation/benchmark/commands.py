@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Collection, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -21,13 +22,17 @@ from memory_garden.errors import BadInput, GardenError
 from memory_garden.evaluation.benchmark import memory, pages, timed
 from memory_garden.evaluation.benchmark.baseline import index_bare
 from memory_garden.evaluation.benchmark.generated import write_vault
-from memory_garden.evaluation.sets import save
+from memory_garden.evaluation.sets import check_out, engine_settings, save
 from memory_garden.garden import Garden
+from memory_garden.settings import Settings, sources
+from memory_garden.store import Store
 from memory_garden.store.database import engine_version
+from memory_garden.store.passages import Scope
 from memory_garden.support.language import tr
 from memory_garden.support.paths import typed_path
 from memory_garden.sync.update import SETTLING_NS
 from memory_garden.vault import Vault
+from memory_garden.vault.conventions import folder_prefixes
 
 Figures = dict[str, Any]
 
@@ -35,7 +40,6 @@ PARTS = ("sync", "discover", "web", "memory")
 
 _SLOW_RUNS, _QUICK_RUNS, _COPIES = 3, 7, 10
 _EARLY_SECONDS = 20
-_CARRIED = ("engine", "pair_budget", "models_source", "llm_base_url", "llm_model", "llm_remote", "llm_concurrency")
 _NEW_NOTE = "I have come to think that a slow morning is worth more than an early start.\n"
 
 
@@ -52,13 +56,7 @@ def run(own: Garden, vault: Path | None, notes: int, parts: Collection[str], out
         raise BadInput(
             tr(f"There is no part {unknown[0]!r}. Choose from {known}.", f"没有 {unknown[0]!r} 这一项，可选：{known}。")
         )
-    if any(out.resolve().is_relative_to(typed_path(each)) for each in (vault, own.vault) if each):
-        raise BadInput(
-            tr(
-                f"{out.resolve()} lies inside the vault, which is never written to. Choose another --out.",
-                f"{out.resolve()} 位于仓库内部，而仓库绝不会被写入。请用 --out 另选位置。",
-            )
-        )
+    check_out(out, vault, own.vault)
     with tempfile.TemporaryDirectory(prefix="memory-garden-") as scratch:
         benchmark = _Benchmark(own, Path(scratch))
         figures: Figures = {"version": __version__, "machine": _machine(), "vault": benchmark.make_vault(vault, notes)}
@@ -81,17 +79,16 @@ class _Benchmark:
     def __init__(self, own: Garden, scratch: Path) -> None:
         self._own, self._scratch = own, scratch
         self._vault, self._analysed_home = scratch / "vault", scratch / "analysed"
-        settings = {name: getattr(own.settings, name) for name in _CARRIED}
-        settings |= {"models_dir": own.models().folder, "llm_api_key": own.settings.api_key(), "history": "false"}
+        settings = engine_settings(own) | {"history": "false"}
         self._settings = {name: value for name, value in settings.items() if value}
         self._environment = {name: value for name, value in os.environ.items() if not name.upper().startswith("MG_")}
         self._environment |= {f"MG_{name.upper()}": str(value) for name, value in self._settings.items()}
 
     def make_vault(self, source: Path | None, notes: int) -> Figures:
-        if not source:
+        if source:
+            self._copy(typed_path(source))
+        else:
             write_vault(self._vault, notes)
-        for file in Vault(typed_path(source), self._own.settings).scan().files if source else ():
-            _write(self._vault / file.path, Path(file.location).read_bytes())
         if not (sizes := [note.stat().st_size for note in self._notes()]):
             raise BadInput(tr(f"{source} holds no notes to measure.", f"{source} 里没有可供测量的笔记。"))
         _let_settle()
@@ -152,6 +149,18 @@ class _Benchmark:
             garden.discover(everything=True)
             return {f"{page}_ms": milliseconds for page, milliseconds in pages.measure(garden).items()}
 
+    def _copy(self, source: Path) -> None:
+        """The new homes know nothing of what the user made private, and a chat model may read all that they hold."""
+        own = self._own
+        files = Vault(source, own.settings).scan().files
+        if own.settings.llm_base_url and source == own.vault:
+            shareable = _shareable_paths(own)
+            files = [file for file in files if file.path in shareable]
+        for file in files:
+            _write(self._vault / file.path, Path(file.location).read_bytes())
+        private_folders = [prefix or "." for prefix in folder_prefixes(source, own.settings.private_folders)]
+        sources.save(Settings(self._analysed_home), {"private_folders": private_folders})
+
     def _tenfold(self, notes: Sequence[Path]) -> Figures:
         home, vault = self._new_folder(), self._new_folder()
         for copy in range(_COPIES):
@@ -191,6 +200,15 @@ class _Benchmark:
                 cause = "".join(_read_back(errors).splitlines()[-1:])
                 raise GardenError(tr(f"A measured command failed: {cause}", f"被测的命令失败了：{cause}"))
             return _Run(seconds, peak_mb, _read_back(output))
+
+
+def _shareable_paths(own: Garden) -> set[str]:
+    """The notes that hold no private word. A purged one is not among them."""
+    own.sync(vectors=False)
+    store = Store(own.settings.home, own.reporter)
+    with closing(store.db):
+        private = {passage.path for passage in store.passages.within(Scope()) if passage.private}
+        return set(store.notes.live_paths().values()) - private
 
 
 def _read_back(file: IO[bytes]) -> str:
