@@ -14,7 +14,6 @@ from memory_garden.errors import GardenError
 from memory_garden.garden import Garden
 from memory_garden.memory.hosts.agents import AgentMemory
 from memory_garden.memory.hosts.instructions import GUIDANCE, WHAT_TO_CAPTURE
-from memory_garden.memory.operations import graph_of
 from memory_garden.memory.records import (
     DEFAULT_BUDGET,
     Batch,
@@ -27,6 +26,7 @@ from memory_garden.memory.records import (
     Speaker,
     Status,
     Written,
+    graph_of,
 )
 
 Conversation = Annotated[str | None, Field(description="This conversation's id, for its own cards and its last turns.")]

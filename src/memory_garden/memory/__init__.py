@@ -30,15 +30,14 @@ from memory_garden.memory.records import (
     Speaker,
     Status,
     Written,
+    graph_of,
 )
 from memory_garden.support.language import speaks_its_language
 from memory_garden.support.paths import typed_path
 
 if TYPE_CHECKING:
     from memory_garden.memory.hosts.agents import AgentMemory
-    from memory_garden.memory.hosts.proposals import Proposer
     from memory_garden.memory.hosts.tokens import Tokens
-    from memory_garden.memory.operations import Operations
     from memory_garden.models.chat import ChatClient
     from memory_garden.models.protocol import TextEncoder
     from memory_garden.privacy import Gate
@@ -61,10 +60,15 @@ class Memory:
         read_marks: Callable[[], object],
         reporter: Reporter,
     ) -> None:
+        from memory_garden.memory.cards.audit_log import AuditLog
+        from memory_garden.memory.cards.folder import FOLDER, CardFolder
+        from memory_garden.memory.operations import Operations
+
         self.language = settings.language
-        self._store, self._settings, self._gate = store, settings, gate
-        self._encoder, self._chat, self._reporter = encoder, chat, reporter
-        self._read_marks = read_marks
+        self._folder = CardFolder(settings.home, store, reporter)
+        self._audit_log = AuditLog(settings.home / FOLDER, reporter)
+        self._operations = Operations(PERSON, self._folder, self._audit_log, store, settings, gate, encoder, reporter)
+        self._store, self._chat, self._read_marks, self._reporter = store, chat, read_marks, reporter
         self._proposed: dict[str, list[Any]] = {}
 
     # Writing
@@ -93,7 +97,7 @@ class Memory:
 
     def add_turn(self, conversation: str, speaker: Speaker, text: str) -> Written:
         """Keep a turn in the recent-turn window, if that is on. It makes no card."""
-        return self._operations.turns.add(conversation, speaker, text, dry_run=False)
+        return self._operations.turns.add(conversation, speaker, text)
 
     def capture(self, transcript: Path | str, *, apply: bool = False, offline: bool = False) -> Written:
         """The cards that a conversation log yields. They are only a preview, unless `apply`.
@@ -101,9 +105,11 @@ class Memory:
         The chat model proposes them, if there is one and the user has consented. Else, or if `offline`, cue phrases do.
         """
         from memory_garden.memory.hosts.capture import capture
+        from memory_garden.memory.hosts.proposals import Proposer
 
-        operations = replace(self._operations, dry_run=not apply)
-        return capture(operations, typed_path(transcript), "capture", None if offline else self._proposer())
+        chat = None if offline else self._chat()
+        proposer = Proposer(chat, self._proposed, self._read_marks, self._reporter) if chat else None
+        return capture(replace(self._operations, dry_run=not apply), typed_path(transcript), "capture", proposer)
 
     def approve(self, card_id: str, *, keep_both: bool = False, override: bool = False) -> Written:
         """The card supersedes those that it conflicts with, unless `keep_both`. Protected ones need `override`."""
@@ -156,8 +162,6 @@ class Memory:
         return self.cards(statuses=("pending",))[::-1]
 
     def graph(self, statuses: Sequence[Status] = LIVE) -> Graph:
-        from memory_garden.memory.operations import graph_of
-
         return graph_of(self.cards(statuses=statuses))
 
     def trace(self, card_id: str) -> Graph:
@@ -169,14 +173,14 @@ class Memory:
 
     def batches(self) -> list[Batch]:
         """Newest first."""
-        return self._operations.audit_log.batches()
+        return self._audit_log.batches()
 
     def batch(self, batch_id: str) -> Batch:
-        return self._operations.audit_log.batch(batch_id)
+        return self._audit_log.batch(batch_id)
 
     def audit(self) -> list[AuditEntry]:
         """Newest first."""
-        return self._operations.audit_log.entries()
+        return self._audit_log.entries()
 
     # Other programs
 
@@ -184,7 +188,7 @@ class Memory:
     def tokens(self) -> Tokens:
         from memory_garden.memory.hosts.tokens import Tokens
 
-        return Tokens(self._operations.hosts, self._operations.audit_log, self.language)
+        return Tokens(self._operations.hosts, self._audit_log, self.language)
 
     def for_agent(self, client: str, token: str | None = None, *, sync: Callable[[], object]) -> AgentMemory:
         """`sync` brings the garden level with the vault. It is called before any card could leave."""
@@ -221,51 +225,26 @@ class Memory:
         """Bring the cards level with the verdicts that stand."""
         from memory_garden.memory.review.verdict_cards import follow_verdicts
 
-        with self._operations.folder.writing():
-            follow_verdicts(self._store, self._operations.folder, self._operations.audit_log, self._reporter)
+        with self._folder.writing():
+            follow_verdicts(self._store, self._folder, self._audit_log, self._reporter)
 
     def cards_from_note(self, note_id: str) -> list[Card]:
         """The cards that quote a note, in any status, and all that were derived from them."""
         from memory_garden.memory.cards.lineage import descendants
 
         quoting = [card for card in self.cards(None, STATUSES) if any(q.note_id == note_id for q in card.evidence)]
-        return descendants(quoting, self._operations.folder)
+        return descendants(quoting, self._folder)
 
     def erase_note(self, note_id: str) -> None:
         """Erase `cards_from_note` for good. The audit log and the batches hold ids only, so they stay."""
-        with self._operations.folder.writing():
+        with self._folder.writing():
             cards = self.cards_from_note(note_id)
-            self._operations.folder.erase(cards, note_id)
+            self._folder.erase(cards, note_id)
             self._operations.hosts.expire_turns(hours=0)  # Any of them may repeat the note.
             if cards:
-                self._operations.audit_log.log(PERSON, "erased", [card.id for card in cards])
+                self._audit_log.log(PERSON, "erased", [card.id for card in cards])
 
     def reindex(self) -> Health:
         """Rebuild the index from the card files."""
-        self._operations.folder.rebuild()
+        self._folder.rebuild()
         return self.health()
-
-    def _proposer(self) -> Proposer | None:
-        from memory_garden.memory.hosts.proposals import Proposer
-
-        chat = self._chat()
-        return Proposer(chat, self._proposed, self._read_marks, self._reporter) if chat else None
-
-    @cached_property
-    def _operations(self) -> Operations:
-        from memory_garden.memory.cards.audit_log import AuditLog
-        from memory_garden.memory.cards.folder import FOLDER, CardFolder
-        from memory_garden.memory.operations import Operations
-
-        home = self._settings.home
-        folder, audit_log = CardFolder(home, self._store, self._reporter), AuditLog(home / FOLDER, self._reporter)
-        return Operations(
-            PERSON,
-            folder,
-            audit_log,
-            self._store,
-            self._settings,
-            self._gate,
-            self._encoder,
-            self._reporter,
-        )

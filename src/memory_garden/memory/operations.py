@@ -31,6 +31,7 @@ from memory_garden.memory.records import (
     Signal,
     Status,
     Written,
+    graph_of,
 )
 from memory_garden.records import Skipped
 from memory_garden.store.memory.hosts import MemoryHosts
@@ -39,6 +40,7 @@ from memory_garden.support.language import tr
 
 if TYPE_CHECKING:
     from memory_garden.memory.review.decisions import Decisions
+    from memory_garden.memory.writing.derivation import Piece
     from memory_garden.memory.writing.writer import Writer
     from memory_garden.models.protocol import TextEncoder
     from memory_garden.privacy import Gate
@@ -61,19 +63,21 @@ class Operations:
     reporter: Reporter
     dry_run: bool = False
 
-    def remember(self, signal: Signal, override: bool = False) -> Written:
+    def remember(self, signal: Signal, override: bool = False, proposed: Sequence[Piece] = ()) -> Written:
         with self.decisions() as decisions:
-            written = decisions.remember(signal, override)
+            written = decisions.remember(signal, override, proposed)
         return self.with_related(written, signal.supersedes)
 
     def with_related(self, written: Written, replaced: str | None = None) -> Written:
         """Call it after the write lock is given back, since it may wait for the encoder."""
+        if not written.cards:
+            return written
         settled = {card.id.casefold() for card in written.cards} | {(replaced or "").strip().casefold()}
-        reader = self.reader(written.cards[0].conversation) if written.cards else None
+        reader = self.reader(written.cards[0].conversation)
         older = {
             card.id: [old for old in reader.replaceable_by(card) if old.id.casefold() not in settled]
             for card in written.cards
-            if reader and card.status in LIVE
+            if card.status in LIVE
         }
         return replace(
             written,
@@ -94,18 +98,19 @@ class Operations:
 
     @property
     def turns(self) -> RecentTurns:
-        return RecentTurns(self.hosts, self.settings.memory_recent_turns)
+        return RecentTurns(self.hosts, self.settings.memory_recent_turns, self.dry_run)
 
     def ruling(self, action: str, conversation: str | None) -> Ruling:
         return self.reader(conversation).ruling(checked_text(action), self.settings.memory_gate)
 
     def cards(self, layer: Layer | None, statuses: Sequence[Status]) -> list[Card]:
         """Newest first."""
-        for value, choices in ((layer or "memory", Layer), *((status, Status) for status in statuses)):
-            check_choice(value, choices)
+        check_choice(layer or "memory", Layer)
+        for status in statuses:
+            check_choice(status, Status)
         return list(filter(self.reader().visible, self.folder.cards(statuses, [layer] if layer else LAYERS)))[::-1]
 
-    def trace(self, card_id: str, shown: Callable[[Card], bool]) -> Graph:
+    def trace(self, card_id: str, shown: Visible) -> Graph:
         """The card first, then all that its links reach in either direction, and what it disputes or gave way to."""
         if not shown(first := self.folder.get(card_id)):
             raise no_such_card(card_id)
@@ -136,24 +141,19 @@ class Operations:
         )
 
     def govern(self, apply: bool) -> Batch:
-        from memory_garden.memory.review.governance import Governor
+        from memory_garden.memory.review.governance import govern
 
         self.folder.refresh()
-        return Governor(self._writer(), self.reporter).run(apply)
+        return govern(self._writer(), self.reporter, apply)
 
     @contextmanager
     def decisions(self) -> Iterator[Decisions]:
         from memory_garden.memory.review.decisions import Decisions
 
-        with self.writing() as writer:
-            yield Decisions(writer)
-
-    @contextmanager
-    def writing(self) -> Iterator[Writer]:
         if self.dry_run:
             self.folder.refresh()
         with nullcontext() if self.dry_run else self.folder.writing():
-            yield self._writer()
+            yield Decisions(self._writer())
 
     def reader(self, conversation: str | None = None) -> Reader:
         self.folder.refresh()
@@ -179,12 +179,3 @@ class Operations:
 
     def _visible(self) -> Visible:
         return (lambda _: True) if self.actor.is_person else self.shareable()
-
-
-def graph_of(cards: Sequence[Card]) -> Graph:
-    ids = {card.id for card in cards}
-    links = tuple(link for card in cards for link in card.links if link.target in ids)
-    conflicts = tuple(
-        (card.id, other) for card in cards if card.status == "pending" for other in card.conflicts_with if other in ids
-    )
-    return Graph(tuple(cards), links, conflicts)

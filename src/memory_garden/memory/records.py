@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -157,6 +157,15 @@ class Graph:
     cards: tuple[Card, ...]
     links: tuple[Link, ...]
     conflicts: tuple[tuple[str, str], ...]
+
+
+def graph_of(cards: Sequence[Card]) -> Graph:
+    ids = {card.id for card in cards}
+    links = tuple(link for card in cards for link in card.links if link.target in ids)
+    conflicts = tuple(
+        (card.id, other) for card in cards if card.status == "pending" for other in card.conflicts_with if other in ids
+    )
+    return Graph(tuple(cards), links, conflicts)
 
 
 @dataclass(frozen=True)

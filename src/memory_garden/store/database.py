@@ -112,7 +112,7 @@ class Database:
             try:
                 probe.execute("BEGIN IMMEDIATE")
             except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                if _code(error) != sqlite3.SQLITE_BUSY:
                     raise
                 return True
         return False
@@ -174,13 +174,12 @@ class Database:
         self._when_free("PRAGMA journal_mode = WAL")
         with self.transaction() as connection:
             done = _steps_done(self.path, self.rows)  # Again under the lock: two processes may start together.
-            if done and done != migrations.steps().keys():
+            if not done:
+                migrations.create(connection)
+            elif done != migrations.steps().keys():
                 self.back_up(f"garden-format-{self.value('PRAGMA user_version')}")
-            if done:
                 with self._utils() as db:
                     migrations.apply(db, done)
-            else:
-                migrations.create(connection)
             connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {migrations.newest_format()}")
 
@@ -262,7 +261,7 @@ def _steps_done(path: Path, rows: Callable[[str], list[Any]]) -> set[str]:
         done = {name for (name,) in rows(f"SELECT name FROM {migrations.RECORD}")}
     else:
         done = {name for name, number in steps.items() if number == version == 1}
-    if version > max(steps.values()) or done - steps.keys():
+    if version > migrations.newest_format() or done - steps.keys():
         raise StoreError(
             tr(
                 f"{path} was saved by a newer release. Update Memory Garden.",

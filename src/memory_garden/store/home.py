@@ -13,26 +13,19 @@ _IN_USE = ".in-use"
 
 
 def record_use(home: Path) -> None:
-    if not _was_used(home):
+    if not (home / _IN_USE).exists():
         write_atomically(home / _IN_USE, f"This home has had a {DATABASE_FILE}, so a missing one is reported.\n")
-
-
-def _was_used(home: Path) -> bool:
-    return (home / _IN_USE).exists()
-
-
-def check_not_lost(home: Path) -> None:
-    if _was_used(home) and _is_missing(home):
-        raise _lost(home)
 
 
 def accept_lost_database(home: Path) -> None:
     """Let a lost database be replaced by a new one."""
-    if _was_used(home) and _is_missing(home):
+    if _is_lost(home):
         (home / _IN_USE).unlink(missing_ok=True)
 
 
-def _lost(home: Path) -> StoreError:
+def check_not_lost(home: Path) -> None:
+    if not _is_lost(home):
+        return
     path = home / DATABASE_FILE
     copies = [*(home / BACKUP_FOLDER).glob("*.db"), *(home / EXPORTS_FOLDER).glob("*/")]
     newest = max(copies, key=lambda copy: copy.stat().st_mtime, default=None)
@@ -44,7 +37,7 @@ def _lost(home: Path) -> StoreError:
         )
     else:
         way_back = tr("Restore it from a backup, or `import` an export", "请从备份恢复，或 `import` 一份导出")
-    return StoreError(
+    raise StoreError(
         tr(
             f"{path} is missing or empty, and with it your verdicts and private marks. {way_back}; "
             "`init --confirm` starts anew without them.",
@@ -53,6 +46,6 @@ def _lost(home: Path) -> StoreError:
     )
 
 
-def _is_missing(home: Path) -> bool:
+def _is_lost(home: Path) -> bool:
     path = home / DATABASE_FILE
-    return not (path.exists() and path.stat().st_size)
+    return (home / _IN_USE).exists() and not (path.exists() and path.stat().st_size)

@@ -12,10 +12,8 @@ class Outbound:
         self._db = db
 
     def consents(self) -> list[Consent]:
-        return [
-            Consent(*row)
-            for row in self._db.rows("SELECT host, purpose, granted_at FROM consents ORDER BY host, purpose")
-        ]
+        rows = self._db.rows("SELECT host, purpose, granted_at FROM consents ORDER BY host, purpose")
+        return [Consent(*row) for row in rows]
 
     def grant(self, host: str, purpose: Purpose) -> None:
         self._db.insert("consents", {"host": host, "purpose": purpose, "granted_at": clock.now()}, ignore=True)
@@ -30,9 +28,8 @@ class Outbound:
 
     def sent(self) -> list[Sent]:
         """Newest first."""
+        rows = self._db.rows("SELECT at, destination, purpose, characters, passages FROM sent ORDER BY rowid DESC")
         return [
             Sent(at, destination, purpose, characters, tuple(json.loads(passages)))
-            for at, destination, purpose, characters, passages in self._db.rows(
-                "SELECT at, destination, purpose, characters, passages FROM sent ORDER BY rowid DESC"
-            )
+            for at, destination, purpose, characters, passages in rows
         ]

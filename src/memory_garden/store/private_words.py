@@ -121,12 +121,10 @@ class PrivateWords:
 
     def flag_replaced(self, note_ids: Iterable[str] | None) -> None:
         """Look again at the earlier wordings of these notes, or of all."""
-        sql = "SELECT id, text FROM replaced_passages"
-        rows = (
-            self._db.rows(sql)
-            if note_ids is None
-            else self._db.rows(f"{sql} WHERE note_id IN {EACH}", listed(note_ids))
-        )
+        if note_ids is None:
+            rows = self._db.rows("SELECT id, text FROM replaced_passages")
+        else:
+            rows = self._db.rows(f"SELECT id, text FROM replaced_passages WHERE note_id IN {EACH}", listed(note_ids))
         flags = zip(self.repeated_in([text for _, text in rows]), (id_ for id_, _ in rows), strict=True)
         self._db.write_many("UPDATE replaced_passages SET repeats_private = ? WHERE id = ?", flags)
 

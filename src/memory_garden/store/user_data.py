@@ -81,10 +81,8 @@ def quotes_in(value: Any) -> Iterator[Row]:
 
 def stored_quote(db: Database, evidence_id: str) -> Row | None:
     """The quote that an answer, a verdict, a card or any other record holds under this id."""
-    places = [(kind.table, column) for kind in KINDS.values() for column in kind.json_columns] + [
-        ("card_files", "card")
-    ]
-    for table, column in places:
+    places = [(kind.table, column) for kind in KINDS.values() for column in kind.json_columns]
+    for table, column in (*places, ("card_files", "card")):
         for stored in db.column(f"SELECT {column} FROM {table} WHERE instr({column}, ?)", json.dumps(evidence_id)):
             if found := next((quote for quote in quotes_in(json.loads(stored)) if quote["id"] == evidence_id), None):
                 return found

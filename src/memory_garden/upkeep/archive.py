@@ -20,7 +20,7 @@ from memory_garden.support.language import tr
 from memory_garden.text.normal import digest
 from memory_garden.upkeep.shapes import ROWS, Manifest, NoteEntry, Privacy, RevisionEntry
 
-Model = TypeVar("Model", bound=BaseModel)
+T = TypeVar("T")
 
 FORMAT = max(kind.since for kind in KINDS.values())
 MANIFEST = "memory-garden-export.json"
@@ -48,8 +48,7 @@ class Archive:
                     f"{self.folder} 由更新的版本导出，请升级 Memory Garden。",
                 )
             )
-        manifest: Manifest = self._parsed(MANIFEST, Manifest)
-        return manifest
+        return self._parsed(MANIFEST, Manifest)
 
     def user_data(self) -> UserData:
         """A kind of record that is newer than the export has no rows."""
@@ -57,7 +56,7 @@ class Archive:
         return {name: self._whole_rows(name) if kind.since <= max(written, 1) else [] for name, kind in KINDS.items()}
 
     def notes(self) -> list[NoteEntry]:
-        return self._rows("notes", NoteEntry)
+        return self._parsed("notes.json", list[NoteEntry])
 
     def privacy(self) -> Privacy:
         return self._parsed(_PRIVACY, Privacy) if (self.folder / _PRIVACY).exists() else Privacy()
@@ -72,7 +71,7 @@ class Archive:
         name = _revision_file(note.id, revision.number)
         text = self._read(name).decode(errors="replace").replace("\r\n", "\n")
         if digest(text) != revision.digest:
-            raise self.spoilt(name, tr("it is not as it was exported", "内容与导出时不同"))
+            raise self.unusable(name, tr("it is not as it was exported", "内容与导出时不同"))
         return text
 
     def save_user_data(self, user_data: UserData) -> None:
@@ -96,28 +95,25 @@ class Archive:
         write_atomically(self.folder / name, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
 
     def _whole_rows(self, kind: str) -> list[Row]:
-        checked = [row.model_dump(mode="json") for row in self._rows(kind, ROWS[kind])]
-        rows: list[Row] = _with_unknown_fields(checked, self._parsed(f"{kind}.json", Any))
-        return rows
+        name, shape = f"{kind}.json", ROWS[kind]
+        checked: list[BaseModel] = self._parsed(name, list[shape])  # type: ignore[valid-type]
+        known = [row.model_dump(mode="json") for row in checked]
+        return list(map(_with_unknown_fields, known, self._parsed(name, list[Row])))
 
-    def _rows(self, kind: str, row: type[Model]) -> list[Model]:
-        rows: list[Model] = self._parsed(f"{kind}.json", list[row])  # type: ignore[valid-type]
-        return rows
-
-    def _parsed(self, name: str, shape: Any) -> Any:
+    def _parsed(self, name: str, shape: type[T]) -> T:
         try:
             return TypeAdapter(shape).validate_json(self._read(name).removeprefix(b"\xef\xbb\xbf"))
         except ValidationError as error:
             first = error.errors()[0]
-            raise self.spoilt(name, f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()) from None
+            raise self.unusable(name, f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()) from None
 
     def _read(self, name: str) -> bytes:
         try:
             return (self.folder / name).read_bytes()
         except OSError as error:
-            raise self.spoilt(name, str(error.strerror)) from None
+            raise self.unusable(name, str(error.strerror)) from None
 
-    def spoilt(self, name: str, cause: str) -> BadInput:
+    def unusable(self, name: str, cause: str) -> BadInput:
         return BadInput(
             tr(
                 f"Cannot use {self.folder / name}: {cause}. Nothing was changed; fix that file, or export again.",

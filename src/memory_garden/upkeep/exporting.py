@@ -23,14 +23,7 @@ from memory_garden.support import clock
 from memory_garden.support.files import make_private_folder
 from memory_garden.support.language import tr
 from memory_garden.support.reporting import Reporter
-from memory_garden.upkeep.archive import (
-    FORMAT,
-    MANIFEST,
-    UNFINISHED,
-    Archive,
-    memory_files,
-    write_new_file,
-)
+from memory_garden.upkeep.archive import FORMAT, MANIFEST, UNFINISHED, Archive, memory_files, write_new_file
 from memory_garden.upkeep.shapes import Manifest, NoteEntry, Privacy
 
 LAST_EXPORT = "last export"  # A fact.

@@ -32,8 +32,8 @@ from memory_garden.text.phrases import Phrase
 from memory_garden.upkeep.archive import MANIFEST, Archive, memory_files, write_new_file
 from memory_garden.upkeep.exporting import reading_settings
 from memory_garden.upkeep.merging import merged, merged_revisions
-from memory_garden.upkeep.purging import traces_of
 from memory_garden.upkeep.shapes import NOTE_ID, Manifest, NoteEntry, Privacy
+from memory_garden.upkeep.traces import Traces
 from memory_garden.vault.conventions import folder_prefixes, is_under
 
 _QUOTE_ID_IN_CARD = re.compile(rb'(\\?"id\\?": *\\?")([AR][0-9]+)')
@@ -48,7 +48,7 @@ class Export(NamedTuple):
 
 
 def read_export(folder: Path) -> Export:
-    """Checks all of it, so that a spoilt export is refused before a home is even made."""
+    """Checks all of it, so that a damaged export is refused before a home is even made."""
     archive = Archive(folder)
     export = Export(archive, archive.manifest(), archive.user_data(), archive.notes(), archive.privacy())
     for note in export.notes:
@@ -88,7 +88,7 @@ def _exported_settings(export: Export, known: Collection[str]) -> dict[str, Any]
     try:
         return {name: READERS[name](value) for name, value in export.manifest.settings.items() if name in known}
     except ValueError as expected:
-        raise export.archive.spoilt(
+        raise export.archive.unusable(
             MANIFEST, tr(f"a setting must be {expected}", f"某项设置必须是{expected}")
         ) from None
 
@@ -185,7 +185,7 @@ class _Import:
         ids = {note.id for note in self._notes if note.path in purged or self._store.fact(erasure.ERASED + note.id)}
         if ids:
             texts = [each.text for note in self._notes if note.id in ids for each in self._archive.revisions(note)]
-            traces = traces_of(self._store, ids, texts)
+            traces = Traces(self._store, ids, texts)
             cards = set(traces.cards(self._archive.folder))
             self._theirs = traces.without(self._theirs)
             self._notes = [note for note in self._notes if note.id not in ids]

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
+from typing import TypeVar
 
 from memory_garden.records import Revision
 from memory_garden.store.user_data import KINDS, Row, UserData
 from memory_garden.support import clock
+
+T = TypeVar("T")
 
 
 def merged(ours: UserData, theirs: UserData) -> tuple[UserData, dict[str, int]]:
@@ -26,26 +29,29 @@ def merged(ours: UserData, theirs: UserData) -> tuple[UserData, dict[str, int]]:
         both[kind] = sorted(by_key.values(), key=lambda row: _time(row["created_at"]))
     _keep_one_verdict_a_subject(both["verdicts"])
 
-    # The same request may be sent twice in a second, so equal entries are counted.
-    logged, new = Counter(map(repr, ours["sent"])), []
-    for row in theirs["sent"]:
-        logged[repr(row)] -= 1
-        new += [row] * (logged[repr(row)] < 0)
+    new = _beyond(ours["sent"], theirs["sent"], key=repr)
     both["sent"], taken["sent"] = sorted(ours["sent"] + new, key=lambda row: _time(row["at"])), len(new)
     return both, taken
 
 
 def merged_revisions(ours: Sequence[Revision], theirs: Sequence[Revision]) -> list[Revision]:
     """One chain in order of time, which still ends with the text that this garden last read."""
-    known, new = Counter((revision.seen_at, revision.text) for revision in ours), []
-    for revision in reversed(theirs):
-        known[revision.seen_at, revision.text] -= 1
-        new += [revision] * (known[revision.seen_at, revision.text] < 0)
+    new = _beyond(ours, reversed(theirs), key=lambda revision: (revision.seen_at, revision.text))
     chain = sorted([*reversed(new), *ours], key=lambda revision: _time(revision.seen_at))
     if ours and chain[-1].text != ours[-1].text:
         chain.append(replace(ours[-1], seen_at=max(clock.now(), chain[-1].seen_at, key=_time)))
     distinct = (next(same) for _, same in groupby(chain, key=lambda revision: revision.text))
     return [replace(revision, number=number) for number, revision in enumerate(distinct, 1)]
+
+
+def _beyond(ours: Iterable[T], theirs: Iterable[T], key: Callable[[T], object]) -> list[T]:
+    """Theirs, less one for each equal entry of ours. Equal ones are counted: a request may be sent twice in a second."""
+    left, new = Counter(map(key, ours)), []
+    for entry in theirs:
+        left[key(entry)] -= 1
+        if left[key(entry)] < 0:
+            new.append(entry)
+    return new
 
 
 def _is_later(row: Row, other: Row) -> bool:

@@ -6,7 +6,7 @@ The database goes last, since it says what the note's text was. So a purge that 
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from memory_garden.errors import BadInput, NotFound
@@ -16,7 +16,7 @@ from memory_garden.records import Purge
 from memory_garden.store import Store, erasure
 from memory_garden.store.database import is_backup
 from memory_garden.store.home import BACKUP_FOLDER, DATABASE_FILE
-from memory_garden.store.notes import UNSETTLED, NoteState, Rejection
+from memory_garden.store.notes import UNSETTLED, Rejection
 from memory_garden.store.purged import Purged
 from memory_garden.store.user_data import UserData, read_user_data, write_user_data
 from memory_garden.support.language import tr
@@ -62,21 +62,18 @@ def unpurge(store: Store, vault: Path | None, typed: str) -> None:
     store.purged.unmark([path, *same])
 
 
-def traces_of(store: Store, note_ids: Collection[str], texts: Sequence[str]) -> Traces:
-    return Traces(note_ids, texts, lambda words: erasure.stands_elsewhere(store, words, note_ids))
-
-
 class _Erasure:
     def __init__(self, store: Store, vault: Path | None, path: str) -> None:
         self._store, self._home, self._path = store, store.home, path
-        self._notes: list[NoteState] = [state for state in self._store.notes.states() if state.path == path]
+        self._notes = [state for state in self._store.notes.states() if state.path == path]
         self._ids = {state.id for state in self._notes}
         self._texts = erasure.stored_texts(self._store, self._ids)
-        self._traces = traces_of(self._store, self._ids, self._texts)
+        self._traces = Traces(self._store, self._ids, self._texts)
         self._cards = self._traces.cards(self._home)
         self._backups = sorted(filter(is_backup, (self._home / BACKUP_FOLDER).glob("*")))
         self._exports = list(exports_in(self._home, vault))
-        self._copies = {folder: self._copies_in(Archive(folder)) for folder in self._exports if _is_finished(folder)}
+        finished = (folder for folder in self._exports if (folder / MANIFEST).is_file())
+        self._copies = {folder: self._copies_in(Archive(folder)) for folder in finished}
 
     def counts(self) -> dict[str, int]:
         user_data = read_user_data(self._store.db)
@@ -145,17 +142,13 @@ class _Erasure:
 
     def _erase_from(self, archive: Archive, copies: list[NoteEntry]) -> None:
         ids = {note.id for note in copies}
-        traces = traces_of(self._store, ids | self._ids, self._texts)
+        traces = Traces(self._store, ids | self._ids, self._texts)
         for name in traces.cards(archive.folder):
             (archive.folder / name).unlink()
         archive.save_user_data(traces.without(archive.user_data()))
         for note in copies:
             archive.drop_revisions(note)
         archive.save_notes(note for note in archive.notes() if note.id not in ids)
-
-
-def _is_finished(folder: Path) -> bool:
-    return (folder / MANIFEST).is_file()
 
 
 def _differences(before: UserData, after: UserData) -> dict[str, int]:

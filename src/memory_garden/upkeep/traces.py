@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from memory_garden.errors import BadInput
 from memory_garden.memory.cards import cardfile
 from memory_garden.memory.cards.sharing import INHERITING
+from memory_garden.store import Store, erasure
 from memory_garden.store.user_data import Row, UserData, quotes_in
 from memory_garden.support.decoding import decode
 from memory_garden.text.normal import estimated_tokens, fold
@@ -21,10 +22,8 @@ _NAME_FROM_QUOTE = 30
 
 
 class Traces:
-    """`stands_elsewhere` says whether a sentence is also in a note that stays, as a template's would be."""
-
-    def __init__(self, note_ids: Iterable[str], texts: Iterable[str], stands_elsewhere: Callable[[str], bool]) -> None:
-        self._note_ids, self._stands_elsewhere = set(note_ids), stands_elsewhere
+    def __init__(self, store: Store, note_ids: Iterable[str], texts: Iterable[str]) -> None:
+        self._store, self._note_ids = store, set(note_ids)
         lines = {line.lstrip("#>-* \t") for text in texts for line in text.split("\n")}
         sentences = {line[start:end].rstrip(".。") for line in lines for start, end in sentence_spans(line)}
         self._sentences = [each for each in sentences if estimated_tokens(each) >= _FEWEST_TELLING_TOKENS]
@@ -67,6 +66,10 @@ class Traces:
             if heirs <= found:
                 return sorted(found)
             found |= heirs
+
+    def _stands_elsewhere(self, words: str) -> bool:
+        """Whether they are also in a note that stays, as a template's would be."""
+        return erasure.stands_elsewhere(self._store, words, self._note_ids)
 
     def _is_from_note(self, row: Row) -> bool:
         return row["note_id"] in self._note_ids

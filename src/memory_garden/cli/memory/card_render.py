@@ -1,12 +1,9 @@
-"""The memory's records for a person to read."""
+"""The memory's records for a person to read. rich is imported only to print, so `--json` and hooks do without it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from rich.text import Text
-
-from memory_garden.cli import render
 from memory_garden.cli.session import safe
 from memory_garden.memory.records import Batch, Card, Health, Link, Turn, Written
 from memory_garden.support import clock
@@ -24,11 +21,28 @@ _IN_CHINESE = {
 _SHORT = 70
 
 
+def line(text: str, style: str = "", indent: int = 0) -> None:
+    from memory_garden.cli import render
+
+    render.line(text, style, indent)
+
+
+def table(headings: str, rows: Iterable[Sequence[object]]) -> None:
+    """`headings` are joined by commas."""
+    from memory_garden.cli import render
+
+    render.table(headings.split(","), rows)
+
+
 def named(word: str) -> str:
     return tr(word.replace("_", " "), _IN_CHINESE.get(word, word))
 
 
 def card(shown: Card, indent: int = 0, newer: Sequence[str] = ()) -> None:
+    from rich.text import Text
+
+    from memory_garden.cli import render
+
     today = clock.today()
     since = shown.valid_from and not shown.upcoming(today) and tr(f"since {shown.valid_from}", f"{shown.valid_from} 起")
     remarks = (
@@ -48,13 +62,13 @@ def card(shown: Card, indent: int = 0, newer: Sequence[str] = ()) -> None:
     facts = " · ".join(remark for remark in (shown.id, *remarks) if remark)
     layer = (named(shown.layer), f"bold {_COLOURS[shown.layer]}")
     render.console().print(Text.assemble(" " * indent, layer, (f"  {safe(facts)}", "dim")))
-    render.line(shown.text, indent=indent + 2)
+    line(shown.text, indent=indent + 2)
     if shown.said:
-        render.line(tr(f"from “{shown.said}”", f"出自“{shown.said}”"), "dim", indent + 2)
+        line(tr(f"from “{shown.said}”", f"出自“{shown.said}”"), "dim", indent + 2)
     if later := ", ".join(newer):
-        render.line(tr(f"May be out of date: {later} is newer.", f"可能已过时：{later} 更新。"), "yellow", indent + 2)
+        line(tr(f"May be out of date: {later} is newer.", f"可能已过时：{later} 更新。"), "yellow", indent + 2)
     for place in dict.fromkeys(f"{quote.path}:{quote.line}" for quote in shown.evidence):
-        render.line(place, "blue", indent + 2)
+        line(place, "blue", indent + 2)
 
 
 def cards(shown: Iterable[Card], indent: int = 0) -> None:
@@ -64,35 +78,35 @@ def cards(shown: Iterable[Card], indent: int = 0) -> None:
 
 def turns(shown: Iterable[Turn]) -> None:
     for turn in shown:
-        render.line(f"{turn.at[11:16]} {named(turn.speaker)}", "dim")
-        render.line(turn.text, indent=2)
+        line(f"{turn.at[11:16]} {named(turn.speaker)}", "dim")
+        line(turn.text, indent=2)
 
 
 def links(shown: Iterable[Link]) -> None:
     for link in shown:
-        render.line(f"{link.source} {named(link.type)} {link.target}", "dim")
+        line(f"{link.source} {named(link.type)} {link.target}", "dim")
 
 
 def written(result: Written, closing: str) -> None:
     cards(result.cards)
     links(result.links)
     for reason in result.reasons:
-        render.line(reason, "yellow")
-    render.line(closing)
+        line(reason, "yellow")
+    line(closing)
 
 
 def health(counts: Health) -> None:
-    render.line(" · ".join(f"{named(layer)} {count:,}" for layer, count in counts.layers.items()))
+    line(" · ".join(f"{named(layer)} {count:,}" for layer, count in counts.layers.items()))
     if others := [f"{named(s)} {count:,}" for s, count in counts.statuses.items() if count and s != "active"]:
-        render.line(" · ".join(others), "dim")
+        line(" · ".join(others), "dim")
 
 
 def batch(shown: Batch, known: Mapping[str, Card]) -> None:
     for step in shown.suggestions:
         target = f" → {step.importance:g}" if step.importance is not None else f" → {step.created}" * bool(step.created)
-        render.line(f"{named(step.action)}{target}  {step.reason}", "bold")
+        line(f"{named(step.action)}{target}  {step.reason}", "bold")
         for id_ in step.cards:
-            render.line(f"{id_}  {excerpt(known[id_]) if id_ in known else tr('(erased)', '（已抹除）')}", indent=2)
+            line(f"{id_}  {excerpt(known[id_]) if id_ in known else tr('(erased)', '（已抹除）')}", indent=2)
 
 
 def excerpt(shown: Card) -> str:

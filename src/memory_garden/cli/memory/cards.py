@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from memory_garden.cli.memory import card_render
 from memory_garden.cli.memory.shared import CardId, Limit, Override, report
 from memory_garden.cli.session import Json, say, session
 from memory_garden.memory import Memory
@@ -95,8 +96,6 @@ def _offer_to_replace(memory: Memory, result: Written) -> None:
     """On a terminal it asks. Elsewhere it gives the command."""
     if session.as_json:
         return
-    from memory_garden.cli.memory import card_render
-
     for old in result.related:
         new = next(id_ for id_, olds in result.may_replace.items() if old.id in olds)
         say(tr("\nIt may replace:", "\n它可能取代："))
@@ -128,8 +127,6 @@ def recall(
     found = session.open(as_json).memory.recall(query, budget=budget, conversation=conversation)
 
     def show() -> None:
-        from memory_garden.cli.memory import card_render
-
         for card in dict.fromkeys((*found.identity, *found.cards)):
             card_render.card(card, newer=found.newer.get(card.id, ()))
         card_render.turns(found.turns)
@@ -156,8 +153,6 @@ def gate(action: str, conversation: Conversation = None, as_json: Json = False) 
     ruling = garden.memory.gate(action, conversation=conversation)
 
     def show() -> None:
-        from memory_garden.cli.memory import card_render
-
         if garden.settings.memory_gate == "off":
             say(tr("Allow: the gate is off.", "允许：规则检查已关闭。"))
         elif ruling.decision == "allow":
@@ -197,8 +192,6 @@ def list_cards(
     cards, health = garden.memory.cards(layer, STATUSES if everything else LIVE), garden.memory.health()
 
     def show() -> None:
-        from memory_garden.cli.memory import card_render
-
         if not any(health.statuses.values()):
             say(
                 tr(
@@ -224,8 +217,6 @@ def links(card_id: CardId, as_json: Json = False) -> None:
     graph = session.open(as_json).memory.trace(card_id)
 
     def show() -> None:
-        from memory_garden.cli.memory import card_render
-
         card_render.cards(graph.cards)
         card_render.links(graph.links)
         for one, other in graph.conflicts:
@@ -245,8 +236,6 @@ def skills(as_json: Json = False) -> None:
     kinds = session.open(as_json).memory.skills()
 
     def show() -> None:
-        from memory_garden.cli.memory import card_render
-
         for kind, cards in kinds.items():
             say(f"{card_render.named(kind)}  {len(cards)}")
             card_render.cards(cards, indent=2)
@@ -263,21 +252,15 @@ def timeline(
     Example: memory-garden memory timeline --limit 20
     """
     cards = session.open(as_json).memory.cards(statuses=STATUSES)[:limit][::-1]
-
-    def show() -> None:
-        from memory_garden.cli import render
-        from memory_garden.cli.memory import card_render
-
-        rows = (
-            (
-                card.recorded_at[:10],
-                f"{card.valid_from or ''}…{card.valid_until or ''}" * bool(card.valid_from or card.valid_until),
-                card.id,
-                card_render.named(card.status),
-                card_render.excerpt(card),
-            )
-            for card in cards
+    rows = (
+        (
+            card.recorded_at[:10],
+            f"{card.valid_from or ''}…{card.valid_until or ''}" * bool(card.valid_from or card.valid_until),
+            card.id,
+            card_render.named(card.status),
+            card_render.excerpt(card),
         )
-        render.table(tr("Recorded,Holds,Card,Status,Text", "记录于,有效期,卡片,状态,内容").split(","), rows)
-
-    session.emit({"cards": cards}, show)
+        for card in cards
+    )
+    headings = tr("Recorded,Holds,Card,Status,Text", "记录于,有效期,卡片,状态,内容")
+    session.emit({"cards": cards}, lambda: card_render.table(headings, rows))

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from memory_garden.cli.memory import card_render
 from memory_garden.cli.memory.shared import report
 from memory_garden.cli.session import Json, group, say, session
 from memory_garden.errors import GardenError
@@ -16,7 +17,7 @@ from memory_garden.memory.records import Grant, Speaker
 from memory_garden.support.decoding import decode
 from memory_garden.support.language import speaking, tr
 
-commands = typer.Typer(rich_markup_mode=None)
+commands = typer.Typer()
 token = group("Let an MCP host write or review.\n\nExample: memory-garden memory token create claude-code")
 commands.add_typer(token, name="token")
 
@@ -45,14 +46,9 @@ def list_tokens(as_json: Json = False) -> None:
     Example: memory-garden memory token list
     """
     tokens = session.open(as_json).memory.tokens.all()
-
-    def show() -> None:
-        from memory_garden.cli import render
-
-        rows = ((t.name, t.role, t.created_at[:10], (t.revoked_at or "")[:10]) for t in tokens)
-        render.table(tr("Name,Role,Created,Revoked", "名称,权限,创建于,撤销于").split(","), rows)
-
-    session.emit({"tokens": tokens}, show)
+    rows = ((t.name, t.role, t.created_at[:10], (t.revoked_at or "")[:10]) for t in tokens)
+    headings = tr("Name,Role,Created,Revoked", "名称,权限,创建于,撤销于")
+    session.emit({"tokens": tokens}, lambda: card_render.table(headings, rows))
 
 
 @token.command()

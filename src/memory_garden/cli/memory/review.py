@@ -4,14 +4,15 @@ from typing import Annotated
 
 import typer
 
+from memory_garden.cli.memory import card_render
 from memory_garden.cli.memory.shared import CardId, Limit, Override, report
 from memory_garden.cli.session import Json, say, session
 from memory_garden.memory import Memory
 from memory_garden.memory.records import STATUSES, Batch
 from memory_garden.support.language import tr
 
-commands = typer.Typer(rich_markup_mode=None)
-review = typer.Typer(rich_markup_mode=None, invoke_without_command=True)
+commands = typer.Typer()
+review = typer.Typer(invoke_without_command=True)
 commands.add_typer(review, name="review")
 
 
@@ -48,13 +49,10 @@ def list_queue(context: typer.Context, as_json: Json = False) -> None:
     queue = memory.review_queue()
 
     def show() -> None:
-        from memory_garden.cli import render
-        from memory_garden.cli.memory import card_render
-
         known = {card.id: card for card in memory.cards()}
         for card in queue:
             card_render.card(card)
-            render.line(card.reason or "", "yellow", indent=2)
+            card_render.line(card.reason or "", "yellow", indent=2)
             card_render.cards((known[other] for other in card.conflicts_with if other in known), indent=4)
             say()
         say(
@@ -116,14 +114,9 @@ def batches(batch_id: Annotated[str | None, typer.Argument(metavar="[ID]")] = No
         _show_batch(memory, memory.batch(batch_id))
         return
     found = memory.batches()
-
-    def show() -> None:
-        from memory_garden.cli import render
-
-        rows = ((b.id, _minute(b.at), b.actor, len(b.suggestions), tr("yes", "是") * b.applied) for b in found)
-        render.table(tr("Batch,When,Who,Suggestions,Applied", "批次,时间,操作者,建议数,已应用").split(","), rows)
-
-    session.emit({"batches": found}, show)
+    rows = ((b.id, _minute(b.at), b.actor, len(b.suggestions), tr("yes", "是") * b.applied) for b in found)
+    headings = tr("Batch,When,Who,Suggestions,Applied", "批次,时间,操作者,建议数,已应用")
+    session.emit({"batches": found}, lambda: card_render.table(headings, rows))
 
 
 @commands.command()
@@ -133,14 +126,9 @@ def audit(limit: Limit = 50, as_json: Json = False) -> None:
     Example: memory-garden memory audit --limit 20
     """
     entries = session.open(as_json).memory.audit()[:limit]
-
-    def show() -> None:
-        from memory_garden.cli import render
-
-        rows = ((_minute(e.at), e.actor, e.action, " ".join(e.cards), e.detail) for e in entries)
-        render.table(tr("When,Who,What,Cards,Detail", "时间,操作者,操作,卡片,详情").split(","), rows)
-
-    session.emit({"entries": entries}, show)
+    rows = ((_minute(e.at), e.actor, e.action, " ".join(e.cards), e.detail) for e in entries)
+    headings = tr("When,Who,What,Cards,Detail", "时间,操作者,操作,卡片,详情")
+    session.emit({"entries": entries}, lambda: card_render.table(headings, rows))
 
 
 @commands.command()
@@ -150,19 +138,11 @@ def reindex(as_json: Json = False) -> None:
     Example: memory-garden memory reindex
     """
     health = session.open(as_json).memory.reindex()
-
-    def show() -> None:
-        from memory_garden.cli.memory import card_render
-
-        card_render.health(health)
-
-    session.emit(health, show)
+    session.emit(health, lambda: card_render.health(health))
 
 
 def _show_batch(memory: Memory, batch: Batch) -> None:
     def show() -> None:
-        from memory_garden.cli.memory import card_render
-
         card_render.batch(batch, {card.id: card for card in memory.cards(statuses=STATUSES)})
         if not batch.suggestions:
             say(tr("Nothing to suggest.", "没有建议。"))

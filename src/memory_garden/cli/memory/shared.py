@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from memory_garden.cli.memory import card_render
 from memory_garden.cli.session import session
 from memory_garden.memory.records import Written
 
@@ -16,10 +17,4 @@ def report(result: Written, closing: str) -> None:
     """Show the cards that were written. A refusal exits 1."""
     if result.refused:
         session.fail(" ".join(result.reasons), result)
-
-    def show() -> None:
-        from memory_garden.cli.memory import card_render
-
-        card_render.written(result, closing)
-
-    session.emit(result, show)
+    session.emit(result, lambda: card_render.written(result, closing))

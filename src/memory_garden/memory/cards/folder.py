@@ -18,7 +18,7 @@ from memory_garden.memory.cards.wording import fingerprint
 from memory_garden.memory.records import LAYERS, STATUSES, Card, Layer, Link, Status
 from memory_garden.records import Evidence, Skipped, to_json
 from memory_garden.store import GENERATION, Store
-from memory_garden.store.memory.cards import Among, CardIndex, CardRow
+from memory_garden.store.memory.cards import CardIndex
 from memory_garden.support.decoding import decode
 from memory_garden.support.files import write_atomically
 from memory_garden.support.language import tr
@@ -99,7 +99,7 @@ class CardFolder:
 
     def cards(self, statuses: Sequence[Status] = STATUSES, layers: Sequence[Layer] = LAYERS) -> list[Card]:
         """Oldest first."""
-        return self._oldest_first(self.index.among(Among(statuses, layers)))
+        return self._oldest_first(self.index.among(statuses, layers))
 
     def worded_like(self, text: str) -> list[Card]:
         return self._oldest_first(self.index.by_wording(fingerprint(text)))
@@ -128,7 +128,7 @@ class CardFolder:
         return self._oldest_first(self.index.of_verdicts())
 
     def links(self, card_id: str) -> list[Link]:
-        return [Link(*row) for row in self.index.links(card_id)]  # type: ignore[arg-type]
+        return [Link(*row) for row in self.index.links(card_id)]
 
     def broken_text(self, problem: Skipped) -> str | None:
         try:
@@ -199,10 +199,7 @@ class CardFolder:
         return card
 
     def _put(self, card: Card, stamped: str) -> None:
-        saved = json.dumps(to_json(card), ensure_ascii=False)
-        row = CardRow(card.id, card.layer, card.status, fingerprint(card.text), card.identity, card.verdict, saved)
-        links = [(link.source, link.target, link.type) for link in card.links]
-        self.index.put(card.file, stamped, row, fold(searchable(card)), links, keys_of(card), card.recorded_at)
+        self.index.put(to_json(card), stamped, fingerprint(card.text), fold(searchable(card)), keys_of(card))
 
     def _stamp(self, file: str) -> str | None:
         try:

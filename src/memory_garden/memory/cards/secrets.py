@@ -15,9 +15,8 @@ _KEY = re.compile(
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY")
 _IN_ADDRESS = re.compile(r"://[^\s:/@]*:(?![$<{*])[^\s/@]{3,}@")
 _BANK_CARD = re.compile(r"(?<![\d-])[3-6]\d{3}(?:[ -]\d{4}){3}(?![\d-])")
-_UNSPACED_CARD = re.compile(
-    r"(?:card|visa|卡)\D{0,20}([3-6]\d{14,18})(?!\d)", re.IGNORECASE
-)  # Else any id could be one.
+# Without the word before it, any long id could be one.
+_UNSPACED_CARD = re.compile(r"(?:card|visa|卡)\D{0,20}([3-6]\d{14,18})(?!\d)", re.IGNORECASE)
 # With no "is" or colon before it, only a value that no sentence would hold counts.
 _AFTER_ITS_NAME = re.compile(r"(?:passw(?:or)?d +|密码 *)(?=[!-~]{8})[A-Za-z!@#_]+\d\d", re.IGNORECASE)
 _ASSIGNED = re.compile(

@@ -96,8 +96,7 @@ class AgentMemory:
         return self._written(capture_said(self._writing(dry_run), signal, quote, transcript))
 
     def add_turn(self, conversation: str, speaker: Speaker, text: str, *, dry_run: bool = False) -> Written:
-        operations = self._writing(dry_run)
-        return operations.turns.add(conversation, speaker, text, operations.dry_run)
+        return self._writing(dry_run).turns.add(conversation, speaker, text)
 
     def govern(self, *, apply: bool = False) -> Batch:
         operations = self._granted("review") if apply else self._operations()

@@ -27,9 +27,9 @@ def capture(operations: Operations, path: Path, author: str, proposer: proposals
     operations.folder.refresh()
     found = proposer.lessons(events, operations.shareable().words) if proposer else lessons(events)
     new, remarks = _new(found, operations.folder)
-    with operations.writing() as writer:  # Only now, so that no writer waits for a long log or a slow model.
+    with operations.decisions() as decisions:  # Only now, so that no writer waits for a long log or a slow model.
         results = [
-            writer.write(Signal("\n".join(piece.text for piece in pieces), private=private), pieces)
+            decisions.writer.write(Signal("\n".join(piece.text for piece in pieces), private=private), pieces)
             for pieces, private in new
         ]
     return Written(
@@ -44,14 +44,11 @@ def capture_said(operations: Operations, signal: Signal, quote: str, transcript:
     """One card from a host's model. Without a `transcript`, its quote is looked up in the logs that hooks have named."""
     messages = (parse(transcript) or [Event("user", transcript)]) if transcript else _of_named_logs(operations)
     try:
-        lesson: Lesson | Refused = proposals.checked(signal.text, signal.layer, quote, messages)
+        lesson = proposals.checked(signal.text, signal.layer, quote, messages)
     except Refused as refusal:
-        lesson = refusal
-    with operations.decisions() as decisions:
-        if isinstance(lesson, Refused):
-            return decisions.writer.refusal(lesson)
-        written = decisions.remember(replace(signal, private=lesson.private), False, lesson.pieces)
-    return operations.with_related(written, signal.supersedes)
+        with operations.decisions() as decisions:
+            return decisions.writer.refusal(refusal)
+    return operations.remember(replace(signal, private=lesson.private), proposed=lesson.pieces)
 
 
 def _of_named_logs(operations: Operations) -> Iterator[Event]:

@@ -58,7 +58,7 @@ class Hook:
 
     def _keep_turn(self, conversation: str, speaker: Speaker, text: str) -> None:
         if self.operations.turns.size and conversation.strip() and text.strip():
-            self.operations.turns.add(conversation, speaker, text, dry_run=False)
+            self.operations.turns.add(conversation, speaker, text)
 
     def _capture(self, log: str) -> None:
         """A host gives a hook little time, so a capture that was cut short gets another try after the next one.

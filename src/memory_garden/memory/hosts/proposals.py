@@ -34,9 +34,7 @@ Reply with one JSON object, with an empty list if nothing passes:
 {{"cards": [{{"layer": "memory", "quote": "the exact words", "text": "The card."}}]}}"""
 
 _TOKENS_PER_REQUEST, _MOST_REQUESTS = 2500, 200  # With the prompt and the reply, a request fits a context of 4,096.
-_END_OF_A_MESSAGE = (
-    1200  # Characters. The middle of a longer message is mostly pasted material, or an agent's workings.
-)
+_END_OF_A_MESSAGE = 1200  # Characters. The middle of a longer message is mostly pasted, or an agent's workings.
 _SHORTEST_QUOTE, _LONGEST_QUOTE = 4, 1000
 _NUMBER = re.compile(r"\d+")
 

@@ -12,7 +12,6 @@ from memory_garden.memory.cards.folder import CardFolder
 from memory_garden.memory.records import LAYERS, Card, Layer
 from memory_garden.models.protocol import TextEncoder
 from memory_garden.search import keywords
-from memory_garden.store.memory.cards import Among
 from memory_garden.store.passages import Scope
 
 if TYPE_CHECKING:
@@ -37,30 +36,29 @@ class CardSearch:
 
     def on_subject(self, subject: str, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Card]:
         """Active cards that hold the word `subject`, those most like the text first."""
-        scores = keywords.by_words(self._index.words(Among(("active",), layers), subject), text, Scope())
+        scores = keywords.by_words(self._index.words(layers, subject), text, Scope())
         return list(self._first(scores, limit, wanted).values())
 
     def near(self, text: str, layers: Sequence[Layer], limit: int, wanted: Wanted) -> list[Near]:
         """Active cards, by words and by meaning."""
-        among = Among(("active",), layers)
-        words, meaning = self._keywords(text, among), self._meanings.of_query(text, layers) if self._meanings else {}
+        words, meaning = self._keywords(text, layers), self._meanings.of_query(text, layers) if self._meanings else {}
         by_meaning = heapq.nlargest(keywords.POOL, meaning, key=meaning.__getitem__)
         chosen = self._first(words, limit, wanted) | self._first(by_meaning, _NEAREST_IN_MEANING, wanted)
         best = max(words.values(), default=0) or 1
         return [Near(card, words.get(number, 0) / best, meaning.get(number, 0)) for number, card in chosen.items()]
 
-    def by_words(self, text: str, limit: int, wanted: Wanted) -> list[Card]:
-        return list(self._first(self._keywords(text, Among(("active",), LAYERS)), limit, wanted).values())
+    def by_words(self, text: str, limit: int) -> list[Card]:
+        return list(self._first(self._keywords(text, LAYERS), limit).values())
 
     def alike(self, cards: Sequence[Card]) -> list[list[tuple[Card, float]]]:
         """For each card, the few active ones that are close in meaning, with cosines. It takes a dense encoder."""
         nearest = self._meanings.nearest(cards, _MOST_ALIKE) if cards and self._meanings else [{} for _ in cards]
         return [
-            [(card, cosines[number]) for number, card in self._first(cosines, _MOST_ALIKE, lambda _: True).items()]
+            [(card, cosines[number]) for number, card in self._first(cosines, _MOST_ALIKE).items()]
             for cosines in nearest
         ]
 
-    def _first(self, numbers: Iterable[int], limit: int, wanted: Wanted) -> dict[int, Card]:
+    def _first(self, numbers: Iterable[int], limit: int, wanted: Wanted = lambda _: True) -> dict[int, Card]:
         """Cards that are not wanted, such as the expired, take none of the places."""
         found: dict[int, Card] = {}
         waiting = iter(numbers)
@@ -70,9 +68,9 @@ class CardSearch:
             found |= {number: card for number, card in cards.items() if wanted(card)}
         return found
 
-    def _keywords(self, text: str, among: Among) -> keywords.Scores:
+    def _keywords(self, text: str, layers: Sequence[Layer]) -> keywords.Scores:
         """Best first."""
-        index = self._index.words(among)
+        index = self._index.words(layers)
         return keywords.by_words(index, text, Scope()) or keywords.by_characters(index, text, Scope())
 
     @cached_property

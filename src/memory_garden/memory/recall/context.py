@@ -63,19 +63,19 @@ def with_newer(cards: Iterable[Card], newer: Mapping[str, Sequence[Card]]) -> li
 
 
 def _card_line(card: Card, newer: Sequence[str]) -> str:
+    upcoming = card.upcoming(clock.today())
     remarks = (
         f"{card.layer} {card.id}",
-        card.recorded_at[:10]
-        if not card.valid_from
-        else not card.upcoming(clock.today()) and f"since {card.valid_from}",
+        not card.valid_from and card.recorded_at[:10],
+        card.valid_from and not upcoming and f"since {card.valid_from}",
         card.identity and "about the user",
         card.status == "pending" and "not reviewed yet",
-        card.upcoming(clock.today()) and f"not valid until {card.valid_from}",
+        upcoming and f"not valid until {card.valid_from}",
         card.valid_until and f"valid through {card.valid_until}",
         card.applies_when and f"applies when: {card.applies_when}",
         bool(newer) and f"may be out of date: see the newer {', '.join(newer)}",
     )
-    return _line("; ".join(remark for remark in remarks if isinstance(remark, str) and remark), card.text)
+    return _line("; ".join(remark for remark in remarks if remark), card.text)
 
 
 def _line(label: str, text: str) -> str:

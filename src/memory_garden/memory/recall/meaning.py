@@ -48,7 +48,7 @@ class Meanings:
 
     def nearest(self, cards: Sequence[Card], limit: int) -> list[dict[int, float]]:
         """For each card, saved or not, the cosines of the cards that are more like it than chance, by number."""
-        if not (self._held.any() and cards):
+        if not self._held.any():
             return [{} for _ in cards]
         # The more cards there are, the more alike the nearest is by chance alone.
         chance = _USUAL_COSINE + _SPREAD * math.sqrt(2 * math.log(self._held.sum()))

@@ -121,16 +121,13 @@ class Reader:
 
     def _behind(self, rules: Iterable[Card]) -> list[Card]:
         """The facts that rules were derived from, and the knowledge that explains them."""
-        ids = [
-            link.source if link.type == "explains" else link.target
-            for rule in rules
-            for link in self.folder.links(rule.id)
-            if (
-                link.target == rule.id
-                if link.type == "explains"
-                else link.source == rule.id and link.type in INHERITING
-            )
-        ]
+        ids = []
+        for rule in rules:
+            for link in self.folder.links(rule.id):
+                if link.type == "explains" and link.target == rule.id:
+                    ids.append(link.source)
+                elif link.type in INHERITING and link.source == rule.id:
+                    ids.append(link.target)
         return _unique(card for card in map(self.folder.find, ids) if card and self.holds(card))
 
     def _identity(self) -> list[Card]:

@@ -37,7 +37,7 @@ class Succession:
         found += [(card, 0.0) for card in map(self._folder.find, new.conflicts_with) if card]
         if matters.tells_a_change(new.text):
             subject = " ".join(matters.subject_terms(new.text))
-            found += [(card, 0.0) for card in self._search.by_words(subject, _BEST_BY_WORDS, lambda _: True)]
+            found += [(card, 0.0) for card in self._search.by_words(subject, _BEST_BY_WORDS)]
         found += self._search.alike([new])[0]
         scored = [(self._likelihood(new, old, cosine), old) for old, cosine in found if self._wanted(old)]
         # The user is asked about each, so a faint likeness is not offered beside a better one.

@@ -21,8 +21,9 @@ _HOURS_KEPT = 24
 class RecentTurns:
     hosts: MemoryHosts
     size: int  # 0 while the window is off.
+    dry_run: bool
 
-    def add(self, conversation: str, speaker: Speaker, text: str, dry_run: bool) -> Written:
+    def add(self, conversation: str, speaker: Speaker, text: str) -> Written:
         from memory_garden.memory.cards.cardfile import is_tagged_private
 
         check_choice(speaker, Speaker)
@@ -38,13 +39,13 @@ class RecentTurns:
         # A reply may repeat what it answers in any words, so it is left out with it.
         answers_one_left_out = speaker == "assistant" and bool(earlier) and earlier[-1][1] is None
         kept = not (answers_one_left_out or too_long or find_secret(text) or is_tagged_private(text))
-        if not dry_run:
+        if not self.dry_run:
             self.hosts.add_turn(name, speaker, text if kept else None, self.size)
         why = tr(
             "Not kept: this turn, or the one that it answers, is private, holds a secret or is too long.",
             "未保留：这一轮或它所回答的那一轮是私密的、含有密钥或太长。",
         )
-        return Written(kept and not dry_run, reasons=() if kept else (why,), refused=not kept)
+        return Written(kept and not self.dry_run, reasons=() if kept else (why,), refused=not kept)
 
     def of(self, conversation: str | None, may_show: Callable[[str], bool]) -> list[Turn]:
         turns, hidden = [], False

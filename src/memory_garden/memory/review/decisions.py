@@ -22,7 +22,7 @@ class Decisions:
 
     writer: Writer
 
-    def remember(self, signal: Signal, override: bool, proposed: Sequence[Piece] = ()) -> Written:
+    def remember(self, signal: Signal, override: bool, proposed: Sequence[Piece]) -> Written:
         """The person's `supersedes` acts at once. An agent's waits for review."""
         if not signal.supersedes:
             return self.writer.write(signal, proposed)
@@ -121,7 +121,7 @@ class Decisions:
 
     def restore(self, card_id: str) -> Written:
         card = self.card(card_id)
-        if card.status in ("active", "pending"):
+        if card.status in LIVE:
             return self.done(card)
         if card.status == "withdrawn":
             raise self._refusal(

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 
 from memory_garden.memory.cards import cues, wording
-from memory_garden.memory.records import Batch, Card, Link, Status, Suggestion
+from memory_garden.memory.records import Actor, Batch, Card, Link, Status, Suggestion
 from memory_garden.memory.writing import novelty
 from memory_garden.memory.writing.writer import Writer, conflict_reason
 from memory_garden.records import LONGEST_REQUEST
@@ -27,79 +27,76 @@ _MOST_TERMS = 24
 _STATUS_AFTER: dict[str, Status] = {"review": "pending", "quarantine": "quarantined", "archive": "archived"}
 
 
-@dataclass(frozen=True)
-class Governor:
-    writer: Writer
-    reporter: Reporter
+def govern(writer: Writer, reporter: Reporter, apply: bool) -> Batch:
+    """The passes read without the write lock, so a long one holds nobody up."""
+    folder = writer.folder
+    cards = {card.id: card for card in folder.cards() if writer.visible(card)}
+    evolution = list(_evolution(list(cards.values())))
+    leaving = {step.cards[0] for step in evolution if step.action != "reweigh"}
+    staying = [card for card in cards.values() if card.status == "active" and card.id not in leaving]
+    conflicts = list(_conflicts(staying, writer.actor, reporter))
+    disputed = {id_ for step in conflicts for id_ in step.cards}
+    facts = [card for card in staying if card.id not in disputed]
+    steps = [*conflicts, *(step for step in evolution if step.cards[0] not in disputed), *_synthesis(facts, cards)]
+    if apply := apply and not writer.dry_run:
+        with folder.writing():
+            unchanged = [step for step in steps if all(folder.find(id_) == cards[id_] for id_ in step.cards)]
+            steps = [_apply(step, writer) for step in unchanged]
+    batch = Batch(new_id("B"), clock.now(), writer.actor.name, apply, tuple(steps))
+    if not writer.dry_run:
+        writer.audit_log.save_batch(batch)
+    writer.log("governed", detail=f"{batch.id}, {'applied' if apply else 'suggested'}")
+    return batch
 
-    def run(self, apply: bool) -> Batch:
-        """The passes read without the write lock, so a long one holds nobody up."""
-        folder, actor = self.writer.folder, self.writer.actor
-        cards = {card.id: card for card in folder.cards() if self.writer.visible(card)}
-        evolution = list(self._evolution(list(cards.values())))
-        leaving = {step.cards[0] for step in evolution if step.action != "reweigh"}
-        staying = [card for card in cards.values() if card.status == "active" and card.id not in leaving]
-        conflicts = list(self._conflicts(staying))
-        disputed = {id_ for step in conflicts for id_ in step.cards}
-        facts = [card for card in staying if card.id not in disputed]
-        steps = [*conflicts, *(step for step in evolution if step.cards[0] not in disputed), *_synthesis(facts, cards)]
-        if apply := apply and not self.writer.dry_run:
-            with folder.writing():
-                unchanged = [step for step in steps if all(folder.find(id_) == cards[id_] for id_ in step.cards)]
-                steps = [self._apply(step) for step in unchanged]
-        batch = Batch(new_id("B"), clock.now(), actor.name, apply, tuple(steps))
-        if not self.writer.dry_run:
-            self.writer.audit_log.save_batch(batch)
-        self.writer.log("governed", detail=f"{batch.id}, {'applied' if apply else 'suggested'}")
-        return batch
 
-    def _conflicts(self, cards: Sequence[Card]) -> Iterator[Suggestion]:
-        """Of two cards that disagree, the newer goes to review, unless it is the protected one."""
-        task, sent = tr("Looking for conflicts", "正在查找冲突"), set[str]()
-        for done, (card, earlier) in enumerate(novelty.earlier_neighbours(cards), 1):
-            for rival in novelty.conflicts(card, earlier):
-                settled = rival.id in card.conflicts_with or card.id in rival.conflicts_with
-                if settled or {card.id, rival.id} & sent:
-                    continue
-                doubted, kept = (rival, card) if _exempt(card) and not _exempt(rival) else (card, rival)
-                if self.writer.actor.is_person or not _exempt(doubted):
-                    sent.add(doubted.id)
-                    yield Suggestion("conflicts", "review", (doubted.id, kept.id), conflict_reason([kept.id]))
-            self.reporter.progress(task, done, len(cards))
-
-    def _evolution(self, cards: Sequence[Card]) -> Iterator[Suggestion]:
-        cited = {link.target for card in cards if card.status == "active" for link in card.links}
-        earlier: dict[str, list[Card]] = defaultdict(list)
-        for card in cards:
-            twins = earlier[wording.fingerprint(card.text)]
-            twin = next((old for old in twins if novelty.repeats(card, old)), None)
-            if card.status == "active":
-                twins.append(card)
-            if card.status not in ("active", "superseded") or _exempt(card):
+def _conflicts(cards: Sequence[Card], actor: Actor, reporter: Reporter) -> Iterator[Suggestion]:
+    """Of two cards that disagree, the newer goes to review, unless it is the protected one."""
+    task, sent = tr("Looking for conflicts", "正在查找冲突"), set[str]()
+    for done, (card, earlier) in enumerate(novelty.earlier_neighbours(cards), 1):
+        for rival in novelty.conflicts(card, earlier):
+            settled = rival.id in card.conflicts_with or card.id in rival.conflicts_with
+            if settled or {card.id, rival.id} & sent:
                 continue
-            if reason := _why_outlived(card, twin, card.id in cited):
-                yield Suggestion("evolution", "archive", (card.id,), reason)
-            elif _is_junk(card.text):
-                reason = tr("It states nothing to remember.", "它没有陈述任何值得记住的内容。")
-                yield Suggestion("evolution", "quarantine", (card.id,), reason)
-            elif card.mentions >= _OFTEN and card.importance < _IMPORTANCE_OF_THE_REPEATED:
-                reason = tr(f"It was written {card.mentions} times.", f"它被写入过 {card.mentions} 次。")
-                yield Suggestion("evolution", "reweigh", (card.id,), reason, _IMPORTANCE_OF_THE_REPEATED)
+            doubted, kept = (rival, card) if _exempt(card) and not _exempt(rival) else (card, rival)
+            if actor.is_person or not _exempt(doubted):
+                sent.add(doubted.id)
+                yield Suggestion("conflicts", "review", (doubted.id, kept.id), conflict_reason([kept.id]))
+        reporter.progress(task, done, len(cards))
 
-    def _apply(self, step: Suggestion) -> Suggestion:
-        folder, actor = self.writer.folder, self.writer.actor
-        card, *others = cards = [folder.get(id_) for id_ in step.cards]
-        if step.action == "synthesise":
-            card = _synthesised(cards, actor.name, step.reason)
-            step = replace(step, created=card.id)
-        elif step.importance is not None:
-            card = replace(card, importance=step.importance)
-        else:
-            rivals = (*card.conflicts_with, *(other.id for other in others))
-            card = replace(card, status=_STATUS_AFTER[step.action], reason=step.reason, conflicts_with=rivals)
-        folder.save(card)
-        self.writer.log(step.action, [card.id], step.reason)
-        return step
+
+def _evolution(cards: Sequence[Card]) -> Iterator[Suggestion]:
+    cited = {link.target for card in cards if card.status == "active" for link in card.links}
+    earlier: dict[str, list[Card]] = defaultdict(list)
+    for card in cards:
+        twins = earlier[wording.fingerprint(card.text)]
+        twin = next((old for old in twins if novelty.repeats(card, old)), None)
+        if card.status == "active":
+            twins.append(card)
+        if card.status not in ("active", "superseded") or _exempt(card):
+            continue
+        if reason := _why_outlived(card, twin, card.id in cited):
+            yield Suggestion("evolution", "archive", (card.id,), reason)
+        elif _is_junk(card.text):
+            reason = tr("It states nothing to remember.", "它没有陈述任何值得记住的内容。")
+            yield Suggestion("evolution", "quarantine", (card.id,), reason)
+        elif card.mentions >= _OFTEN and card.importance < _IMPORTANCE_OF_THE_REPEATED:
+            reason = tr(f"It was written {card.mentions} times.", f"它被写入过 {card.mentions} 次。")
+            yield Suggestion("evolution", "reweigh", (card.id,), reason, _IMPORTANCE_OF_THE_REPEATED)
+
+
+def _apply(step: Suggestion, writer: Writer) -> Suggestion:
+    card, *others = cards = [writer.folder.get(id_) for id_ in step.cards]
+    if step.action == "synthesise":
+        card = _synthesised(cards, writer.actor.name, step.reason)
+        step = replace(step, created=card.id)
+    elif step.importance is not None:
+        card = replace(card, importance=step.importance)
+    else:
+        rivals = (*card.conflicts_with, *(other.id for other in others))
+        card = replace(card, status=_STATUS_AFTER[step.action], reason=step.reason, conflicts_with=rivals)
+    writer.folder.save(card)
+    writer.log(step.action, [card.id], step.reason)
+    return step
 
 
 def _exempt(card: Card) -> bool:
@@ -141,13 +138,13 @@ def _synthesis(active: Sequence[Card], everything: dict[str, Card]) -> Iterator[
                 groups[pair].append(card)
     for group in sorted(groups.values(), key=len, reverse=True):
         facts = [card for card in group if card.id not in taken]
-        if _FEWEST_FACTS <= len(facts) <= _MOST_FACTS and len(gathered(facts)) <= LONGEST_REQUEST:
+        if _FEWEST_FACTS <= len(facts) <= _MOST_FACTS and len(_gathered(facts)) <= LONGEST_REQUEST:
             taken.update(card.id for card in facts)
             reason = tr(f"It gathers {len(facts)} facts on one subject.", f"它汇总了同一主题的 {len(facts)} 条事实。")
             yield Suggestion("synthesis", "synthesise", tuple(card.id for card in facts), reason)
 
 
-def gathered(facts: Sequence[Card]) -> str:
+def _gathered(facts: Sequence[Card]) -> str:
     return "\n".join(f"- {' '.join(card.text.split())}" for card in facts)
 
 
@@ -157,7 +154,7 @@ def _synthesised(facts: Sequence[Card], author: str, reason: str) -> Card:
     return Card(
         id_,
         "knowledge",
-        gathered(facts),
+        _gathered(facts),
         "pending",
         author=author,
         recorded_at=clock.now(),

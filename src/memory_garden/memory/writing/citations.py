@@ -46,7 +46,7 @@ class Citations:
         ids = cited_ids([text]) + [
             id_ for id_ in _ID_IN_PARENTHESES.findall(prose) if quoted or of_notes or not _PAPER_SIZE.fullmatch(id_)
         ]
-        if quoted and (of_notes or (days and _SAID.search(prose)) or self._names_a_note(files)):
+        if quoted and (of_notes or (days and _SAID.search(prose)) or (files and self._names_a_note(files))):
             ids += _ID.findall(prose)
         elif not ids:
             return ()
@@ -65,8 +65,8 @@ class Citations:
 
     def _names_a_note(self, files: list[str]) -> bool:
         """Agents also quote the Markdown files of their projects."""
-        paths = self.store.notes.live_paths() if files else {}
-        shareable = [paths[id_] for id_ in self.gate.shareable_notes() & paths.keys()] if paths else []
+        paths = self.store.notes.live_paths()
+        shareable = [paths[id_] for id_ in self.gate.shareable_notes() & paths.keys()]
         return any(_DAY.search(name) or any(path.endswith(name) for path in shareable) for name in files)
 
     def _cited(self, id_: str) -> Passage:

@@ -132,9 +132,9 @@ def _comparable(one: str, other: str) -> bool:
     # "Never deploy without a backup" agrees with "always deploy with a backup", though only one says no.
     if bool(cues.EXCEPTION.search(one)) != bool(cues.EXCEPTION.search(other)):
         return False
-    if set(_NUMBER.findall(one)) != set(_NUMBER.findall(other)) or cues.WEEKDAY.findall(one) != cues.WEEKDAY.findall(
-        other
-    ):
+    if set(_NUMBER.findall(one)) != set(_NUMBER.findall(other)):
+        return False
+    if cues.WEEKDAY.findall(one) != cues.WEEKDAY.findall(other):
         return False
     # A rough look first, since stemming every neighbour would take half of a write's time.
     rough = [{word[:_ROUGH_STEM] for word in content_words(text)} for text in (one, other)]

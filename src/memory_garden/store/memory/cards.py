@@ -2,35 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from memory_garden.store.database import EACH, Database, into, listed
+from memory_garden.store.database import EACH, Database, listed
 from memory_garden.store.fulltext import FullText, spaced
 from memory_garden.store.passages import Scope
-
-LinkRow = tuple[str, str, str]  # Source, target, type.
-
-
-class CardRow(NamedTuple):
-    id: str
-    layer: str
-    status: str
-    wording: str
-    identity: bool
-    verdict: str | None
-    card: str
-
-
-class Among(NamedTuple):
-    """Which cards a query may return."""
-
-    statuses: Sequence[str]
-    layers: Sequence[str]
-
-    def parameters(self) -> tuple[str, str]:
-        return listed(self.statuses), listed(self.layers)
-
 
 _AMONG = f"status IN {EACH} AND layer IN {EACH}"
 _VERSION = "number || ' ' || layer || stamp || wording"  # A number alone may be used again.
@@ -45,17 +23,23 @@ class CardIndex:
             return dict(self._db.rows("SELECT file, stamp FROM card_files"))
         return dict(self._db.rows(f"SELECT file, stamp FROM card_files WHERE file IN {EACH}", listed(files)))
 
-    def put(
-        self, file: str, stamp: str, row: CardRow, folded: str, links: Iterable[LinkRow], keys: Iterable[str], at: str
-    ) -> None:
+    def put(self, card: Mapping[str, Any], stamp: str, wording: str, folded: str, keys: Iterable[str]) -> None:
+        """`card` is the card as JSON."""
         with self._db.transaction() as connection:
-            self.drop(file)
-            insert = f"INSERT {into('card_files', 'file', 'stamp', *CardRow._fields)}"
-            number = connection.execute(insert, (file, stamp, *row)).lastrowid
+            self.drop(card["file"])
+            number = connection.execute(
+                "INSERT INTO card_files (file, stamp, id, layer, status, wording, identity, verdict, card)"
+                " VALUES (:file, :stamp, :id, :layer, :status, :wording, :identity, :verdict, :card)",
+                {**card, "stamp": stamp, "wording": wording, "card": json.dumps(card, ensure_ascii=False)},
+            ).lastrowid
             connection.execute("INSERT INTO card_words (rowid, words) VALUES (?, ?)", (number, spaced(folded)))
-            connection.executemany("INSERT OR IGNORE INTO card_links (source, target, type) VALUES (?, ?, ?)", links)
             connection.executemany(
-                "INSERT INTO card_keys (key, recorded_at, number) VALUES (?, ?, ?)", ((key, at, number) for key in keys)
+                "INSERT OR IGNORE INTO card_links (source, target, type) VALUES (:source, :target, :type)",
+                card["links"],
+            )
+            connection.executemany(
+                "INSERT INTO card_keys (key, recorded_at, number) VALUES (?, ?, ?)",
+                ((key, card["recorded_at"], number) for key in keys),
             )
 
     def put_problem(self, file: str, stamp: str, problem: str) -> None:
@@ -117,8 +101,8 @@ class CardIndex:
         number: int | None = self._db.value("SELECT number FROM card_files WHERE id = ?", card_id)
         return number
 
-    def among(self, among: Among) -> list[str]:
-        return self._cards(_AMONG, *among.parameters())
+    def among(self, statuses: Sequence[str], layers: Sequence[str]) -> list[str]:
+        return self._cards(_AMONG, listed(statuses), listed(layers))
 
     def of_identity(self) -> list[str]:
         return self._cards("identity")
@@ -126,14 +110,14 @@ class CardIndex:
     def of_verdicts(self) -> list[str]:
         return self._cards("verdict IS NOT NULL")
 
-    def links(self, card_id: str) -> list[LinkRow]:
-        """From both ends."""
+    def links(self, card_id: str) -> list[Any]:
+        """(source, target, type), from both ends."""
         return self._db.rows(
             "SELECT source, target, type FROM card_links WHERE source = ?1 OR target = ?1 ORDER BY 1, 2, 3", card_id
         )
 
-    def words(self, among: Among, required: str | None = None) -> FullText:
-        return _CardWords(self._db, among, required)
+    def words(self, layers: Sequence[str], required: str | None = None) -> FullText:
+        return _CardWords(self._db, layers, required)
 
     def active_versions(self) -> set[str]:
         """One text for each active card, which changes when the card does. As rows, they take twice as long to fetch."""
@@ -166,11 +150,11 @@ class CardIndex:
 
 
 class _CardWords(FullText):
-    """Lets the garden's keyword search run over cards."""
+    """Lets the garden's keyword search run over the active cards of some layers, or those with a `required` word."""
 
-    def __init__(self, db: Database, among: Among, required: str | None) -> None:
+    def __init__(self, db: Database, layers: Sequence[str], required: str | None) -> None:
         super().__init__(db)
-        self._among, self._required = among, required
+        self._layers, self._required = layers, required
 
     def by_words(self, terms: Iterable[str], scope: Scope, limit: int) -> dict[int, float]:
         if not (query := " OR ".join(map(_phrase, terms))):
@@ -184,7 +168,7 @@ class _CardWords(FullText):
             self._db.rows(
                 "SELECT rowid, -bm25(card_words) AS score FROM card_words"
                 f" WHERE card_words MATCH ? AND {among} ORDER BY score DESC LIMIT ?",
-                *(query, *self._among.parameters(), limit),
+                *(query, listed(["active"]), listed(self._layers), limit),
             )
         )
 

@@ -18,7 +18,7 @@ class MemoryHosts:
         return self._db.rows(f"{_SELECT} ORDER BY created_at, name")
 
     def token(self, hashed: str) -> TokenRow | None:
-        return next(iter(self._db.rows(f"{_SELECT} WHERE hash = ?", hashed)), None)
+        return next(iter(self._db.rows(f"{_SELECT} WHERE hash = ? AND revoked_at IS NULL", hashed)), None)
 
     def add_token(self, name: str, role: str, hashed: str) -> bool:
         """False when a token of that name is still in use."""
