@@ -8,9 +8,11 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 import pytest
+import sqlite_utils
 from gardening import CONTRAST, Listener
 
 from memory_garden import Garden
@@ -189,6 +191,21 @@ def test_a_database_that_cannot_be_used_is_named_and_left_untouched(judged, note
     with Garden(judged) as garden, pytest.raises(StoreError, match=words):
         garden.init(notes.root)
     assert (judged / "garden.db").read_bytes() == before
+
+
+def test_a_new_database_is_what_sqlite_utils_would_have_made():
+    def described(db):
+        record = db.table(migrations.RECORD)
+        return (
+            {table.name: (table.columns, table.indexes) for table in db.tables},
+            [row | {"applied_at": datetime.fromisoformat(row["applied_at"]).tzinfo} for row in record.rows],
+        )
+
+    with closing(sqlite_utils.Database(memory=True)) as ours, closing(sqlite_utils.Database(memory=True)) as theirs:
+        migrations.create(ours.conn)
+        migrations.apply(theirs, done=())
+        assert described(ours) == described(theirs)
+        assert [row["name"] for row in ours.table(migrations.RECORD).rows] == list(migrations.steps())
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,6 +39,7 @@ def create(connection: sqlite3.Connection) -> None:
     connection.execute(
         f"CREATE TABLE {RECORD} (id INTEGER PRIMARY KEY, migration_set TEXT, name TEXT, applied_at TEXT)"
     )
+    connection.execute(f"CREATE UNIQUE INDEX idx_{RECORD}_migration_set_name ON {RECORD} (migration_set, name)")
     for name in steps():
         statement = ""  # `executescript` would commit.
         for piece in _script(name).split(";"):
@@ -46,7 +48,8 @@ def create(connection: sqlite3.Connection) -> None:
                 connection.execute(statement)
                 statement = ""
         connection.execute(
-            f"INSERT INTO {RECORD} (migration_set, name, applied_at) VALUES (?, ?, datetime())", (_SET, name)
+            f"INSERT INTO {RECORD} (migration_set, name, applied_at) VALUES (?, ?, ?)",
+            (_SET, name, str(datetime.now(UTC))),
         )
 
 
