@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,3 +54,13 @@ def test_a_refusal_exits_1_with_its_reason(cli):
 def test_every_subcommand_is_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs/memory.md").read_text("utf-8")
     assert [name for name in get_group(commands).commands if f"`memory {name}" not in manual] == []
+
+
+def test_a_recall_for_a_script_imports_nothing_heavy(memory):
+    memory.remember("Jo keeps bees.")
+    argv = [sys.executable, "-X", "importtime", "-m", "memory_garden", "memory", "recall", "bees", "--json"]
+    done = subprocess.run(argv, capture_output=True, encoding="utf-8", check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert [card["text"] for card in json.loads(done.stdout)["cards"]] == ["Jo keeps bees."]
+    assert "typer" in imported
+    assert not imported & {"rich", "sqlite_utils", "yaml", "openai", "mcp"}
