@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -89,6 +90,8 @@ def main() -> None:
     # Imports make many objects and no garbage. Sweeping them, again at exit, was a fifth of a search's time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Typer checks arguments with pydantic, which would first search every installed package for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A Windows pipe would otherwise get the local code page.
             stream.reconfigure(encoding="utf-8", errors="replace")

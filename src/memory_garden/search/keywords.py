@@ -1,12 +1,12 @@
 """Keyword scores. A Chinese question is cut into overlapping pairs of characters, which needs no dictionary."""
 
-import re
 from collections import Counter
 from collections.abc import Collection
 
 from memory_garden.store.fulltext import FullText
 from memory_garden.store.passages import Scope
 from memory_garden.text.normal import UNSPACED, fold
+from memory_garden.text.patterns import lazy
 from memory_garden.text.stopwords import STOPWORDS
 
 Scores = dict[int, float]
@@ -14,7 +14,7 @@ Scores = dict[int, float]
 POOL = 400  # Passages that each route puts forward.
 _MOST_TERMS = 200
 _LONGEST_PHRASE = 200
-_TOKEN = re.compile(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+(?:'[a-z]+)?)")
+_TOKEN = lazy(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+(?:'[a-z]+)?)")
 
 
 def by_words(index: FullText, query: str, scope: Scope) -> Scores:

@@ -1,8 +1,7 @@
 """The month or year that a query names. A diary's passage seldom spells out its own date."""
 
-import re
-
 from memory_garden.text.normal import fold
+from memory_garden.text.patterns import lazy
 
 _ENGLISH = "january february march april may june july august september october november december"
 _CHINESE = "一月 二月 三月 四月 五月 六月 七月 八月 九月 十月 十一月 十二月"
@@ -11,10 +10,10 @@ _NUMBERS = {
     for names in (_ENGLISH.split(), _CHINESE.split(), [f"{number}月" for number in range(1, 13)])
     for number, name in enumerate(names, 1)
 }
-_MONTH = re.compile(rf"(?<![a-z\d])(?:{'|'.join(_NUMBERS)})(?![a-z])")
+_MONTH = lazy(rf"(?<![a-z\d])(?:{'|'.join(_NUMBERS)})(?![a-z])")
 # "May" and "march" are verbs too, so they need a preposition or a number beside them.
-_VERB = re.compile(r"(?<!\bin )(?<!\bof )(?<!\d )\b(?:may|march)\b(?!,? \d)")
-_YEAR = re.compile(r"(?<![a-z\d])(?:19|20)\d\d(?![a-z\d])")
+_VERB = lazy(r"(?<!\bin )(?<!\bof )(?<!\d )\b(?:may|march)\b(?!,? \d)")
+_YEAR = lazy(r"(?<![a-z\d])(?:19|20)\d\d(?![a-z\d])")
 
 
 def named_in(query: str) -> list[str]:

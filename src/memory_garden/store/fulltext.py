@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterable
 
 from memory_garden.store.database import EACH, Database, listed
 from memory_garden.store.passages import Scope
 from memory_garden.text.normal import UNSPACED
+from memory_garden.text.patterns import lazy
 
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_UNSPACED_RUN = lazy(f"[{UNSPACED}]+")
 _CONTEXT_WEIGHT = 0.3
 
 

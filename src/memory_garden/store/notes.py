@@ -89,13 +89,12 @@ class Notes:
         )
         return notes, int(undated), int(private)
 
-    def sizes_by_kind(self) -> list[tuple[str, str, int]]:
-        """(kind, path, characters), the largest first. The kind is the authorship, or "undated" for such own text."""
-        return self._db.rows(
-            "SELECT kind, path, characters FROM (SELECT note_id, sum(length(text)) AS characters,"
-            " CASE WHEN authorship = 'own' AND date IS NULL THEN 'undated' ELSE authorship END AS kind"
-            " FROM passages GROUP BY note_id, kind) JOIN notes ON id = note_id ORDER BY characters DESC, path"
-        )
+    def sizes_by_kind(self) -> list[tuple[str, int, int, int, int]]:
+        """Each note's path, and its characters of dated own, undated own, quoted and AI text."""
+        own = "authorship = 'own' AND date"
+        kinds = (f"{own} NOT NULL", f"{own} IS NULL", "authorship = 'quoted'", "authorship = 'ai'")
+        sums = ", ".join(f"sum(iif({kind}, length(text), 0))" for kind in kinds)
+        return self._db.rows(f"SELECT path, {sums} FROM passages JOIN notes ON notes.id = note_id GROUP BY note_id")
 
     def shareable_ids(self) -> set[str]:
         return set(self._db.column("SELECT id FROM notes WHERE live AND NOT private"))

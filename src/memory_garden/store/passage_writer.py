@@ -132,10 +132,11 @@ class PassageWriter:
         return old_ids, replaced_ids
 
     def _index(self, dropped: list[_Indexed], added: list[_Indexed]) -> None:
-        unchanged = set(dropped).intersection(added) if dropped else set()
+        if dropped:
+            dropped, added = list(set(dropped) - set(added)), list(set(added) - set(dropped))
         # A contentless index forgets a row by being told again what the row held.
         for command, entries in (("delete", dropped), (None, added)):
-            if not (fresh := sorted(entry for entry in entries if entry not in unchanged)):
+            if not (fresh := sorted(entries)):
                 continue
             self._connection.execute(
                 "INSERT INTO passage_trigrams (passage_trigrams, rowid, text) SELECT ?, key + 0, value FROM json_each(?)",

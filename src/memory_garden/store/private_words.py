@@ -92,7 +92,7 @@ class PrivateWords:
         return self._passages(f"note_id IN {EACH}", listed(note_ids))
 
     def marked_passages_of(self, note_ids: Iterable[str]) -> list[Flagged]:
-        return self._passages(f"note_id IN {EACH} AND private = {MARKED}", listed(note_ids))
+        return self._passages(f"private > 0 AND private = {MARKED} AND +note_id IN {EACH}", listed(note_ids))
 
     def withheld_passages(self) -> list[Flagged]:
         return self._passages(f"private > 0 AND private = {WITHHELD}")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from memory_garden.store.notes import NoteFacts
@@ -11,8 +12,6 @@ from memory_garden.sync.history import Trace
 from memory_garden.text.normal import digest, fold
 from memory_garden.text.titles import about
 from memory_garden.vault.parsed import ParsedNote
-
-_fold_context = lru_cache(maxsize=64)(fold)
 
 
 class Reading(NamedTuple):
@@ -24,13 +23,13 @@ class Reading(NamedTuple):
 def first_reading(note: ParsedNote) -> Reading:
     details = {"tags": note.tags, "aliases": note.aliases, "links": note.links, "warnings": note.warnings}
     names = " ".join((note.title, *note.aliases))
-    passages = [
-        NewPassage(
-            *(p.line, digest(p.text), p.date, p.date_source, p.authorship, p.authorship_reason, note.private),
-            *(_fold_context(f"{names} {p.heading}"), p.text, p.precision, about(note.title, p.heading)),
-        )
-        for p in note.passages
-    ]
+    passages = []
+    for heading, section in groupby(note.passages, attrgetter("heading")):
+        context, above = fold(f"{names} {heading}"), about(note.title, heading)
+        passages += [
+            NewPassage(line, digest(text), date, source, voice, reason, note.private, context, text, precision, above)
+            for text, line, date, source, voice, reason, _, precision in section
+        ]
     return Reading(
         NoteFacts(note.private, note.recorded_at, note.date_source, note.precision, note.event_time, details),
         passages,

@@ -9,12 +9,13 @@ _LARGEST_NAMED = 3
 
 
 def survey(store: Store, vault: Vault) -> Survey:
-    sizes = store.notes.sizes_by_kind()
-    total = sum(size for _, _, size in sizes)
+    notes = store.notes.sizes_by_kind()
+    total = sum(sum(sizes) for _, *sizes in notes)
 
-    def share(wanted: str) -> Share:
-        notes = [(path, size) for kind, path, size in sizes if kind == wanted]
-        largest = tuple(path for path, _ in notes[:_LARGEST_NAMED])
-        return Share(round(sum(size for _, size in notes) / (total or 1), 4), len(notes), largest)
+    def share(kind: int) -> Share:
+        holders = sorted((-sizes[kind], path) for path, *sizes in notes if sizes[kind])
+        largest = tuple(path for _, path in holders[:_LARGEST_NAMED])
+        return Share(round(sum(sizes[kind] for _, *sizes in notes) / (total or 1), 4), len(holders), largest)
 
-    return Survey(share("own"), share("undated"), share("quoted"), share("ai"), unread_files(vault.scan().others))
+    own, undated, quoted, ai = map(share, range(4))
+    return Survey(own, undated, quoted, ai, unread_files(vault.scan().others))

@@ -32,8 +32,7 @@ from memory_garden.vault.parsed import ParsedNote
 
 SETTLING_NS = 2_000_000_000  # Some file systems keep times to two seconds, and editors truncate before they write.
 
-_BATCH_BYTES = 600_000
-_FIRST_BATCH_SHARE = 0.2  # The second core has nothing to do until the first batch is read.
+_BATCH_BYTES = 250_000  # FTS5 slows as a batch's trigrams crowd its hash table, and merges more with smaller batches.
 _FEWEST_ALARMING_LOSSES = 3
 
 
@@ -124,7 +123,7 @@ class Update:
 
     def _batches(self) -> Iterator[list[_Read]]:
         """Reads and parses without touching the database, which is busy indexing the batch before."""
-        batch, room, task = [], _BATCH_BYTES * _FIRST_BATCH_SHARE, tr("Reading notes", "正在读取笔记")
+        batch, room, task = [], _BATCH_BYTES, tr("Reading notes", "正在读取笔记")
         for done, (file, commits) in enumerate(self._with_commits(self._plan.to_read), 1):
             if read := self._read(file, commits):
                 batch.append(read)

@@ -1,15 +1,15 @@
 """Whether two texts are the same words, give or take an edit."""
 
-import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from memory_garden.text.normal import UNSPACED, fold, plain
+from memory_garden.text.patterns import lazy
 from memory_garden.text.sentences import clause_spans, trimmed
 
-_UNIT = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
-_NEGATION = re.compile(r"^(?:not|no|never|t|cannot|dont|nothing|without|[不没别无非未勿])$")
-_TAKES_A_SIDE = re.compile(
+_UNIT = lazy(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
+_NEGATION = lazy(r"^(?:not|no|never|t|cannot|dont|nothing|without|[不没别无非未勿])$")
+_TAKES_A_SIDE = lazy(
     r"lov|hat(?:e|ing)|lik(?:e|ing)|enjoy|prefer|dread|avoid|agree|good|bad|great|better|wors[et]|best|right|wrong|true|false"
     r"|terribl|awful|wonderful|fun|boring|easy|hard|more|less|always|rarely|should|worth|waste|use(?:ful|less)|against"
     r"|un|dis|over|[喜爱讨厌恨好坏差对错值烦愿该难易真假优劣赞反]"

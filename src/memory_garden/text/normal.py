@@ -4,15 +4,17 @@ import hashlib
 import re
 import unicodedata
 
+from memory_garden.text.patterns import lazy
+
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 UNSPACED = HAN + "\u3040-\u30ff"
 
-_HAN = re.compile(f"[{HAN}]")
-_LATIN_WORD = re.compile("[A-Za-z]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_HAN = lazy(f"[{HAN}]")
+_LATIN_WORD = lazy("[A-Za-z]+")
+_ACCENT = lazy("[\u0300-\u036f]")
 _STRAIGHT_QUOTES = (("‘", "'"), ("’", "'"), ("“", '"'), ("”", '"'))
-_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\))?[^()\n]*\)")
-_MARKUP = re.compile(r"https?://\S+|</?[a-zA-Z][^<>]*>|\*+|`+|==|~~|(?<!\w)_+|_+(?!\w)|^\s*>+", re.MULTILINE)
+_LINK = lazy(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\))?[^()\n]*\)")
+_MARKUP = lazy(r"https?://\S+|</?[a-zA-Z][^<>]*>|\*+|`+|==|~~|(?<!\w)_+|_+(?!\w)|^\s*>+", re.MULTILINE)
 
 
 def digest(text: str) -> str:

@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterable
 
 from memory_garden.text.normal import HAN
+from memory_garden.text.patterns import lazy
 
 Span = tuple[int, int]
 
 _CLOSERS = "\"'”’」』）)*_"
-_SENTENCE_END = re.compile(
+_SENTENCE_END = lazy(
     rf"[。！？]+[{_CLOSERS}]*"
     rf"|[.!?]+[{_CLOSERS}]*(?=\s)"
     rf"|(?<=[{HAN}])[!?]+"
     # Chinese is seldom hard-wrapped: a line that ends without a comma ends its sentence.
     rf"|(?<=[{HAN}…~～])[ \t]*(?=\n)"
 )
-_ABBREVIATION = re.compile(r"(?:\b(?:mrs?|ms|dr|prof|st|vs|e\.g|i\.e|cf|approx|inc|jr)|(?-i:\b[A-HJ-Z]))\.$", re.I)
-_CLAUSE_END = re.compile(rf"[，；：]|——|[,;:](?=[\s{HAN}])|\s[—–-]\s")
+_ABBREVIATION = lazy(r"(?:\b(?:mrs?|ms|dr|prof|st|vs|e\.g|i\.e|cf|approx|inc|jr)|(?-i:\b[A-HJ-Z]))\.$", re.I)
+_CLAUSE_END = lazy(rf"[，；：]|——|[,;:](?=[\s{HAN}])|\s[—–-]\s")
 _WRAPPED_WIDTH = 24
 
 

@@ -1,13 +1,13 @@
 """The words that say what a text is about."""
 
-import re
 from functools import cache, lru_cache
 from typing import Any
 
 from memory_garden.text.normal import HAN, fold, plain
+from memory_garden.text.patterns import lazy
 from memory_garden.text.stopwords import STOPWORDS
 
-_TOKEN = re.compile(rf"([{HAN}]+)|([^\W\d_{HAN}][^\W_{HAN}]*(?:'[a-z]+)?[+#]*)")
+_TOKEN = lazy(rf"([{HAN}]+)|([^\W\d_{HAN}][^\W_{HAN}]*(?:'[a-z]+)?[+#]*)")
 
 
 def content_words(text: str) -> list[str]:

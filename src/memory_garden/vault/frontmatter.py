@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from memory_garden.support.language import tr
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.errors import NotANote
 
 LARGEST = 256 * 1024
@@ -16,19 +17,19 @@ MOST_ALIASED_VALUES = 10_000
 Properties = dict[str, list[str]]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_OPENING = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n")
-_CLOSING = {"---": re.compile(r"\n(?:---+|\.\.\.)[ \t]*+(?:\n|\Z)"), "+++": re.compile(r"\n\+\+\+[ \t]*+(?:\n|\Z)")}
-_PROPERTY = re.compile(r"""[ \t]*+["']?(\w[\w .-]{0,40}?)["']?[ \t]*+[:：=](?!//)(.*)""")
-_ITEM = re.compile(r"[ \t]*+-(?:[ \t](.*))?$")
-_UNMISTAKABLE_KEY = re.compile(
+_OPENING = lazy(r"\s*+(---|\+\+\+)[ \t]*+\n")
+_CLOSING = {"---": lazy(r"\n(?:---+|\.\.\.)[ \t]*+(?:\n|\Z)"), "+++": lazy(r"\n\+\+\+[ \t]*+(?:\n|\Z)")}
+_PROPERTY = lazy(r"""[ \t]*+["']?(\w[\w .-]{0,40}?)["']?[ \t]*+[:：=](?!//)(.*)""")
+_ITEM = lazy(r"[ \t]*+-(?:[ \t](.*))?$")
+_UNMISTAKABLE_KEY = lazy(
     r"^(?:title|date|created|tags|aliases|private|日期|创建时间|标签|私密) ?[:：=]", re.MULTILINE | re.IGNORECASE
 )
-_SHORT_KEY = re.compile(r"""^[ {"']{0,9}[^\s:]{1,40}+(?: [^\s:]{1,40}+)? ?[:=]""", re.MULTILINE)
-_DEEP_BRACKETS = re.compile(rf"[\[{{]{{{DEEPEST}}}")
-_DEEP_TOML_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST}}}""")
-_LEADING_PROPERTIES = re.compile(r"(?:(?:\w[\w -]{0,40}:|[ \t]*+- ).*+\n?)++")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
-_HASHED_TAGS = re.compile(r"^tags?:[ \t]*+(?:#\S|(?:\n[ \t]*+-.*+)*?\n[ \t]*+- #\S)", re.MULTILINE | re.IGNORECASE)
+_SHORT_KEY = lazy(r"""^[ {"']{0,9}[^\s:]{1,40}+(?: [^\s:]{1,40}+)? ?[:=]""", re.MULTILINE)
+_DEEP_BRACKETS = lazy(rf"[\[{{]{{{DEEPEST}}}")
+_DEEP_TOML_KEY = lazy(rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST}}}""")
+_LEADING_PROPERTIES = lazy(r"(?:(?:\w[\w -]{0,40}:|[ \t]*+- ).*+\n?)++")
+_HUMP = lazy(r"(?<=[a-z])(?=[A-Z][a-z])")
+_HASHED_TAGS = lazy(r"^tags?:[ \t]*+(?:#\S|(?:\n[ \t]*+-.*+)*?\n[ \t]*+- #\S)", re.MULTILINE | re.IGNORECASE)
 
 
 class Frontmatter(NamedTuple):

@@ -3,21 +3,18 @@
 import re
 from collections.abc import Iterable
 
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.frontmatter import Frontmatter
 from memory_garden.vault.spans import Spans
 
 _NAMES = ("private", "私密")
 _NEGATIVE = ("false", "no", "off", "0", "n", "否", "不")
-_HASHTAG = re.compile(
-    r"#(?<![a-z0-9/]#)(?<!\]\(#)(?:\[\[)?(?:private(?![a-z0-9_-])(?! [\w ]*\]\])|私密)", re.IGNORECASE
-)
-_TAGS_FIELD = re.compile(r"(?i)(?<![a-z])tags?:: ?(?:.{0,200}?[,， ])?(?:\[\[)?(?:private|私密)(?=\]|[,，/]| *$)", re.M)
-_FIELD_LINE = re.compile(
-    r"""^[-\s"'\[{>]{0,9}(?:private|私密)["']? ?[:：=]{1,2}[ \t"']*(?:true|yes|是)(?!\w)""", re.I | re.M
-)
-_NAMED_VALUE = re.compile(r"""[:：=][ \t"']*+(?i:true|yes|是)""")
+_HASHTAG = lazy(r"#(?<![a-z0-9/]#)(?<!\]\(#)(?:\[\[)?(?:private(?![a-z0-9_-])(?! [\w ]*\]\])|私密)", re.IGNORECASE)
+_TAGS_FIELD = lazy(r"(?i)(?<![a-z])tags?:: ?(?:.{0,200}?[,， ])?(?:\[\[)?(?:private|私密)(?=\]|[,，/]| *$)", re.M)
+_FIELD_LINE = lazy(r"""^[-\s"'\[{>]{0,9}(?:private|私密)["']? ?[:：=]{1,2}[ \t"']*(?:true|yes|是)(?!\w)""", re.I | re.M)
+_NAMED_VALUE = lazy(r"""[:：=][ \t"']*+(?i:true|yes|是)""")
 # Dataview's inline field: anywhere in a line, in brackets or not, with any markup around its name.
-_INLINE_FIELD = re.compile(
+_INLINE_FIELD = lazy(
     r"""(?<![a-z0-9:-])(?:private|私密)[^\w\n:：]{0,9}+_{0,3} ?[:：]{2}[^\w\n\])]{0,9}+_{0,3}([^\W_]++)""", re.I
 )
 

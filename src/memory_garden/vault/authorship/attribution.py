@@ -2,6 +2,7 @@
 
 import re
 
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.authorship.voices import bare_name, names_ai, names_owner
 from memory_garden.vault.parsed import Draft, Voice
 
@@ -17,24 +18,22 @@ _BY = (
     r"(?:[-—–―~]{1,3}|[(（](?=[A-Z\[]|.*(?:《|\d{4})|\w{2,3}[)）])|(?:said|says|wrote|writes)(?= )"
     rf"|(?=\[|《|{_CAPITALS}))\s*+(?P<name>[^\n]{{1,300}})"
 )
-_QUOTED = re.compile(rf"{_QUOTATION}\s*+(?:{_BY})?", re.DOTALL)
-_SIGNATURE = re.compile(r"[*_]*(?:[—–―]{1,3}|--)\s*+(?P<name>[^\n]{1,300})")
-_SPEAKER = re.compile(
+_QUOTED = lazy(rf"{_QUOTATION}\s*+(?:{_BY})?", re.DOTALL)
+_SIGNATURE = lazy(r"[*_]*(?:[—–―]{1,3}|--)\s*+(?P<name>[^\n]{1,300})")
+_SPEAKER = lazy(
     r"(?i:as )?(?P<name>[^\n:：“\"]{1,40}?) ?(?:once )?(?:said|says|wrote|writes|put it|曾?说过?|写道)[:：,，] ?"
     r"|(?P<full_name>[A-Z][a-z]+ [A-Z][a-z]+(?=: )|[^\x00-\x7f]{2,4}(?=：))[:：] ?"
 )
-_CALLED_A_QUOTE = re.compile(
-    r"(?i)[*_]*(?:quote(?: of the \w+)?|(?:今日|每日)?(?:金句|名言|一句))[*_]*[:：]{1,2}[*_]* ?"
-)
+_CALLED_A_QUOTE = lazy(r"(?i)[*_]*(?:quote(?: of the \w+)?|(?:今日|每日)?(?:金句|名言|一句))[*_]*[:：]{1,2}[*_]* ?")
 _CLOSING_MARKS = '”"」』»’'
 _OPENING_MARKS = "“\"「『«„‘'*_="
-_ADDRESS = re.compile(r"\]\([^()]*\)|https?://\S+")
+_ADDRESS = lazy(r"\]\([^()]*\)|https?://\S+")
 # A name opens with a capital, a link or a Chinese character, and is no remark on the quotation.
-_REMARK = re.compile(
+_REMARK = lazy(
     r"(?i:^[^,]*\b(?:i|me|my|myself)\b)|[我。！？]|[!?`]|^[*_]*(?!via|from|p\.)[a-z]|[a-z]+ [a-z]+ [a-z]+ [a-z]+ "
     r"|^(?:标题|结论|想法|总结|备注|感想|心得|目标|心想|自问)$"
 )
-_SOMEONE_CLOSE = re.compile(
+_SOMEONE_CLOSE = lazy(
     r"(?i)my (?:\w+ )?(?:\w*(?:mother|father)|m[ou]m|dad|gran\w+|wife|husband|boss|friend|teacher|therapist)\W*"
     r"|我的?(?:[爸妈爷奶哥姐]{1,2}|[父母]亲|外[公婆]|老师|朋友)"
 )

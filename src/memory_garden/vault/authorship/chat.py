@@ -1,28 +1,28 @@
 """Timestamped lines, as chat programs export them and as people keep logs."""
 
-import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 from memory_garden.support.language import tr
 from memory_garden.text.normal import HAN
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.authorship.voices import OWN, bare_name, label_at, names_ai, names_owner
 from memory_garden.vault.parsed import Voice
 
 _DAY = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
 _TIME = r"(?:[上下中]午 ?|晚上 ?|凌晨 ?)?\d\d?:\d\d(?P<seconds>:\d\d)?(?:\.\d+)?(?:\s?[AaPp][Mm]\b|Z|[+-]\d\d:?\d\d)?"
 _STAMP = rf"(?P<day>{_DAY})(?:,? {{1,2}}(?:at )?|T)(?:(?:周|星期). )?{_TIME}"
-_STAMP_FIRST = re.compile(rf"[\u200e\[(【*]{{0,3}}{_STAMP}[\])】*]{{0,3}}(?:\s*+[-–—|:：](?=\s))?\s*+")
-_NAME_FIRST = re.compile(
+_STAMP_FIRST = lazy(rf"[\u200e\[(【*]{{0,3}}{_STAMP}[\])】*]{{0,3}}(?:\s*+[-–—|:：](?=\s))?\s*+")
+_NAME_FIRST = lazy(
     rf"(?P<name>[^\s:：][^:：\n]{{0,30}}?) {{1,2}}(?:[-–—] )?[\[(]?{_STAMP}[\])]?\**(?P<colon>[:：]\**)?\s*+"
 )
-_ACCOUNT = re.compile(r" ?(?:\(\d+\)|<[^<>]*>)$")
-_NAME = re.compile(rf"[^\s,.!?;。{HAN}]{{1,20}}(?: [^\s,.!?;。{HAN}]{{1,20}}){{0,2}}|[^\s,.!?;。]{{1,8}}")
-_NOT_A_SPEAKER = re.compile(
+_ACCOUNT = lazy(r" ?(?:\(\d+\)|<[^<>]*>)$")
+_NAME = lazy(rf"[^\s,.!?;。{HAN}]{{1,20}}(?: [^\s,.!?;。{HAN}]{{1,20}}){{0,2}}|[^\s,.!?;。]{{1,8}}")
+_NOT_A_SPEAKER = lazy(
     r"note|idea|todo|update|updated|edit|edited|created|modified|thought|mood|done|due|deadline|tip|example|summary|context|source|https?"
     r"|想法|备注|待办|更新|心情|记录|截止"
 )
-_SHORT_YEAR = re.compile(r"^(\d\d?[-/.]\d\d?[-/.])(\d\d)$")
+_SHORT_YEAR = lazy(r"^(\d\d?[-/.]\d\d?[-/.])(\d\d)$")
 
 
 class Stamp(NamedTuple):

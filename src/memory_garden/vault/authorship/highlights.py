@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.authorship.voices import OWN, bare_name, names_own_section
 from memory_garden.vault.frontmatter import Frontmatter
 from memory_garden.vault.parsed import Draft, Voice
@@ -19,58 +20,58 @@ _READERS_LINKS = (
     "ibooks://",
     "weread://",
 )
-_LOCATOR = re.compile(
+_LOCATOR = lazy(
     rf"\]\((?:https?://(?:read\.)?)?(?:{'|'.join(map(re.escape, _READERS_LINKS))}|zotero://open-pdf)[^()]*\)[\s)*_]*$"
     r"|(?:[(（]|[—–] ?)\[?(?:location|loc\.|位置)[:：]? ?#?\d[\d,-]*\]?[)）]?$",
     re.IGNORECASE,
 )
 _LOCATION_SIGNS = (
-    re.compile(r"ocation:? #?\d"),
-    re.compile(r"位置[:：]? ?#?\d"),
-    re.compile("://(?:(?<=zotero...)|(?<=kindle...)|(?<=ibooks...)|(?<=weread...)|(?:read.)?readwise.io/)"),
+    lazy(r"ocation:? #?\d"),
+    lazy(r"位置[:：]? ?#?\d"),
+    lazy("://(?:(?<=zotero...)|(?<=kindle...)|(?<=ibooks...)|(?<=weread...)|(?:read.)?readwise.io/)"),
 )
 _LOCATOR_REACH = 300
 _SIGNS_IN_TEXT = ("^ref-", "rw-book-cover", "first synced by")
 # One search for all of them, since it runs over every note.
-_READERS_LINK = re.compile(
+_READERS_LINK = lazy(
     r"://(?:(?<=kindle...)|(?<=ibooks...)|(?<=weread...)|(?:read\.)?readwise\.io/(?:to_kindle|open|read)|omnivore\.app/me/)"
 )
 _WEREAD_SIGNS = (("⏱", "📌"), ("微信读书", "◆"))
-_SIGNS_IN_PROPERTIES = re.compile(
+_SIGNS_IN_PROPERTIES = lazy(
     r"kindle|weread|readwise|koreader|kobo|微信读书|highlights?[-_ ]?(?:count|reviews)|(?:num|total|last)[-_ ]?(?:highlight|annotat)"
 )
-_HIGHLIGHT_SIGN = re.compile(
+_HIGHLIGHT_SIGN = lazy(
     r"📌|◆|(?:page: \d+\s+)?\**==|(?:\*\*)?(?:highlight|quote|原文|划线|标注|摘录)(?:\*\*)? ?[:：]", re.IGNORECASE
 )
-_NOTE_SIGN = re.compile(
+_NOTE_SIGN = lazy(
     r"💭|✍|📝|[*_]*(?:my |document )?(?:notes?|comments?|thoughts?|annotation|(?:我的)?(?:想法|笔记|批注|评论|感想|点评))[*_]* ?[:：]",
     re.IGNORECASE,
 )
 # Exports in plain text say on one line what the next is.
-_ANNOUNCEMENT = (
+_ANNOUNCEMENT = lazy(
     r"(?im)^(?:- )?(?:your (?:(highlight)|note) (?:on|at) (?:page|loc)|(?:(highlight) ?\(\w+\)|note) - .*(?:page|location) \d"
     r"|\w+ (highlight) \| (?:page|location)|note(?: \| (?:page|location)|:)"
     r"|(?:(标注) ?[(（]\w+[)）]|笔记) [-|] .*(?:位置|页)|您在.*的(?:(标注)|笔记) ?\||◆.*发表想法$"
     r"|#+ (page) \S+ @ |\s*-- (page): \S+ added on|---$)"
 )
 _ANNOUNCING = ("Your Highlight", "Highlight (", "Highlight(", "ighlight | ", "的标注", "标注(", "标注 (", "发表想法")
-_KOREADER = re.compile(r"Page(?: \S+ @ |: \S+ added on)")  # It puts a rule between a highlight and the note on it.
-_PAGE = r"(?i)(?:[(（\[]|[—–] ?)(?:(?:pp?|pg|pages?)\.? ?\d[\d, –-]*|第? ?\d[\d–-]* ?页)[)）\]]?[.。]?$"
+_KOREADER = lazy(r"Page(?: \S+ @ |: \S+ added on)")  # It puts a rule between a highlight and the note on it.
+_PAGE = lazy(r"(?i)(?:[(（\[]|[—–] ?)(?:(?:pp?|pg|pages?)\.? ?\d[\d, –-]*|第? ?\d[\d–-]* ?页)[)）\]]?[.。]?$")
 _PAGE_ENDS = tuple(")）]0123456789页")
-_BOOK_NOTE = r"(?i)\b(?:books?|reading|literature|isbn)\b|读书|阅读|书"
+_BOOK_NOTE = lazy(r"(?i)\b(?:books?|reading|literature|isbn)\b|读书|阅读|书")
 # Unlike a bare "Highlights", these are not those of a day or a trip.
-_OF_A_BOOK = (
+_OF_A_BOOK = lazy(
     r"(?:.*\W)?(?:kindle|readwise|kobo|weread|book) highlights(?:\W.*)?|highlights (?:from|of) .+ by .+"
     r"|(?:.*\W)?书摘|(?:微信读书|kindle) ?(?:划线|标注|摘录)"
 )
-_OF_HIGHLIGHTS = re.compile(
+_OF_HIGHLIGHTS = lazy(
     r"(?:(?:new|my|book|kindle|favou?rite) )?(?:highlights?|annotations|quotes|quotations|excerpts|clippings)"
     r"(?: (?:&|and) (?:notes|annotations)| (?:added|from|first synced) .*)?|notes (?:&|and) highlights"
     r"|(?:高亮|热门|全部)?(?:划线|标注)(?:评论)?|高亮|(?:原文)?(?:摘录|摘抄)|书摘|金句"
 )
-_OF_THE_BOOK = re.compile(r"metadata|about|description|元数据|(?:内容|书籍)?简介")
-_READERS_NOTES = r"my (?:own )?(?:notes?|comments?|annotations?)|我的(?:笔记|批注|评论)"
-_OF_THE_READER = re.compile(r"(?:document )?notes?|review|(?:本书|章节)评论|书评|读后感|点评")
+_OF_THE_BOOK = lazy(r"metadata|about|description|元数据|(?:内容|书籍)?简介")
+_READERS_NOTES = lazy(r"my (?:own )?(?:notes?|comments?|annotations?)|我的(?:笔记|批注|评论)")
+_OF_THE_READER = lazy(r"(?:document )?notes?|review|(?:本书|章节)评论|书评|读后感|点评")
 
 
 def is_export(frontmatter: Frontmatter, body: str, is_journal: bool) -> bool:
@@ -111,9 +112,9 @@ def mark_cited_pages(drafts: list[Draft], about_note: str, is_on_a_book: bool) -
         for draft in drafts
         if (draft.items or draft.text[0] in '“"「')
         and draft.text.rstrip(".。").endswith(_PAGE_ENDS)
-        and re.search(_PAGE, draft.text[-30:])
+        and _PAGE.search(draft.text[-30:])
     ]
-    if cited and (is_on_a_book or len(cited) > 1 or re.search(_BOOK_NOTE, about_note)):
+    if cited and (is_on_a_book or len(cited) > 1 or _BOOK_NOTE.search(about_note)):
         for draft in cited:
             is_readers = draft.headings and _names_opinion(bare_name(draft.headings[-1]))
             if not (draft.voice or is_readers or _NOTE_SIGN.match(draft.text)):
@@ -127,7 +128,7 @@ def mark_readers_section(drafts: list[Draft]) -> None:
     section = [
         draft
         for draft in drafts
-        if any(re.fullmatch(_READERS_NOTES, bare_name(heading)) for heading in draft.headings)
+        if any(_READERS_NOTES.fullmatch(bare_name(heading)) for heading in draft.headings)
         or (set_off and draft.headings == set_off and names_own_section(bare_name(set_off[-1])))
     ]
     if section and not any(draft.text.endswith((".", "。")) for draft in drafts if draft.start < section[0].start):
@@ -140,7 +141,7 @@ def mark_readers_section(drafts: list[Draft]) -> None:
 
 def _names_opinion(name: str) -> bool:
     """In a book note, "My notes" may still be what the book says."""
-    return names_own_section(name) and not re.fullmatch(_READERS_NOTES, name)
+    return names_own_section(name) and not _READERS_NOTES.fullmatch(name)
 
 
 def _section(headings: tuple[str, ...], is_on_a_book: bool) -> str | None:
@@ -155,7 +156,7 @@ def _section(headings: tuple[str, ...], is_on_a_book: bool) -> str | None:
 
 
 def _names_a_books_highlights(name: str) -> bool:
-    return ("highlights" in name or not name.isascii()) and bool(re.fullmatch(_OF_A_BOOK, name))
+    return ("highlights" in name or not name.isascii()) and bool(_OF_A_BOOK.fullmatch(name))
 
 
 def _voices(part: list[Draft], body: str, section: str | None, exported: bool) -> Iterator[tuple[Draft, Voice]]:
@@ -206,7 +207,7 @@ def _is_note(draft: Draft, body: str) -> bool:
 
 
 def _follow_announcements(drafts: list[Draft], body: str) -> None:
-    announcements = [(found.start(), bool(found.lastindex)) for found in re.finditer(_ANNOUNCEMENT, body)][::-1]
+    announcements = [(found.start(), bool(found.lastindex)) for found in _ANNOUNCEMENT.finditer(body)][::-1]
     is_highlight = False
     for draft in drafts:
         while announcements and announcements[-1][0] <= draft.start:

@@ -6,17 +6,17 @@ import re
 from dataclasses import dataclass, field
 
 from memory_garden.text.normal import fold
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.authorship.voices import mentions_ai
 from memory_garden.vault.parsed import Draft, Voice
 
-# Compiled when they are first needed, which in most vaults is never.
 _OF_A_JOURNAL = r"journal|diary|grat(?:itude|eful)|reflection|morning pages|today|this week|日记|感恩|反思|今天"
-_REQUEST = (
+_REQUEST = lazy(
     r"\b(?:(?:can|could|would) you (?:help|write|give|tell|make)|please|(?:help|give|tell|show) me|how (?:do|can) i|should i"
     r"|rewrite|draft|summari[sz]e|translate|explain|pretend|act as|write (?:an?|my))\b|请|帮我|如何|怎么办|翻译|润色|解释"
 )
 _YOU = r"\byou(?:rs?|rself)?\b|[你您]"
-_I = r"\b(?:i|my|me)\b|我"
+_I = lazy(r"\b(?:i|my|me)\b|我")
 _ADVICE = r"\b(?:recommend|suggest|certainly|here(?:'s| is| are)|language model|(?:don't|not) have (?:personal|feel))|建议|以下是"
 
 
@@ -42,8 +42,8 @@ def _is_the_owners(exchange: Exchange, about_note: str, is_daily: bool) -> bool:
     around = fold(" ".join((about_note, *first.headings, prompt)))
     return bool(
         (is_daily or first.when or re.search(_OF_A_JOURNAL, around))
-        and (re.search(f"{_YOU}|{_OF_A_JOURNAL}", prompt) or re.search(_I, response))
-        and not re.search(_REQUEST, prompt)
+        and (re.search(f"{_YOU}|{_OF_A_JOURNAL}", prompt) or _I.search(response))
+        and not _REQUEST.search(prompt)
         and not re.search(f"{_YOU}|{_ADVICE}", response)
         and not mentions_ai(f"{around} {response}")
     )

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from memory_garden.text.normal import fold
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.parsed import Voice
 
 OWN = Voice("own", "")
@@ -14,7 +15,7 @@ _PROMPT = r"user|human|prompt|用户|提示词"
 _ASKER = (
     rf"{_PROMPT}|me|myself|you|q|my question|我[问说]?|我的(?:问题|提问|追问)|本人|[你您][说說]?|问|提问|vous avez dit"
 )
-_OWN_SECTION = re.compile(
+_OWN_SECTION = lazy(
     r"my (?:own )?(?:take(?:aways?)?|thoughts?|notes?|annotations?|view|comments?|reply|reactions?|reflections?|review|summary)"
     r"|我的(?:想法|看法|感想|评论|思考|笔记|批注|总结|反思)"
 )
@@ -34,13 +35,13 @@ _ANSWER = (
 )
 # In a title, these stand for the two patterns above, which are slow to compile many times over.
 _AN_AI, _AN_ANSWER = "\x01", "\x02"
-_AI_MENTION = re.compile(rf"(?<![a-z]){_AI}(?![a-z])")
-_ANSWER_MENTION = re.compile(rf"(?<![a-z]){_ANSWER}(?![a-z])")
-_AI_NAME = re.compile(rf"{_AN_AI}{_WHEN}|(?:a|answer|答) ?\({_AN_AI}\)")
-_ANY_ASSISTANT = re.compile(r"assistant|bot|助手")
-_REPLY = re.compile(rf"(?:response|answer|reply|model|completion|agent|cursor|bing|a|回答|回复|答){_WHEN}")
+_AI_MENTION = lazy(rf"(?<![a-z]){_AI}(?![a-z])")
+_ANSWER_MENTION = lazy(rf"(?<![a-z]){_ANSWER}(?![a-z])")
+_AI_NAME = lazy(rf"{_AN_AI}{_WHEN}|(?:a|answer|答) ?\({_AN_AI}\)")
+_ANY_ASSISTANT = lazy(r"assistant|bot|助手")
+_REPLY = lazy(rf"(?:response|answer|reply|model|completion|agent|cursor|bing|a|回答|回复|答){_WHEN}")
 _SUCH_AN_ANSWER = rf"(?:(?:(?:dai|week|month)ly|key|meeting|short) |[周月日]报|本[周月]|今日)?{_AN_ANSWER}"
-_AI_TITLE = re.compile(
+_AI_TITLE = lazy(
     rf"(?:what |the )?{_AN_AI}(?:'s| ?给?的|-)? ?{_SUCH_AN_ANSWER}(?:的? ?{_AN_ANSWER})?(?:的?内容| text| content)?(?: ?[(:,-].*)?"
     rf"|{_SUCH_AN_ANSWER} ?[(:-] ?(?:(?:{_AN_ANSWER} |written )?by |from |via |由 ?)?{_AN_AI}[- ]?{_AN_ANSWER}?\)?"
     rf"|(?:(?:{_SUCH_AN_ANSWER}|written|pasted) ){{0,2}}(?:from|by) {_AN_AI}|(?:来自|由) ?{_AN_AI} ?的?{_AN_ANSWER}?"
@@ -48,19 +49,19 @@ _AI_TITLE = re.compile(
     rf"|{_AN_AI} (?:(?:dai|week|month)ly (?:review|reflection)|reflection)"
 )
 _MACHINE_TITLES = ("智能总结", "智能摘要", "auto-generated summary", "automatic summary")
-_ASKER_NAME = re.compile(rf"(?:{_ASKER})(?: said| asked)?{_WHEN}")
-_PROMPT_NAME = re.compile(rf"(?:{_PROMPT}){_WHEN}")
-_HANDS_OVER = re.compile(
+_ASKER_NAME = lazy(rf"(?:{_ASKER})(?: said| asked)?{_WHEN}")
+_PROMPT_NAME = lazy(rf"(?:{_PROMPT}){_WHEN}")
+_HANDS_OVER = lazy(
     rf"(?<![a-z])(?:{_AN_AI}|its?|它)(?:'s| ?给?的|是?这[么样])? ?{_AN_ANSWER}(?:(?!\b(?:i|my)\b)[^.。我]){{0,24}}$"
 )
-_LABEL = re.compile(
+_LABEL = lazy(
     r"[\[(*]{0,2}(?i:role|speaker(?=::)|sender(?=::))\** ?::? ?(\w+)(?:[\])][ \t]*|[ \t]*$)"
     r"|(?:[*_]{1,3}|[\[【])([^*_\[\]【】\n]{1,60})(?:[*_]{1,3}|[\]】])[ \t]*+(?:[-–—(] ?\d[^*\n]{0,30}+(?<![.!?]))?$"
     r"|([^:：\n]{1,40}+(?:(?<=\d):\d\d[^:：\n]{0,8}+){0,2})[:：]:?(?!//)(?:[*_]{1,2}(?!\w))?[ \t]*"
 )
-_CALLOUT = re.compile(r"[ \t]*>[ \t]*\[!([^\[\]|\n]{1,40})[^\[\]\n]{0,40}\][+-]?(.{0,200})")
+_CALLOUT = lazy(r"[ \t]*>[ \t]*\[!([^\[\]|\n]{1,40})[^\[\]\n]{0,40}\][+-]?(.{0,200})")
 # Bloggers set their own later remarks off as quotes.
-_OWN_UPDATE = re.compile(
+_OWN_UPDATE = lazy(
     r"(?i)[ \t]*>[ \t*_]*+(?:[-\d./年月日: ]{4,20}(?:更新|补记|补充|update)[*_]*[:：]"
     r"|(?:update|edit|addendum|更新|补记)[ :(（]{1,3}(?:[a-z]{3,9}\.? )?\d[-\w./, ]{3,16}[)）:：*])"
 )
@@ -69,10 +70,10 @@ _CHAT_ADDRESSES = (
     *("chat.deepseek.com/", "perplexity.ai/search", "copilot.microsoft.com/"),
 )
 _QUOTING_CALLOUTS = ("quote", "cite", "quotation", "citation", "excerpt", "引用", "摘录", "摘抄")
-_DECORATION = re.compile(r"^[^\w(]+|[*_\[\]]+|[\s:*_]+$")
-_AROUND_A_ROLE = re.compile(r"(?:role ?::? ?|message from |来自 ?(?=.*的消息$))(.+?)(?: ?的消息)?")
-_ASKS = r"(?i)[?？]\W*$|\bask|问"
-_FRAGMENT = r"[a-z].{0,200}|[^.!?:。！？：]{1,60}"
+_DECORATION = lazy(r"^[^\w(]+|[*_\[\]]+|[\s:*_]+$")
+_AROUND_A_ROLE = lazy(r"(?:role ?::? ?|message from |来自 ?(?=.*的消息$))(.+?)(?: ?的消息)?")
+_ASKS = lazy(r"(?i)[?？]\W*$|\bask|问")
+_FRAGMENT = lazy(r"[a-z].{0,200}|[^.!?:。！？：]{1,60}")
 _NAMES_KEPT = 1024  # The same few headings and labels come in note after note.
 _LEAD_IN_REACH = 400
 
@@ -138,7 +139,7 @@ def names_own_section(name: str) -> bool:
 
 def is_remark(words: str, above: str) -> bool:
     """As in "ChatGPT: too chatty". An assistant writes whole sentences, and only when it is asked."""
-    return bool(re.fullmatch(_FRAGMENT, words.strip())) and not re.search(_ASKS, above)
+    return bool(_FRAGMENT.fullmatch(words.strip())) and not _ASKS.search(above)
 
 
 def mentions_ai(folded: str) -> bool:

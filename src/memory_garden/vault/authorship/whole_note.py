@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memory_garden.support.language import tr
 from memory_garden.text.normal import fold
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.authorship.voices import bare_name, names_ai, names_owner
 from memory_garden.vault.conventions import Conventions, is_under
 from memory_garden.vault.frontmatter import Frontmatter
@@ -18,7 +19,7 @@ _QUOTED_FOLDER = Voice("quoted", "quoted_folder")
 _ORIGIN = Voice("quoted", "origin")
 FINAL = (_GENERATED, _QUOTED_FOLDER)  # Nothing in such a note is the owner's.
 
-_CLIPPINGS = re.compile(r"[\W\d_]*(?:(?:web[ _-]?)?clippings?|web[ _-]?clips?|(?:网页)?剪藏|剪报|转载|reposts?)")
+_CLIPPINGS = lazy(r"[\W\d_]*(?:(?:web[ _-]?)?clippings?|web[ _-]?clips?|(?:网页)?剪藏|剪报|转载|reposts?)")
 # Folders where importers, or people, keep others' words with no other mark.
 _IMPORTED = (
     "readwise",
@@ -34,12 +35,12 @@ _IMPORTED = (
 )
 _SEPARATED = r"(?![^\W\d_])"
 _REPOST_SIGN = r"[【\[(（](?:[转轉][载載帖]?|repost)[】\])）]"
-_QUOTED_NAME = re.compile(rf"[【\[]?(?:引用|摘录|转载){_SEPARATED}|{_REPOST_SIGN}")
-_AI_NAME = re.compile(rf"[【\[]?ai ?草稿{_SEPARATED}")
+_QUOTED_NAME = lazy(rf"[【\[]?(?:引用|摘录|转载){_SEPARATED}|{_REPOST_SIGN}")
+_AI_NAME = lazy(rf"[【\[]?ai ?草稿{_SEPARATED}")
 _SOURCE_KEYS = ("source", "url", "link", "source url", "original url", "来源", "链接", "原文", "原文链接")
-_YEAR = re.compile(r"\d{4}")
+_YEAR = lazy(r"\d{4}")
 _NOT_A_MODEL = ("false", "no", "none", "human", "hand", "manual", "否", "无")
-_WEB_ADDRESS = re.compile(r"https?://|www\.", re.IGNORECASE)
+_WEB_ADDRESS = lazy(r"https?://|www\.", re.IGNORECASE)
 # A reader's own review links to these.
 _CATALOGUES = (
     "goodreads.com",
@@ -68,29 +69,27 @@ _TAKEN = (
     r"(?:.{0,80}https?://|(?-i:(?:(?:[A-Z\d][\w'’]*+|\w++\.[a-z]{2,4}+|of|the|by|on|blog|newsletter|website)\W*+){1,9}+)$)"
 )
 # These speak for the note only at its very top. Further down they belong to one quotation.
-_FIRST_LINE = re.compile(
+_FIRST_LINE = lazy(
     rf"(?i)\s*+(?:#++ (?!{_REPOST_SIGN}).*+\s*+)?[#*_(（ ]*+"
     rf"(?:{_REPOST_SIGN}|[摘节]选?自[:： 《]|(?:excerpts? from|guest post by) \W*(?-i:[A-Z]))"
 )
-_GENERATED_LINE = re.compile(
+_GENERATED_LINE = lazy(
     rf"(?im){_OPENING}(?:(?:this \w+ (?:was|is) )?(?:generated|written|summari[sz]ed) (?:by|with) ([\w .-]{{2,30}}?)"
     r"(?: on \w.{5,20})?|(?:本文|以[上下])?(?:内容)?由 ?(.{2,20}?) ?(?:生成|撰写)(?:，仅供参考)?)\W*$"
 )
 # The lines above the first sentence: headings, fields, banners and short titles.
-_HEAD = re.compile(
+_HEAD = lazy(
     rf"(?:(?:[#>!<].*+|[^:：\n,.，。]{{1,24}}[:：].*+|.{{0,9}}?(?:{_TAKEN}).*+|[^.。!！?？\n]{{0,80}}+)\n){{1,24}}+",
     re.IGNORECASE | re.MULTILINE,
 )
 _HEAD_REACH = 2000
 _FOOT_LINES = 4
-_AUTHOR_LINE = re.compile(rf"(?im){_OPENING}(?:authors?|by|(?:原文?|本文)?作者){_COLON}(.{{1,200}})")
-_SOURCE_LINE = re.compile(
+_AUTHOR_LINE = lazy(rf"(?im){_OPENING}(?:authors?|by|(?:原文?|本文)?作者){_COLON}(.{{1,200}})")
+_SOURCE_LINE = lazy(
     rf"(?im){_OPENING}(?:(?:source|url|original\w*(?: \w+)?|出处|(?:原文)?(?:链接|地址)|原文){_COLON}.*https?://.*|来源{_COLON}.+)"
 )
-_ORIGINAL_LINE = re.compile(
-    rf"(?im){_OPENING}(?:original (?:article|url|link)|原文(?:链接|地址))(?:{_COLON}| ).*https?://"
-)
-_TAKEN_LINE = re.compile(rf"(?im){_OPENING}(?:{_TAKEN})")
+_ORIGINAL_LINE = lazy(rf"(?im){_OPENING}(?:original (?:article|url|link)|原文(?:链接|地址))(?:{_COLON}| ).*https?://")
+_TAKEN_LINE = lazy(rf"(?im){_OPENING}(?:{_TAKEN})")
 
 
 class Origin(NamedTuple):

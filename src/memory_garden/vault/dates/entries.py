@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from memory_garden.support.periods import last_day
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.dates import plans
 from memory_garden.vault.dates.labels import Kind
 from memory_garden.vault.dates.note_date import NoteDate
@@ -17,7 +17,7 @@ from memory_garden.vault.spans import Span
 _ALONE = ("line", "created")
 _MAY_BE_PLANS = ("opening", "timestamp", "line")
 _SENTENCE_ENDS = tuple(".!?。！？")
-_FIELDS = re.compile(r"(?:[\w *]{2,24}[:：].{0,80}(?<![.!?。！？])(?:\n|$))++")
+_FIELDS = lazy(r"(?:[\w *]{2,24}[:：].{0,80}(?<![.!?。！？])(?:\n|$))++")
 _FEWEST_IN_A_LOG = 3
 _END = 2**62
 

@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from memory_garden.support.periods import last_day
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.dates.note_date import NoteDate
 from memory_garden.vault.dates.periods import WEEK_OF, day_within, named_period, period_at, weekday_within
 from memory_garden.vault.dates.respelling import MAY_BE_RARE
@@ -39,48 +40,48 @@ _LEAD = (
     rf"(?:{_MARKS}|(?:on|in|from|as of|{_SEASON})\b|于)*+)?(?:{WEEKDAY}(?:{_MARKS})*+)?"
 )
 _FIGURES = r"\d\d?(?!\d)|(?:19|20|１９|２０)\d\d|1\d{9}"
-_LEAD_OF_DATE = re.compile(rf"{_LEAD}(?={_FIGURES}|{MONTH_NAME}|[一二三四五六七八九十][〇零○一二九月])", re.IGNORECASE)
-_VAGUELY_LATER = (
-    rf"(?:{_MARKS})*+(?:(?:{_UPDATE_WORD})\W++(?:\w++ ){{0,3}}(?:years?|months) later[*_]*[):]"
+_LEAD_OF_DATE = lazy(rf"{_LEAD}(?={_FIGURES}|{MONTH_NAME}|[一二三四五六七八九十][〇零○一二九月])", re.IGNORECASE)
+_VAGUELY_LATER = lazy(
+    rf"(?i)(?:{_MARKS})*+(?:(?:{_UPDATE_WORD})\W++(?:\w++ ){{0,3}}(?:years?|months) later[*_]*[):]"
     rf"|(?:(?:{_UPDATE_WORD})\W++)?(?:\w++ ){{0,3}}(?:years?|months?|decades?) (?:later|on)(?:[*_.…]*$|[*_]*:| \()"
     r"|(?:(?:补记|后记|写[在于])\W?)?[\d一两二三四五六七八九十几多半]{1,3} ?(?:年|个月)[以之]?后"
     r"(?:的?(?:补记|补充|更新|追记|后记|再看|回[头过]?看|重读)(?:\W|$)|\W*$))"
 )
-_APPOINTMENT = r"(?i)\bat \d\d? ?[ap]m\b"  # No clock stamps an entry with a bare hour.
-_EARLY_FIGURE = re.compile(r"[^0-9０-９年月\n]*+[0-9０-９年月]")
+_APPOINTMENT = lazy(r"(?i)\bat \d\d? ?[ap]m\b")  # No clock stamps an entry with a bare hour.
+_EARLY_FIGURE = lazy(r"[^0-9０-９年月\n]*+[0-9０-９年月]")
 _LABEL_REACH = 60
 
 _TIME = r"T?\d\d?[:点时](?:\d\d[:.分]?){0,2}\d*+Z?|(?:at|[ap]\.?m|gmt|utc|(?-i:[A-Z]{1,3}T))(?![a-z])(?:[+-]\d+)?"
 _WEATHER = r"天气|[晴阴雾]天?|多云|[小中大暴阵雷]*[雨雪]|转|sunny|cloudy|rainy?|\d+ ?°[cf]"
 _PART_OF_DAY = r"morning|afternoon|evening|night|[上中下]午|[早晚]上?|深?夜|凌晨"
 _BESIDE = rf"(?:#[\w/-]+|[\W_]|{WEEKDAY}|{_TIME}|{_WEATHER}|{_PART_OF_DAY})*+"
-_NOTHING_MORE = re.compile(
+_NOTHING_MORE = lazy(
     rf"{_BESIDE}(?:[写记]?于 ?\w{{1,8}}\W*|发表想法|(?<=, )(?-i:[A-Z][a-z]++,? ?){{1,3}}[*_]*)?", re.IGNORECASE
 )
-_CLOSES_LABEL = re.compile(rf"(?:[ ,]|{WEEKDAY}|{_TIME})*+(?:$|[^\w\s'’]|_|(?<=, ))", re.IGNORECASE)
-_UPDATE_AFTER = rf"{_BESIDE}的?(?:{_UPDATE_WORD})(?= ?(?:$|[^\w\s]|_))"
-_UPDATE_NEARBY = re.compile(rf"(?<![a-z])(?:{_UPDATE_WORD})", re.IGNORECASE)
-_BOOKKEEPING = re.compile(r"\W*(?:updated|edited|added|更新于)", re.IGNORECASE)
-_SETS_OFF = re.compile(rf"(?:,? ?{WEEKDAY})?(?:{_WEATHER})?(?:[ :|*_)\]】]|[-–—]+(?![\da-z]))", re.IGNORECASE)
-_GOES_ON = re.compile(
+_CLOSES_LABEL = lazy(rf"(?:[ ,]|{WEEKDAY}|{_TIME})*+(?:$|[^\w\s'’]|_|(?<=, ))", re.IGNORECASE)
+_UPDATE_AFTER = lazy(rf"(?i){_BESIDE}的?(?:{_UPDATE_WORD})(?= ?(?:$|[^\w\s]|_))")
+_UPDATE_NEARBY = lazy(rf"(?<![a-z])(?:{_UPDATE_WORD})", re.IGNORECASE)
+_BOOKKEEPING = lazy(r"\W*(?:updated|edited|added|更新于)", re.IGNORECASE)
+_SETS_OFF = lazy(rf"(?:,? ?{WEEKDAY})?(?:{_WEATHER})?(?:[ :|*_)\]】]|[-–—]+(?![\da-z]))", re.IGNORECASE)
+_GOES_ON = lazy(
     r"[\s*_\]]*+(?:(?-i:(?:is|was|will|would|has|marks|marked|to|through|until|and|or)\b)|['’]s"
     r"|[是的到至起,]|那天|这天|[之以][前后]|[-–—~|<>←→\s\[]++\d{4}\D)"
 )
-_LOGGED = re.compile(r"\d{4}-\d\d-\d\d, (?!I |we )|\d{4}[-./]\d\d?[-./]\d\d?(?![发版前后])[^\W\x00-\x7f]")
-_LINK_TARGET = re.compile(r"\]\([^()]*\)|(?<=\[\[)[^\[\]|]*/(?=\d{4})|(?<=\d)\|[^\[\]]*(?=\]\])")
-_FIELD = re.compile(rf"[\[(](?:{_CREATED_WORD}|{_DATE_WORD}) ?:: ?([^()\n]{{6,40}})", re.IGNORECASE)
+_LOGGED = lazy(r"\d{4}-\d\d-\d\d, (?!I |we )|\d{4}[-./]\d\d?[-./]\d\d?(?![发版前后])[^\W\x00-\x7f]")
+_LINK_TARGET = lazy(r"\]\([^()]*\)|(?<=\[\[)[^\[\]|]*/(?=\d{4})|(?<=\d)\|[^\[\]]*(?=\]\])")
+_FIELD = lazy(rf"[\[(](?:{_CREATED_WORD}|{_DATE_WORD}) ?:: ?([^()\n]{{6,40}})", re.IGNORECASE)
 
 _ENDING_REACH = 60
-_ENDING = (
+_ENDING = lazy(
     rf"(?i)(?:(?<=[.!?。！？]) ?(?:[—–]+ ?|[(（])|➕ )(?P<before>(?:{_UPDATE_WORD})(?: on)?\W{{0,2}})?"
     rf"(?P<day>\d[\d年月日 :./-]{{7,19}})(?P<after>{_UPDATE_WORD})?[)）]?$"
 )
-_MAY_END_IN_A_DAY = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d[^(（]*$")
+_MAY_END_IN_A_DAY = lazy(r"\d{4}[-/.年]\d\d?[-/.月]\d[^(（]*$")
 
 _ENTRY_WORD = r"date|entry|log|journal|diary|notes?|meeting|memo|day \d+|(?:page )?\w+ ?@|日记|日期|写于|于"
-_BEFORE_HEADING_DATE = re.compile(rf"(?:[\W_]|{WEEKDAY}|{_ENTRY_WORD}|{_UPDATE_WORD})*+", re.IGNORECASE)
-_SET_OFF_IN_HEADING = re.compile(r"(?:--|[—–|·(]| -|, on) ?\[*$")
-_FIGURE = re.compile(r"[\d年]")
+_BEFORE_HEADING_DATE = lazy(rf"(?:[\W_]|{WEEKDAY}|{_ENTRY_WORD}|{_UPDATE_WORD})*+", re.IGNORECASE)
+_SET_OFF_IN_HEADING = lazy(r"(?:--|[—–|·(]| -|, on) ?\[*$")
+_FIGURE = lazy(r"[\d年]")
 
 
 class Label(NamedTuple):
@@ -101,11 +102,13 @@ def may_be_label(text: str, start: int, end: int) -> bool:
 
 def is_vaguely_later(heading: str) -> bool:
     """Such as "Five years later"."""
-    return _may_be_vague(heading) and bool(re.match(_VAGUELY_LATER, heading, re.IGNORECASE))
+    return _may_be_vague(heading) and bool(_VAGUELY_LATER.match(heading))
 
 
 def _may_be_vague(line: str) -> bool:
-    return " later" in line or "后" in line or " Later" in line or "ears on" in line
+    return (
+        " later" in line or " Later" in line or "ears on" in line or ("后" in line and ("年" in line or "月" in line))
+    )
 
 
 class Labels:
@@ -117,7 +120,7 @@ class Labels:
     def of_line(self, line: str, within: When | None) -> Label | None:
         """`within` is the year, month or week that the note or its section is for."""
         line = self._dates.with_century(_LINK_TARGET.sub("", ordinary(line)))
-        if _may_be_vague(line) and (vague := re.match(_VAGUELY_LATER, line, re.IGNORECASE)):
+        if _may_be_vague(line) and (vague := _VAGUELY_LATER.match(line)):
             return _update(When(""), line[vague.end() :])
         if not (lead := _LEAD_OF_DATE.match(line)):
             return None
@@ -136,13 +139,13 @@ class Labels:
             return None
         when = self._dates.settled(found[0])
         is_ahead = self._is_firm and self._written and when.date > self._written.date
-        return None if is_ahead and not is_named and re.search(_APPOINTMENT, rest) else Label(when, kind, is_named)
+        return None if is_ahead and not is_named and _APPOINTMENT.search(rest) else Label(when, kind, is_named)
 
     def of_field(self, text: str) -> When | None:
         """An inline field, such as `[date:: 2021-03-04]`, or a stamp after the last sentence."""
         if "::" in text and (field := _FIELD.search(text)):
             date = self._dates.find(field[1])
-        elif _MAY_END_IN_A_DAY.search(ending := text[-_ENDING_REACH:]) and (stamp := re.search(_ENDING, ending)):
+        elif _MAY_END_IN_A_DAY.search(ending := text[-_ENDING_REACH:]) and (stamp := _ENDING.search(ending)):
             # In a note that has its day, a bare date is more likely that of a source.
             date = self._dates.find(stamp["day"]) if stamp["before"] or stamp["after"] or not self._is_firm else None
         else:
@@ -159,7 +162,7 @@ class Labels:
             if WEEK_OF.fullmatch(before) and (first := self._dates.settled(found).date):
                 return None, When(first, "week")
             is_set_off = _SET_OFF_IN_HEADING.search(before) and (
-                _NOTHING_MORE.fullmatch(after) or re.match(_UPDATE_AFTER, after, re.IGNORECASE)
+                _NOTHING_MORE.fullmatch(after) or _UPDATE_AFTER.match(after)
             )
             return self._dates.settled(found) if is_set_off or _BEFORE_HEADING_DATE.fullmatch(before) else None, None
         if period := named_period(heading, within):
@@ -189,7 +192,7 @@ class Labels:
         if is_past:
             return None  # "2023 update" in January 2024 reports on the year.
         rest = line[found[1] :]
-        if after := re.match(_UPDATE_AFTER, rest, re.IGNORECASE):
+        if after := _UPDATE_AFTER.match(rest):
             return _update(self._dates.settled(found[0]), rest[after.end() :])
         is_day = isinstance(found[0], re.Match)
         if not lead["update"] or not (_CLOSES_LABEL.match(rest) or (is_day and not _GOES_ON.match(rest))):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.dates.periods import (
     WEEK_OF,
     day_within,
@@ -33,21 +34,21 @@ _MOMENT_TOKENS = {
     "Q": ("quarter", "[1-4]"),
     **dict.fromkeys(("HH", "hh", "mm", "ss", "H", "h", "d", "E", "e"), ("other", r"\d\d?")),
 }
-_MOMENT_TOKEN = re.compile(rf"\[([^\[\]]*)\]|{'|'.join(_MOMENT_TOKENS)}|.")
+_MOMENT_TOKEN = lazy(rf"\[([^\[\]]*)\]|{'|'.join(_MOMENT_TOKENS)}|.")
 _LONGEST_FORMAT = 100
 _LAST_SHORT_YEAR = 68  # As in Moment.js, 69 is 1969.
 
-_SPREAD_OVER_FOLDERS = re.compile(
+_SPREAD_OVER_FOLDERS = lazy(
     rf"(?:^|/)(?P<year>{YEAR})年?(?:/(?P=year))?[-/._年]?"
     rf"(?P<month>\d\d?|{MONTH_NAME})月?(?:[-. _]{{1,3}}{MONTH_NAME})?(?:/(?P=month))?(?:[-/._ 月]|(?<=/\d\d)(?=\d\d))"
     rf"(?P<day>\d\d?)(?:日[^/]*|(?:st|nd|rd|th)?(?:[-, _]+{WEEKDAY})?|(?<=\d\d[-.]\d\d) [^/]*"
     rf"|(?<=/\d\d)(?: [-–—] | ?{WEEKDAY}\W|_)[^/]*|(?<=/0\d)[- ][^/]*)(?:/|$)",
     re.IGNORECASE,
 )
-_HAS_YEAR = re.compile(YEAR)
-_DIARY_OF_A_YEAR = re.compile(rf"(?i)^(?=.*(?:diary|journal|log\b|日[记志]|随笔))\D*({YEAR})\D*$")
-_WEEKDAY_FIRST = re.compile(rf"{WEEKDAY}\W*", re.IGNORECASE)
-_PART_OF_YEAR = re.compile(r"\d\d|(?:w|week ?|q)\d\d?|第.{1,3}(?:周|季度)", re.IGNORECASE)
+_HAS_YEAR = lazy(YEAR)
+_DIARY_OF_A_YEAR = lazy(rf"(?i)^(?=.*(?:diary|journal|log\b|日[记志]|随笔))\D*({YEAR})\D*$")
+_WEEKDAY_FIRST = lazy(rf"{WEEKDAY}\W*", re.IGNORECASE)
+_PART_OF_YEAR = lazy(r"\d\d|(?:w|week ?|q)\d\d?|第.{1,3}(?:周|季度)", re.IGNORECASE)
 
 
 def path_day(path: str, layouts: Sequence[PeriodicNotes], within: When | None, dates: DateReader) -> str | None:

@@ -5,6 +5,7 @@ import re
 
 from memory_garden.records import Precision
 from memory_garden.support.periods import last_day
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.dates.spellings import (
     HAN_NUMBER,
     MONTH_NAME,
@@ -20,7 +21,7 @@ from memory_garden.vault.parsed import When
 
 _GAP = r"[-_./, ]{0,3}"
 _MONTH = rf"(?:{MONTH_NAME})(?![a-z])"
-_PERIOD = re.compile(
+_PERIOD = lazy(
     "(?:"
     + "|".join(
         (
@@ -42,22 +43,21 @@ _JOURNAL_WORDS = (
     r"(?:[\W_]|(?:week|month|quarter|year)(?:ly)?|daily|notes?|reviews?|journal|diary|log|plan|goals|recap|summary"
     r"|retro(?:spective)?|reflections?|my|in|for|[周月季年]度?[记报志]?|日[记志]|总结|回顾|复盘|计划|小结|笔记|随笔|我的)*+"
 )
-_BEFORE = re.compile(_JOURNAL_WORDS, re.IGNORECASE)
-_AFTER = re.compile(rf"{_JOURNAL_WORDS}(?:(?<=- ).*|(?<=\().*)?", re.IGNORECASE)
-WEEK_OF = re.compile(r"\W*week (?:of|starting|beginning|commencing)\b\W*", re.IGNORECASE)
-_MONTH_ALONE = re.compile(rf"(?:\d\d[-_. ]{{1,3}})?({_MONTH}|{HAN_NUMBER}(?= ?月))(?: ?月份?)?\W*", re.IGNORECASE)
+_BEFORE = lazy(_JOURNAL_WORDS, re.IGNORECASE)
+_AFTER = lazy(rf"{_JOURNAL_WORDS}(?:(?<=- ).*|(?<=\().*)?", re.IGNORECASE)
+WEEK_OF = lazy(r"\W*week (?:of|starting|beginning|commencing)\b\W*", re.IGNORECASE)
+_MONTH_ALONE = lazy(rf"(?:\d\d[-_. ]{{1,3}})?({_MONTH}|{HAN_NUMBER}(?= ?月))(?: ?月份?)?\W*", re.IGNORECASE)
 
 _ENDS = rf"(?=[\W_]*+(?:$|{WEEKDAY}|更新|补充)|[*_]*[:：)])"
-# Compiled when it is first needed, which in most vaults is never.
-_YEARLESS = (
+_YEARLESS = lazy(
     rf"(?i)(?P<m1>{_MONTH})\.? (?P<d1>{ORDINAL})(?!\w)|(?P<d2>{ORDINAL})(?: of)? (?P<m2>{_MONTH})"
     rf"|(?P<m3>{HAN_NUMBER}) ?月 ?(?P<d3>{HAN_NUMBER})(?: ?[日号]|(?!\w))"
     rf"|(?:(?P<a4>\d\d)[-.]?(?P<b4>\d\d)|(?P<a6>\d\d?)/(?P<b6>\d\d?)){_ENDS}"
     rf"|(?P<d5>\d\d?)(?:(?:st|nd|rd|th| ?[日号]){_ENDS}|(?=[\W_]*+(?:$|{WEEKDAY})))"
 )
 _LONGER_THAN_A_DAY: tuple[Precision, ...] = ("week", "month", "quarter", "year")
-_WEEKDAY_WORD = re.compile(WEEKDAY, re.IGNORECASE)
-_WEEKDAY_ALONE = re.compile(rf"\W*({WEEKDAY})\W*", re.IGNORECASE)
+_WEEKDAY_WORD = lazy(WEEKDAY, re.IGNORECASE)
+_WEEKDAY_ALONE = lazy(rf"\W*({WEEKDAY})\W*", re.IGNORECASE)
 _MONDAY_TO_SATURDAY = ("mo|一", "tu|二", "we|三", "th|四", "fr|五", "sa|六")  # A Sunday may open or close its week.
 
 
@@ -108,7 +108,7 @@ def period_between(first: str | None, last: str | None) -> When | None:
 
 def day_within(label: str, start: int, period: When, dates: DateReader) -> tuple[When, int] | None:
     """A day written without its year, such as `March 4`, or in a month without that too; and where it ends."""
-    if not (found := re.compile(_YEARLESS).match(label, start)):
+    if not (found := _YEARLESS.match(label, start)):
         return None
     parts, year, month = parts_of(found), int(period.date[:4]), int(period.date[5:7])
     if "a" in parts:

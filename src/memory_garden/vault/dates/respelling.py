@@ -2,6 +2,8 @@
 
 import re
 
+from memory_garden.text.patterns import lazy
+
 # German, French, Spanish, Portuguese, Italian and Dutch.
 _MONTHS = (
     *("januar janvier enero janeiro gennaio januari", "februar février febrero fevereiro febbraio februari"),
@@ -14,8 +16,9 @@ _MONTH_NUMBERS = {name: number for number, names in enumerate(_MONTHS, 1) for na
 _WEEKDAY = (
     r"\w+(?:tag|di|dì|dag|-feira)|mittwoch|dimanche|lunes|martes|miércoles|jueves|viernes|s[áa]ba[dt]o|domingo|domenica"
 )
-# Only the gate is compiled beforehand, since most vaults need none of the rest.
-_FOREIGN = rf"(?i)(?:(?:{_WEEKDAY}),? (?:den |le )?)?(\d\d?)(?:\.|er)? (?:de )?([^\W\d]{{3,10}}) (?:de )?(\d{{4}})"
+_FOREIGN = lazy(
+    rf"(?i)(?:(?:{_WEEKDAY}),? (?:den |le )?)?(\d\d?)(?:\.|er)? (?:de )?([^\W\d]{{3,10}}) (?:de )?(\d{{4}})"
+)
 _REWRITES = (
     (r"^(\W*)\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?[-–—·,| ]+(?=.*\d{4})(?=\d{4}|\w+\.?,? \w+,? \d{4})", r"\1"),
     (r"([A-Z][a-z]{2} \d\d?) \d\d:\d\d:\d\d (?:[A-Z]{3,4} |[+-]\d{4} )?(\d{4})", r"\1, \2"),  # As `date` prints it.
@@ -23,7 +26,7 @@ _REWRITES = (
     (r"(?<!\d)([012]\d年\d\d?月\d\d?[日号])", r"20\1"),
     (r"(?<=\d日) ?(?:\([日月火水木金土]\)|[日月火水木金土]曜日)", ""),
 )
-MAY_BE_RARE = re.compile(r"\d(?::\d\d|(?:\.|er)? (?:de )?[^\W\d]{3,10} (?:de )?\d{4}|년|年\d\d?月\d)")
+MAY_BE_RARE = lazy(r"\d(?::\d\d|(?:\.|er)? (?:de )?[^\W\d]{3,10} (?:de )?\d{4}|년|年\d\d?月\d)")
 
 
 def respelled(label: str) -> str:
@@ -31,7 +34,7 @@ def respelled(label: str) -> str:
         return label
     for pattern, usual in _REWRITES:
         label = re.sub(pattern, usual, label)
-    return re.sub(_FOREIGN, _in_figures, label)
+    return _FOREIGN.sub(_in_figures, label)
 
 
 def _in_figures(found: re.Match[str]) -> str:

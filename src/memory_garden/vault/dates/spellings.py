@@ -7,6 +7,7 @@ from functools import cached_property
 
 from memory_garden.support.language import tr
 from memory_garden.text.normal import is_chinese
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.dates.respelling import respelled
 from memory_garden.vault.parsed import When
 
@@ -33,13 +34,13 @@ _SPELLINGS = (
     rf"(?P<d5>{ORDINAL})(?: of |\.? |-)(?P<m5>{MONTH_NAME})\.?,?[ -](?P<y5>{YEAR})",
     rf"(?P<a6>\d\d?)(?P<sep>[-/._])(?P<b6>\d\d?)(?P=sep)(?P<y6>{YEAR})",
 )
-_DATE = re.compile(rf"(?<!\d)(?:{'|'.join(_SPELLINGS)})(?!\d)", re.IGNORECASE)
-_HAS_YEAR = re.compile(rf"{YEAR}|年")
+_DATE = lazy(rf"(?<!\d)(?:{'|'.join(_SPELLINGS)})(?!\d)", re.IGNORECASE)
+_HAS_YEAR = lazy(rf"{YEAR}|年")
 _LONGEST_LABEL = 200
 _MOST_WARNINGS = 10
-_EPOCH = re.compile(r"(1\d{9}|9\d{8})(?:\d{3}|\d{6}|\.\d+)?")  # Seconds or their fractions, from 1998 to 2033.
-_SHORT_YEAR = re.compile(r"^(\W*\d\d?/\d\d?/)([0-3]\d\W*)$")
-_YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([-/.])(\d\d?)\2(?:19|20)?\d\d(?![\d./-])")
+_EPOCH = lazy(r"(1\d{9}|9\d{8})(?:\d{3}|\d{6}|\.\d+)?")  # Seconds or their fractions, from 1998 to 2033.
+_SHORT_YEAR = lazy(r"^(\W*\d\d?/\d\d?/)([0-3]\d\W*)$")
+_YEAR_LAST = lazy(r"(?<![\d./-])(\d\d?)([-/.])(\d\d?)\2(?:19|20)?\d\d(?![\d./-])")
 
 
 class DateReader:

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 import pyromark
 
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.authorship.voices import BLOCKQUOTE, callout_voice, quote_voice
 from memory_garden.vault.parsed import Voice
 from memory_garden.vault.spans import Span, Spans
@@ -17,18 +18,18 @@ from memory_garden.vault.spans import Span, Spans
 _INLINE_SYNTAX = b"[]<&!\\\0\r\x0b\x0c"
 _BLANKED = bytes.maketrans(_INLINE_SYNTAX, b"x" * len(_INLINE_SYNTAX))
 # The parser's work on each line grows with the depth of nesting, so markers past any sane depth become text.
-_TOO_DEEP = re.compile(rb"\n(?=[-\d \t>*+.)]{32})(?:(?:[ \t]{0,8}+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32}|[ \t]{128}).")
+_TOO_DEEP = lazy(rb"\n(?=[-\d \t>*+.)]{32})(?:(?:[ \t]{0,8}+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32}|[ \t]{128}).")
 # Day One sets `Date:` and its other fields off with tabs, which would make them code or part of a list above.
 # And a line such as `6. Mai 2022` would open a numbered list.
-_FALSE_MARKER = re.compile(rb"\n(?:\t(?=[\w?][\w ?]{1,20}+[:?]\t)|\d(?<=\n\n.)\d?\.(?= [A-Za-z?]{3,9} \d{4}\n\n))")
+_FALSE_MARKER = lazy(rb"\n(?:\t(?=[\w?][\w ?]{1,20}+[:?]\t)|\d(?<=\n\n.)\d?\.(?= [A-Za-z?]{3,9} \d{4}\n\n))")
 _TEXT_BLOCKS = ("Paragraph", "Item")
 _INLINE = ("SoftBreak", "Emphasis", "Strong", "Code", "HardBreak")
-_SENTENCE = re.compile(r"[\n。！？，；]|[.!?]\s*$|.{80}")
-_CODE_SIGNS = re.compile(r"[{}=<>$\\|_]|\w\(|;$| --?\w", re.MULTILINE)
-_PROSE_SIGNS = re.compile(r"[。！？，]|[a-z] [a-z]++ [\w']++[.!?](?:\s|$)|^[ \t]*+[-*+] \w|Created at: ", re.MULTILINE)
+_SENTENCE = lazy(r"[\n。！？，；]|[.!?]\s*$|.{80}")
+_CODE_SIGNS = lazy(r"[{}=<>$\\|_]|\w\(|;$| --?\w", re.MULTILINE)
+_PROSE_SIGNS = lazy(r"[。！？，]|[a-z] [a-z]++ [\w']++[.!?](?:\s|$)|^[ \t]*+[-*+] \w|Created at: ", re.MULTILINE)
 _BULLET = r"(?:[-*+]|\d{1,3}\.) "
-_PARAGRAPH = re.compile(rf"(?:{_BULLET})?(\S.*+(?:\n[ \t]*+(?!{_BULLET})\S.*+)*+)")
-_ADMONITION = re.compile(r"[`~]++ *+ad-([\w-]++).*+\n(?:title:(.*+)\n|(?:collapse|icon|color):.*+\n)*+")
+_PARAGRAPH = lazy(rf"(?:{_BULLET})?(\S.*+(?:\n[ \t]*+(?!{_BULLET})\S.*+)*+)")
+_ADMONITION = lazy(r"[`~]++ *+ad-([\w-]++).*+\n(?:title:(.*+)\n|(?:collapse|icon|color):.*+\n)*+")
 
 Kind = Literal["text", "heading", "rule"]
 

@@ -3,44 +3,45 @@
 import re
 from typing import NamedTuple
 
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.spans import Span, Spans
 
 _OPAQUE_ELEMENTS = ("script", "style", "pre", "svg", "iframe", "summary", "video", "audio")
 _LAYOUT_ELEMENTS = "blockquote|div|p|details|center|section|figure|figcaption|table|t[rdh]|tbody|thead|[uo]l|li|h[1-6r]"
 _CODE_SHORTCODES = ("highlight", "code", "codeblock", "comment", "mermaid", "math", "katex")
 _LOGSEQ_CODE = ("src", "query", "example", "export", "comment")
-_QUOTING = re.compile("quot|epigraph|testimonial|excerpt|^cite$")
+_QUOTING = lazy("quot|epigraph|testimonial|excerpt|^cite$")
 
 # Several patterns that each begin with a literal are searched far faster than one pattern with alternatives.
 # Faster still is the search for one rare character of each.
 _OPENERS = (
-    ("%", re.compile("%%")),
-    ("$", re.compile(r"\$\$")),
-    ("{", re.compile(r"\{(?:\{[<%]|%)")),
-    ("<", re.compile(rf"<(?:%|!--|(?i:/?({'|'.join(_OPAQUE_ELEMENTS)}|{_LAYOUT_ELEMENTS}))(?:\s[^<>]*+)?/?>)")),
-    ("^", re.compile(r"\^(?<=\s\^)[a-zA-Z0-9-]++$", re.MULTILINE)),  # A block's id.
-    ("+", re.compile(r"#\+(?i:BEGIN|END)_\w++.*+")),
-    (":END:", re.compile(r":(?:LOGBOOK|PROPERTIES):")),
-    ("(", re.compile(r"\(\([\da-f-]{36}\)\)")),  # Logseq's reference to a block.
-    (";", re.compile(r";base64,[\w+/=]{16,}+[^\s<>()]{0,3}(?:\)|[^<>\n]{0,200}>)?")),
+    ("%", lazy("%%")),
+    ("$", lazy(r"\$\$")),
+    ("{", lazy(r"\{(?:\{[<%]|%)")),
+    ("<", lazy(rf"<(?:%|!--|(?i:/?({'|'.join(_OPAQUE_ELEMENTS)}|{_LAYOUT_ELEMENTS}))(?:\s[^<>]*+)?/?>)")),
+    ("^", lazy(r"\^(?<=\s\^)[a-zA-Z0-9-]++$", re.MULTILINE)),  # A block's id.
+    ("+", lazy(r"#\+(?i:BEGIN|END)_\w++.*+")),
+    (":END:", lazy(r":(?:LOGBOOK|PROPERTIES):")),
+    ("(", lazy(r"\(\([\da-f-]{36}\)\)")),  # Logseq's reference to a block.
+    (";", lazy(r";base64,[\w+/=]{16,}+[^\s<>()]{0,3}(?:\)|[^<>\n]{0,200}>)?")),
 )
 # Logseq's notes to itself. Other `name:: value` lines may be the writer's words.
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = lazy(
     r"(?<![^\s])(?:(?:id|collapsed|heading|background-color|(?:card|query|hl|ls)-[\w-]++|logseq\.[\w.-]++|updated-at"
     r"|template(?:-including-parent)?|public|filters|icon):: .*+"
     r"|(?:todo|doing|done|now|later):: \d{13}|(?:SCHEDULED|DEADLINE): <.*+)"
 )
 # An update that was put into the middle of a paragraph is a passage of its own, since it has a date of its own.
-_INSERTED_UPDATE = re.compile(
+_INSERTED_UPDATE = lazy(
     r"[.!?。！？](?= ?[*_(\[（【]{0,4}(?:(?:Update|UPDATE|Edit|EDIT|Addendum|补记|更新)\W{1,4}(?:[A-Z][a-z]+ )?\d"
     r"|\d{4}[-\d./年月日 ]{0,9}(?:补记|更新|补充)[:：*]))"
 )
 _SIGNS_OF_UPDATE = (
-    re.compile(r"U(?:pdate|PDATE)\W{1,4}(?:[A-Z][a-z]+ )?\d"),
-    re.compile(r"E(?:dit|DIT)\W{1,4}(?:[A-Z][a-z]+ )?\d"),
-    *map(re.compile, ("Addendum", "补", "更新")),
+    lazy(r"U(?:pdate|PDATE)\W{1,4}(?:[A-Z][a-z]+ )?\d"),
+    lazy(r"E(?:dit|DIT)\W{1,4}(?:[A-Z][a-z]+ )?\d"),
 )
-_SIGNS_OF_BOOKKEEPING = re.compile(r":(?:: | <\d)")
+_WORDS_OF_UPDATE = ("Addendum", "补记", "补充", "更新")
+_SIGNS_OF_BOOKKEEPING = lazy(r":(?:: | <\d)")
 _CLOSERS = {
     "%%": "%%",
     "$$": "$$",
@@ -53,10 +54,10 @@ _CLOSERS = {
     ":PROPERTIES:": ":END:",
 }
 _COMMENTS = ("%%", "<!--")
-_SHORTCODE_NAME = re.compile(r"[-\s]{0,9}(/ ?|end)?([\w-]{0,40})")
-_DATA_START = re.compile(r"(?:!?\[[^\[\]\n]*\]\(|<img\b[^<>]*)?data:[\w/+.;=-]*$")
+_SHORTCODE_NAME = lazy(r"[-\s]{0,9}(/ ?|end)?([\w-]{0,40})")
+_DATA_START = lazy(r"(?:!?\[[^\[\]\n]*\]\(|<img\b[^<>]*)?data:[\w/+.;=-]*$")
 _LONGEST_DATA_START = 300
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_BLANK_LINE = lazy(r"\n[ \t]*\n")
 
 
 class Hidden(NamedTuple):
@@ -81,7 +82,7 @@ class _Finder:
     def find(self, code: Spans) -> Hidden:
         text = self._text
         patterns = [opener for sign, opener in _OPENERS if sign in text]
-        if any(sign.search(text) for sign in _SIGNS_OF_UPDATE):
+        if any(word in text for word in _WORDS_OF_UPDATE) or any(sign.search(text) for sign in _SIGNS_OF_UPDATE):
             patterns.append(_INSERTED_UPDATE)
         if _SIGNS_OF_BOOKKEEPING.search(text):
             patterns.append(_BOOKKEEPING)
@@ -94,7 +95,7 @@ class _Finder:
         return Hidden(Spans(self._spans), Spans(self._quotations), self._unclosed_comment)
 
     def _start_of(self, opener: re.Match[str], reached: int) -> int:
-        start = opener.end() if opener.re is _INSERTED_UPDATE else opener.start()
+        start = opener.end() if opener.re.pattern == _INSERTED_UPDATE.pattern else opener.start()
         is_data = opener[0].startswith(";")
         data = is_data and _DATA_START.search(self._text, max(reached, start - _LONGEST_DATA_START), start)
         return data.start() if data else start

@@ -1,22 +1,21 @@
 """Lines that are layout rather than something said."""
 
-import re
-
 from memory_garden.text.normal import HAN
+from memory_garden.text.patterns import lazy
 
 # What may stand between a line's start and its words: a checkbox, a callout's kind, a footnote's number.
-LINE_OPENING = re.compile(r"\[(?:.\](?:[ \t]+|$)|![^\[\]\n]{1,80}\][+-]?[ \t]*|\^[^\[\]\n]{1,40}\]:[ \t]*)")
+LINE_OPENING = lazy(r"\[(?:.\](?:[ \t]+|$)|![^\[\]\n]{1,80}\][+-]?[ \t]*|\^[^\[\]\n]{1,40}\]:[ \t]*)")
 
 _TARGET = r"\((?:[^()\n]|\([^()\n]*+\))*+\)"
 _IMAGE = rf"!\[\[[^\[\]\n]*+\]\]|!\[[^\[\]\n]*+\](?:{_TARGET}|\[[^\[\]\n]*+\])"
-_WORDLESS = re.compile(
+_WORDLESS = lazy(
     rf"(?:\[[^\[\]\n]++\]:[ \t]*+(?:https?:|[/#.<])\S*+(?:[ \t]++[\"'(].*+)?|\[(?i:toc)\]"
     rf"|\[(?:{_IMAGE})\]{_TARGET}|{_IMAGE}|</?[a-zA-Z][^<>\n]*+>|https?://[!-~]++|\{{\{{[^{{}}\n]*+\}}\}}"
     r"|&#?\w{1,8};|#[\w/-]++|[\W_])*+"
 )
-_TABLE_RULE = re.compile(r"\n[ \t>]*+\|?[ :]*+-[-:| ]*+(?:\n|$)")
-_CELL_MARKUP = re.compile(rf"<[^<>]*+>|\]{_TARGET}|\{{\{{[^{{}}]*+\}}\}}")
-_WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\W\d_]{{2,}}")
+_TABLE_RULE = lazy(r"\n[ \t>]*+\|?[ :]*+-[-:| ]*+(?:\n|$)")
+_CELL_MARKUP = lazy(rf"<[^<>]*+>|\]{_TARGET}|\{{\{{[^{{}}]*+\}}\}}")
+_WORD = lazy(rf"[{HAN}]{{1,2}}|[^\W\d_]{{2,}}")
 _WORDS_IN_A_PHRASE = 4
 
 

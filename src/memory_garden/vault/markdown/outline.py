@@ -1,10 +1,10 @@
 """What the headings above a passage say about it."""
 
-import re
 from typing import NamedTuple
 
 from memory_garden.support.periods import last_day
 from memory_garden.text.normal import plain
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.authorship.voices import bare_name, names_ai_answer, names_own_section
 from memory_garden.vault.dates.labels import Labels, is_vaguely_later
 from memory_garden.vault.dates.note_date import NoteDate
@@ -12,7 +12,7 @@ from memory_garden.vault.dates.plans import names_plans
 from memory_garden.vault.parsed import Voice, When
 
 _LONGEST_HEADING = 200
-_MARKUP = re.compile(r"[\[<*_`=~]|\s\s")
+_MARKUP = lazy(r"[\[<*_`=~]|\s\s")
 
 
 class Section(NamedTuple):

@@ -1,8 +1,8 @@
 """Blocks into passages, each with the date and the voice that hold where it stands."""
 
-import re
 from typing import NamedTuple
 
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.authorship import chat
 from memory_garden.vault.authorship.turns import Turns
 from memory_garden.vault.authorship.voices import BLOCKQUOTE, is_remark, label_at, names_ai
@@ -18,13 +18,13 @@ from memory_garden.vault.parsed import Draft, When
 
 LONGEST_PASSAGE = 4000
 
-_LINE = re.compile(r"[^\s>].*")
+_LINE = lazy(r"[^\s>].*")
 # One line that opens with a word, and has no colon early enough to end a label or to be part of a timestamp.
-_PLAIN_PROSE = re.compile(r"(?!http)[^\W_](?:[^:：\n]{70}|[^:：\n]*+(?:\Z|://)).*+\Z")
-_TIME = re.compile(r":\d\d")
+_PLAIN_PROSE = lazy(r"(?!http)[^\W_](?:[^:：\n]{70}|[^:：\n]*+(?:\Z|://)).*+\Z")
+_TIME = lazy(r":\d\d")
 _STAMP_ENDS = "0123456789)）"
 # Reading apps put a highlight and the note on it on lines of one paragraph or quote.
-_READING_SIGN = re.compile(r"(?:- )?(?=📌|💭|(?:\*\*)?(?:Note|想法|批注)(?:\*\*)?[:：])")
+_READING_SIGN = lazy(r"(?:- )?(?=📌|💭|(?:\*\*)?(?:Note|想法|批注)(?:\*\*)?[:：])")
 _STAMP_REACH = 70
 _BREAKS = ("\n", "。", ". ", " ")
 

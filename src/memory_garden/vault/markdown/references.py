@@ -5,18 +5,19 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from memory_garden.text.normal import nfc
+from memory_garden.text.patterns import lazy
 from memory_garden.vault.frontmatter import Frontmatter
 from memory_garden.vault.spans import Spans
 
 TAG_KEYS = ("tags", "tag", "标签")
 
-_TAG = re.compile(r"#(?<!\S#)([\w/\u0300-\u036f\u2600-\u27bf\ufe0f\U0001f300-\U0001faff-]+)")
-_OPEN_HTML_TAG = re.compile(r"<[a-zA-Z][^<>]*=[^<>=]*$")
+_TAG = lazy(r"#(?<!\S#)([\w/\u0300-\u036f\u2600-\u27bf\ufe0f\U0001f300-\U0001faff-]+)")
+_OPEN_HTML_TAG = lazy(r"<[a-zA-Z][^<>]*=[^<>=]*$")
 _HTML_TAG_REACH = 200
-_LIST_GAP = re.compile(r"[,，、;；]|\s(?=#)")
-_WIKILINK = re.compile(r"\[\[([^\[\]\n]++)\]\]")
-_LOCAL_LINK = re.compile(r"\]\((?![a-zA-Z][\w+.-]{0,20}:|//)(?:<([^<>\n]++)>|((?:[^()\s]|\([^()\s]*+\))++))")
-_ATTACHMENT = re.compile(
+_LIST_GAP = lazy(r"[,，、;；]|\s(?=#)")
+_WIKILINK = lazy(r"\[\[([^\[\]\n]++)\]\]")
+_LOCAL_LINK = lazy(r"\]\((?![a-zA-Z][\w+.-]{0,20}:|//)(?:<([^<>\n]++)>|((?:[^()\s]|\([^()\s]*+\))++))")
+_ATTACHMENT = lazy(
     r"(?:\.(?:png|jpe?g|gif|webp|svg|bmp|avif|heic|pdf|mp[34]|m4a|wav|ogg|webm|mov|zip|html?)|/)$", re.IGNORECASE
 )
 
