@@ -150,6 +150,8 @@ def test_a_link_out_of_the_vault_is_followed_only_when_allowed_and_only_once(mak
         ("想回家。", "gbk"),
         ("#私密 私密", "gbk"),
         ("\x1b[31mRed\x1b[0m, pasted from a terminal", "utf-8"),
+        ("Lonely at the café.\0\n\n#私密\n", "utf-8"),
+        ("Lonely at the café.\0\n\n#私密\n", "utf-8-sig"),
         ("我覺得一個人住其實很自在，不必遷就別人的作息，也不必解釋自己。\n", "big5"),
         ("Я больше не думаю, что работа должна занимать всю жизнь человека.\n", "cp1251"),
         ("We met at the café", "cp1252"),

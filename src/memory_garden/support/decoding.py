@@ -8,7 +8,7 @@ from memory_garden.support.language import tr
 
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Each further candidate costs short texts their reading: with the Korean code page, `#私密` in GBK is taken for that.
-_OF_SETTINGS = (*_WIDE, "gb18030", "cp1252")
+_OF_SETTINGS = ("utf-8", *_WIDE, "gb18030", "cp1252")
 _OF_NOTES = (*_OF_SETTINGS, "big5", "cp932", "cp1251")
 
 
