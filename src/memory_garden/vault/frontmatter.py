@@ -28,6 +28,14 @@ _SHORT_KEY = lazy(r"""^[ {"']{0,9}[^\s:]{1,40}+(?: [^\s:]{1,40}+)? ?[:=]""", re.
 _DEEP_BRACKETS = lazy(rf"[\[{{]{{{DEEPEST}}}")
 _DEEP_TOML_KEY = lazy(rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST}}}""")
 _LEADING_PROPERTIES = lazy(r"(?:(?:\w[\w -]{0,40}:|[ \t]*+- ).*+\n?)++")
+# Pelican and MultiMarkdown put no rules around their header. Other `Name: words` lines may be the writer's prose.
+_HEADER_LINE = (
+    r"(?:title|slug|date|created|modified|updated|categor(?:y|ies)|tags|keywords|authors?|status|lang(?:uage)?|private"
+    r"|标题|日期|创建时间|分类|标签|作者|私密)(?::(?!:)|：).*+(?:\n|\Z)"
+)
+_WITHIN_HEADER = r"(?:(?:summary|description|subtitle):.*+|[a-z][\w -]{0,24}: *+(?!http)[!-~]++ *+| {4}.*+)\n"
+_HEADER = lazy(rf"(?i)\n*+{_HEADER_LINE}(?:(?:{_WITHIN_HEADER})*?{_HEADER_LINE})*+")
+_TITLE_LINE = lazy(r"(?im)^(?:title|slug|标题)[:：]")
 _HUMP = lazy(r"(?<=[a-z])(?=[A-Z][a-z])")
 _HASHED_TAGS = lazy(r"^tags?:[ \t]*+(?:#\S|(?:\n[ \t]*+-.*+)*?\n[ \t]*+- #\S)", re.MULTILINE | re.IGNORECASE)
 
@@ -47,7 +55,7 @@ class Frontmatter(NamedTuple):
 def read_frontmatter(text: str) -> Frontmatter:
     opening = _OPENING.match(text)
     if not opening:
-        return Frontmatter({})
+        return _bare_header(text)
     closing = _CLOSING[opening[1]].search(text, opening.end() - 1)
     if not closing:
         return _unclosed(text, opening.end())
@@ -168,6 +176,17 @@ def _looks_like_properties(source: str) -> bool:
     named = sum(bool(_PROPERTY.match(line)) and "：" not in line for line in lines)
     continued = sum(line[0] in " \t-" for line in lines)
     return bool(_UNMISTAKABLE_KEY.search(source)) or (named > 0 and 2 * (named + continued) > len(lines))
+
+
+def _bare_header(text: str) -> Frontmatter:
+    header = _HEADER.match(text, 0, LARGEST)
+    if not header or not _TITLE_LINE.search(header[0]):
+        return Frontmatter({})
+    # Where each entry has a header, the first speaks for its own entry only.
+    opening = header[0].lstrip("\n").replace("：", ":").partition(":")[0]
+    if re.search(f"\n\n{opening}[:：]", text[header.end() - 1 :]):
+        return Frontmatter({})
+    return Frontmatter(_line_by_line(header[0]), header[0], header.end())
 
 
 def _unclosed(text: str, start: int) -> Frontmatter:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from memory_garden.vault.git.history import GitHistory
 
 # Raise this whenever the same file would be read differently: every note is then parsed again.
-PARSER_VERSION = 6
+PARSER_VERSION = 7
 
 
 class Vault:

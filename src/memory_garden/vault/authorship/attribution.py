@@ -43,7 +43,8 @@ _LONGEST_NAME = 100
 def mark_attributed(drafts: list[Draft], owner_names: tuple[str, ...]) -> None:
     for index, draft in enumerate(drafts):
         text = draft.text
-        if draft.voice or not (text[0] in _OPENING_MARKS or text[-1] in _CLOSING_MARKS or ":" in text[:20]):
+        is_theirs = draft.voice and draft.voice.authorship != "own"
+        if is_theirs or not (text[0] in _OPENING_MARKS or text[-1] in _CLOSING_MARKS or ":" in text[:20]):
             continue
         if (called := _CALLED_A_QUOTE.match(text)) and ("::" in called[0] or _QUOTED.fullmatch(text, called.end())):
             draft.voice = _ATTRIBUTED

@@ -17,6 +17,7 @@ Kind = Literal[
     "opening",  # Words follow.
     "update",  # "Update (2023-04-02):" and the words.
     "update line",  # The same, with the words below.
+    "modified",  # "Updated: 2023-04-02", which most often says when the file was last saved.
 ]
 
 _DATE_WORD = (
@@ -61,6 +62,7 @@ _NOTHING_MORE = lazy(
 _CLOSES_LABEL = lazy(rf"(?:[ ,]|{WEEKDAY}|{_TIME})*+(?:$|[^\w\s'’]|_|(?<=, ))", re.IGNORECASE)
 _UPDATE_AFTER = lazy(rf"(?i){_BESIDE}的?(?:{_UPDATE_WORD})(?= ?(?:$|[^\w\s]|_))")
 _UPDATE_NEARBY = lazy(rf"(?<![a-z])(?:{_UPDATE_WORD})", re.IGNORECASE)
+_UPDATE_ALONE = lazy(rf"(?i)\W*(?:an |my )?(?:{_UPDATE_WORD}|in retrospect|looking back)\W*")
 _BOOKKEEPING = lazy(r"\W*(?:updated|edited|added|更新于)", re.IGNORECASE)
 _SETS_OFF = lazy(rf"(?:,? ?{WEEKDAY})?(?:{_WEATHER})?(?:[ :|*_)\]】]|[-–—]+(?![\da-z]))", re.IGNORECASE)
 _GOES_ON = lazy(
@@ -103,6 +105,11 @@ def may_be_label(text: str, start: int, end: int) -> bool:
 def is_vaguely_later(heading: str) -> bool:
     """Such as "Five years later"."""
     return _may_be_vague(heading) and bool(_VAGUELY_LATER.match(heading))
+
+
+def names_an_update(heading: str) -> bool:
+    """Such as "Postscript" or "A year later", with no date."""
+    return bool(_UPDATE_ALONE.fullmatch(heading)) or is_vaguely_later(heading)
 
 
 def _may_be_vague(line: str) -> bool:
@@ -198,9 +205,8 @@ class Labels:
         if not lead["update"] or not (_CLOSES_LABEL.match(rest) or (is_day and not _GOES_ON.match(rest))):
             return None
         label = _update(self._dates.settled(found[0]), rest)
-        # "Updated: 2023-04-02" says when the file was last saved.
         is_stamp = label.kind == "update line" and _BOOKKEEPING.match(line) and not rest.rstrip("*_").endswith(":")
-        return None if is_stamp else label
+        return label._replace(kind="modified") if is_stamp else label
 
     def _next_such_day(self, line: str, start: int) -> tuple[When, int] | None:
         if not self._written:

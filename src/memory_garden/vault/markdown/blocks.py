@@ -18,10 +18,10 @@ from memory_garden.vault.spans import Span, Spans
 _INLINE_SYNTAX = b"[]<&!\\\0\r\x0b\x0c"
 _BLANKED = bytes.maketrans(_INLINE_SYNTAX, b"x" * len(_INLINE_SYNTAX))
 # The parser's work on each line grows with the depth of nesting, so markers past any sane depth become text.
-_TOO_DEEP = lazy(rb"\n(?=[-\d \t>*+.)]{32})(?:(?:[ \t]{0,8}+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32}|[ \t]{128}).")
+_TOO_DEEP = re.compile(rb"\n(?=[-\d \t>*+.)]{32})(?:(?:[ \t]{0,8}+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32}|[ \t]{128}).")
 # Day One sets `Date:` and its other fields off with tabs, which would make them code or part of a list above.
 # And a line such as `6. Mai 2022` would open a numbered list.
-_FALSE_MARKER = lazy(rb"\n(?:\t(?=[\w?][\w ?]{1,20}+[:?]\t)|\d(?<=\n\n.)\d?\.(?= [A-Za-z?]{3,9} \d{4}\n\n))")
+_FALSE_MARKER = re.compile(rb"\n(?:\t(?=[\w?][\w ?]{1,20}+[:?]\t)|\d(?<=\n\n.)\d?\.(?= [A-Za-z?]{3,9} \d{4}\n\n))")
 _TEXT_BLOCKS = ("Paragraph", "Item")
 _INLINE = ("SoftBreak", "Emphasis", "Strong", "Code", "HardBreak")
 _SENTENCE = lazy(r"[\n。！？，；]|[.!?]\s*$|.{80}")

@@ -6,7 +6,7 @@ from memory_garden.support.periods import last_day
 from memory_garden.text.normal import plain
 from memory_garden.text.patterns import lazy
 from memory_garden.vault.authorship.voices import bare_name, names_ai_answer, names_own_section
-from memory_garden.vault.dates.labels import Labels, is_vaguely_later
+from memory_garden.vault.dates.labels import Labels, is_vaguely_later, names_an_update
 from memory_garden.vault.dates.note_date import NoteDate
 from memory_garden.vault.dates.plans import names_plans
 from memory_garden.vault.parsed import Voice, When
@@ -53,4 +53,12 @@ class Outline:
         voice = Voice("ai", "ai_heading") if names_ai_answer(name) else None if names_own_section(name) else outer.voice
         headings, within = (*outer.headings, heading), period or outer.within
         self.open.append(Section(level, headings, name, when or outer.when, bool(when), within, voice))
+        return self.open[-1]
+
+    def date_update(self, when: When) -> Section | None:
+        """Give a section such as "A year later" the date that stands right under its heading. None for any other."""
+        section = self.open[-1]
+        if not (section.headings and names_an_update(section.headings[-1])):
+            return None
+        self.open[-1] = section._replace(when=when, is_dated=True)
         return self.open[-1]

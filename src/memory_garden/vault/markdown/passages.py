@@ -176,6 +176,10 @@ class _Cutter:
         """Note a date, a timestamp or a role that opens the line. Returns where the line's own words begin."""
         text = self._text
         label = self._date_label(start, end) if may_be_dated else None
+        if label and label.kind in ("modified", "update line") and self._dates_its_section(label.when):
+            return end
+        if label and label.kind == "modified":
+            label = None
         if label and label.kind != "opening":
             self._mark(label, start)
             self._speaker = None
@@ -190,6 +194,14 @@ class _Cutter:
             self._mark(label, start)
             return start
         return self._read_role(start, end) if has_colon or head[:1] in "*_[【" else start
+
+    def _dates_its_section(self, when: When) -> bool:
+        """Only right under a heading, and not under the note's title."""
+        is_first = self._start == self._end and self._drafts and self._drafts[-1].part < len(self._dividers)
+        if not (is_first and self._dividers[-1].level and (section := self._outline.date_update(when))):
+            return False
+        self._section, self._dividers[-1] = section, self._dividers[-1]._replace(is_dated=True)
+        return True
 
     def _date_label(self, start: int, end: int) -> Label | None:
         line = self._text[start:end]
