@@ -30,6 +30,9 @@ TAGGER_ROUNDS = (
 JUDGE_ROUNDS = (
     judge.Round(5e-4, invented_pair=1700),
     judge.Round(5e-4, told=290, mistake=290, written=170, diary=50, question=330, real_pair=250, invented_pair=220),
+    judge.Round(
+        5e-4, told=460, mistake=345, written=130, excerpt=270, diary=30, question=850, real_pair=250, invented_pair=190
+    ),
 )
 
 

@@ -26,6 +26,7 @@ from memory_garden.engines.protocol import Mark, Section, Topic, View
 from memory_garden.models.local import LocalModels
 from memory_garden.models.local.catalogue import CALIBRATION_FILE
 from memory_garden.records import Passage
+from memory_garden.text.asking import peeled
 from training import invented
 from training.marks import Line, marked_lines
 from training.writers import Writer
@@ -118,7 +119,7 @@ def told_samples(writer: Writer, read: Read) -> Iterator[Sample]:
                 for i in new
                 if claim.new.span[0] < statements[i].span[1] and statements[i].span[0] < claim.new.span[1]
             ]
-            yield claim.signals, any(lines[i].has("new", "turn") and lines[i].targets["told"] > 0.5 for i in new)
+            yield claim.signals, any(lines[i].has("new", "turn") and lines[i].targets["told"] > 0.4 for i in new)
 
 
 def real_vault(models: LocalModels, writer: Writer, read: Read) -> Vault:
@@ -141,7 +142,7 @@ def real_vault(models: LocalModels, writer: Writer, read: Read) -> Vault:
         side = {rows[line]: line in thread.a for line in (*thread.a, *thread.b) if line in rows}
         apart = [(i, j) for i, j in combinations(sorted(side), 2) if found[j][0].may_follow(found[i][0])]
         sides |= {(i, j): side[i] == side[j] for i, j in random.sample(apart, min(len(apart), _PAIRS_A_THREAD))}
-    questions = {thread.name: random.choice([thread.name, *thread.questions]) for thread in writer.threads}
+    questions = {thread.name: random.choice([thread.name, *thread.asked]) for thread in writer.threads}
     return Vault(_points(models, [each[:3] for each in found]), subjects, sides, questions)
 
 
@@ -165,7 +166,7 @@ def invented_vaults(models: LocalModels) -> Iterator[Vault]:
                 for i, j in combinations(range(len(names)), 2)
                 if names[i] == names[j]
             }
-            questions = {s.name: next(iter(s.of("question")), s.name) for s in chosen}
+            questions = {s.name: peeled(next(iter(s.of("question")), "")) or s.name for s in chosen}
             yield Vault(_points(models, found), [{name} for name in names], sides, questions)
 
 

@@ -38,6 +38,11 @@ def paragraphs(folder: str) -> list[str]:
 
 
 @cache
+def excerpts() -> list[dict[str, str]]:
+    return list(_rows("excerpts"))
+
+
+@cache
 def attributions() -> dict[str, dict[str, list[str]]]:
     return json.loads((DATA / "attributions.json").read_text(encoding="utf-8"))
 

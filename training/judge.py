@@ -18,7 +18,7 @@ from training.judge_examples import Example, Sources
 from training.judge_network import Judge
 
 _BATCH_TOKENS = 900
-_TELLING_WEIGHT = 1.5
+_TELLING_WEIGHT, _NAMING_WEIGHT = 2.0, 0.1
 
 
 class Round(NamedTuple):
@@ -28,6 +28,7 @@ class Round(NamedTuple):
     told: int = 0
     mistake: int = 0
     written: int = 0
+    excerpt: int = 0
     diary: int = 0
     question: int = 0
     real_pair: int = 0
@@ -83,13 +84,20 @@ def _relation_loss(model: Judge, batch: Sequence[Example]) -> Tensor:
 
 
 def _telling_loss(model: Judge, batch: Sequence[Example]) -> Tensor:
-    outputs = model.telling(model.states([example.tokens for example in batch]))
+    states = model.states([example.tokens for example in batch])
+    outputs = model.telling(states)
     rows = [
         (out[slice(*where)].mean(0), wanted)
         for e, out in zip(batch, outputs, strict=True)
         for where, wanted in e.statements
     ]
     targets = torch.tensor([[wanted[tag] for tag in TELLING] for _, wanted in rows])
-    return _TELLING_WEIGHT * functional.binary_cross_entropy_with_logits(
-        torch.stack([odds for odds, _ in rows]), targets
-    )
+    telling = functional.binary_cross_entropy_with_logits(torch.stack([odds for odds, _ in rows]), targets)
+    naming = sum(_naming_loss(out, e) for e, out in zip(batch, model.naming(states), strict=True) if e.names)
+    return _TELLING_WEIGHT * telling + _NAMING_WEIGHT * naming / len(batch)
+
+
+def _naming_loss(outputs: Tensor, example: Example) -> Tensor:
+    """Any place where the name stands is right."""
+    chances = outputs[: len(example.tokens)].log_softmax(0)
+    return -torch.stack([chances[start, 0] + chances[end - 1, 1] for start, end in example.names]).logsumexp(0)

@@ -1,12 +1,16 @@
 """Draw the judge's training examples. As for the tagger, each source is endless."""
 
 import random
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
+from memory_garden.engines.local.statements import wording
 from memory_garden.models.local import LocalModels, inputs
 from memory_garden.models.local.network import deberta_tokenizer
 from memory_garden.models.local.weights import Floats
@@ -26,11 +30,12 @@ class Example(NamedTuple):
     tokens: list[int]
     relation: Mapping[str, float] | None = None
     statements: Sequence[tuple[inputs.Range, Mapping[str, float]]] = ()
+    names: Sequence[inputs.Range] = ()  # Where the subject of the excerpt's told change is named.
 
 
 class Subject(NamedTuple):
     thread: Thread
-    strangers: list[Line]  # Views that the encoder takes to be on the subject, and are not.
+    strangers: list[Line]  # Views off the subject that the encoder puts near it, or that stand in the same sections.
 
 
 class Sources:
@@ -42,8 +47,9 @@ class Sources:
         self._place = {line: where for writer in writers for line, where in writer.place.items()}
 
     def told(self) -> Iterator[Example]:
-        """The surer a change, the more often it comes."""
-        return self._around([line for line in self._place for least in (0, 0.5, 0.9) if line.targets["new"] > least])
+        """The surer a change, the more often it comes. The tagger may also have pointed at its old view."""
+        new = [line for line in self._place for least in (0, 0.45, 0.7) if line.targets["new"] > least]
+        return self._around([*new, *(line for line in self._place if line.targets["old"] > 0.45)])
 
     def mistake(self) -> Iterator[Example]:
         marked = [
@@ -59,6 +65,12 @@ class Sources:
                 lines = [*section.lines[: after + 1], *new, *section.lines[after + 1 :]]
                 yield self._excerpt(section.title, lines, after + 1 + middle)
 
+    def excerpt(self) -> Iterator[Example]:
+        for row in shuffled(invented.excerpts()):
+            lines = marked_lines(row["text"], subject=row.get("name", ""))
+            middle = max(range(len(lines)), key=lambda index: (lines[index].targets["new"], random.random()))
+            yield self._excerpt(row["title"], lines, middle)
+
     def diary(self) -> Iterator[Example]:
         for subject in shuffled(invented.subjects(held_out=False)):
             if lines := marked_lines(diary_line(subject)):
@@ -66,10 +78,12 @@ class Sources:
 
     def question(self) -> Iterator[Example]:
         for thread, strangers in self._subjects():
-            asked = random.choice([*thread.questions * 2, thread.name])
+            asked = random.choice([*thread.asked * 2, thread.name])
             for lines, relation in ((thread.lines, ON_SUBJECT), (strangers, UNRELATED)):
                 line = random.choice(lines)
-                yield Example(inputs.question(self._tokenizer, asked, self._title(line), line.text), relation)
+                yield Example(
+                    inputs.question(self._tokenizer, asked, self._title(line), self._before(line), line.text), relation
+                )
 
     def real_pair(self) -> Iterator[Example]:
         for thread, strangers in self._subjects():
@@ -100,13 +114,25 @@ class Sources:
     def _excerpt(self, title: str, lines: Sequence[Line], middle: int) -> Example:
         title, longest = title * (random.random() > UNTITLED_SHARE), random.randint(_SHORTEST_EXCERPT, 128)
         tokens, ranges = inputs.excerpt(self._tokenizer, title, [line.text for line in lines], middle, longest)
-        return Example(tokens, statements=[(where, lines[index].targets) for index, where in ranges.items()])
+        told = (mark.subject for mark in lines[middle].marks if mark.kind in ("old", "new"))
+        names = list(_places_of(next(told, ""), self._tokenizer.spelt(tokens)))
+        return Example(tokens, None, [(where, lines[index].targets) for index, where in ranges.items()], names)
 
     def _pair(self, pair: Pair) -> Example:
         return Example(inputs.pair(self._tokenizer, pair.earlier, pair.later), pair.relation)
 
+    def _before(self, line: Line) -> str:
+        passage = next(each for each in reversed(self._place[line][0].passages) if each.id <= line.span[0])
+        return wording(passage.text, (0, line.span[0] - passage.id))
+
     def _title(self, line: Line) -> str:
         return self._place[line][0].title * (random.random() > UNTITLED_SHARE / 2)
+
+
+def _places_of(name: str, pieces: Sequence[str]) -> Iterator[inputs.Range]:
+    ends = list(accumulate(map(len, pieces)))
+    for found in re.finditer(re.escape(name), "".join(pieces), re.IGNORECASE) if name else ():
+        yield bisect_right(ends, found.start()), bisect_left(ends, found.end()) + 1
 
 
 @cache
@@ -117,6 +143,8 @@ def subjects_of(models: LocalModels, writer: Writer) -> list[Subject]:
 
     def strangers(thread: Thread, likeness: Floats) -> list[Line]:
         nearest = (views[row] for row in np.argsort(-likeness)[: _NEAREST + len(thread.lines)])
-        return [*thread.near * 2, *(line for line in nearest if line not in thread.lines)]
+        beside = [line for on in thread.lines for line in writer.place[on][0].lines if line.has("view")]
+        others = [*nearest, *random.sample(beside, min(len(beside), _NEAREST))]
+        return [*thread.near * 2, *(line for line in others if line not in thread.lines)]
 
     return [Subject(t, strangers(t, vectors @ vector)) for t, vector in zip(writer.threads, asked, strict=True)]

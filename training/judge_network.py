@@ -44,6 +44,7 @@ class Judge(nn.Module):
         self.telling = nn.Linear(deberta.WIDTH, len(TELLING))
         nn.init.zeros_(self.telling.weight)
         nn.init.constant_(self.telling.bias, -1.5)
+        self.naming = nn.Linear(deberta.WIDTH, 2)  # Where the subject's name begins, and where it ends.
 
     def relations(self, states: Tensor) -> Tensor:
         return self.head(functional.gelu(self.pooler(states[:, 0]), approximate="tanh"))

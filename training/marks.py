@@ -54,14 +54,17 @@ def lines_of(text: str, marks: Sequence[Mark], offset: int = 0, all_views_marked
     return lines
 
 
-def marked_lines(source: str, all_views_marked: bool = True) -> list[Line]:
+def marked_lines(source: str, all_views_marked: bool = True, subject: str = "") -> list[Line]:
     """Lines from text with ⟦view⟧, ⟪old⟫ and ⟨new⟩ marks, in which ¶ opens a paragraph."""
     source = source.replace("¶", "\n\n")
 
     def unmarked(position: int) -> int:
         return len(_MARKS.sub("", source[:position]))
 
-    marks = [Mark(str(m.lastgroup), (unmarked(m.start()), unmarked(m.end()))) for m in _MARKED.finditer(source)]
+    marks = [
+        Mark(str(m.lastgroup), (unmarked(m.start()), unmarked(m.end())), subject=subject)
+        for m in _MARKED.finditer(source)
+    ]
     paragraphs = re.finditer(r"\S.*(?:\n.+)*", _MARKS.sub("", source))
     return [line for each in paragraphs for line in lines_of(each[0], marks, each.start(), all_views_marked)]
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from memory_garden.records import Passage
 from memory_garden.settings import Settings
+from memory_garden.text.asking import peeled
 from memory_garden.text.normal import digest
 from memory_garden.text.titles import about
 from memory_garden.vault import Vault
@@ -20,8 +21,6 @@ from training.marks import UNKNOWN, Line, Mark, lines_of
 # Never trained on: the calibration and the constants are chosen on these.
 HELD_OUT = ("en-benbalter", "en-matthiask", "zh-jimmylv", "zh-tobyqin")
 
-# By a told change's grade: about the share that a second, stricter labelling also took for a change.
-_SURENESS = {1: 0.25, 2: 0.6, 3: 1.0}
 _FAVOURS = {"+": 1.0, "-": 0.0, "0": UNKNOWN}
 
 
@@ -47,6 +46,11 @@ class Thread:
     b: list[Line]
     on: list[Line]
     near: list[Line]
+
+    @property
+    def asked(self) -> list[str]:
+        """The questions as the engine gets them, without the words of asking."""
+        return [peeled(question) or question for question in self.questions]
 
     @property
     def lines(self) -> list[Line]:
@@ -122,7 +126,7 @@ def _marks(labels: Mapping[str, Any]) -> Iterator[Mark]:
         yield Mark("view", (start, end), grade - 1, _FAVOURS[sign], subject.casefold())
     for told in labels.get("told", ()):
         for kind in ("old", "new", "turn"):
-            yield from (Mark(kind, (s, e), _SURENESS[told["grade"]], subject=told["subject"]) for s, e in told[kind])
+            yield from (Mark(kind, (s, e), told["sureness"], subject=told["subject"]) for s, e in told[kind])
     yield from (Mark("lookalike", (start, end)) for start, end in labels.get("lookalikes", ()))
     yield from (Mark("mistake", (start, end)) for start, end in labels.get("mistakes", ()))
     yield from (Mark("quoted", (start, end)) for start, end in labels.get("quoted", ()))

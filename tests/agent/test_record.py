@@ -2,6 +2,10 @@
 
 import pytest
 
+from memory_garden.discovery.subject.quoting import run_on
+from memory_garden.engines.protocol import Mark, View
+from memory_garden.records import Passage
+
 
 @pytest.fixture
 def jazz(garden, notes):
@@ -130,3 +134,31 @@ def test_a_change_may_be_told_over_two_paragraphs(garden, notes):
     earlier, later = sorted(garden.search("jazz"), key=lambda quote: quote.line)
     garden.pair(earlier.id, later.id)
     assert garden.ask("What do I think of jazz?").answer_type == "traced_change"
+
+
+def test_a_view_that_is_less_surely_on_the_subject_is_set_apart(garden, notes, cli):
+    notes.write("2019-01-01.md", "I love live modern jazz piano.")
+    notes.write("2020-01-01.md", "I think modern jazz piano records cost too much.")
+    notes.write("2021-01-01.md", "Live modern jazz piano is wonderful.")
+    question = "What do I think of live modern jazz piano?"
+    answer = garden.ask(question)
+    assert [quote.relation for quote in answer.citations] == [None, "nearby", None]
+    assert [quote.relation for quote in garden.turns(answer.conversation)[0].citations] == [None, "nearby", None]
+    cli.run("init", notes.root)
+    clear, nearby = cli.run("ask", question).stdout.split("Less surely on the subject")
+    assert ("cost too much" in clear, "cost too much" in nearby) == (False, True)
+
+
+def test_a_view_is_quoted_in_whole_sentences():
+    text = "到家很晚。纸质地图最可靠，只是太占地方。明天还要早起。"
+    view = View(Passage(1, "N", "a.md", 1, text, "", "2020-01-01", None, "own"), Mark((5, 12), "", "", 1))
+    assert [quote.quote for quote in run_on([view], [view])] == ["纸质地图最可靠，只是太占地方。"]
+
+
+def test_a_long_passage_is_found_in_whole_sentences(garden, notes):
+    notes.write("2020-01-01.md", "The jazz trio began. " + "Then somebody else played for rather a long while. " * 20)
+    garden.sync()
+    [found] = garden.tools().call("search_sources", {"query": "jazz"})["results"]
+    assert (
+        found["quote"].startswith("The jazz trio") and found["quote"].endswith("while.") and len(found["quote"]) <= 600
+    )

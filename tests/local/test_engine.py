@@ -187,3 +187,19 @@ def test_grouping_stops_when_the_time_is_up_and_the_next_run_goes_on(engine, mem
             engine.group(views, until=0)
         assert memo.pairs == judged
     assert len(changes(engine, engine.group(views))) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (
+            "For years I dismissed audiobooks as cheating. How wrong I was. They are the best part of my week.",
+            "audiobooks",
+        ),
+        ("以前总觉得露营是花钱找罪受，去过两回才发现，真是再好不过的休息。", "露营"),
+    ],
+)
+def test_a_told_change_is_named_after_the_thing_that_it_judges(engine, text, name):
+    passage = Passage(1, "N", "a.md", 1, text, digest(text), "2020-01-01", "path", "own")
+    [marks] = engine.extract([[passage]])
+    assert [topic.name for topic in engine.group([View(passage, mark) for mark in marks])] == [name]

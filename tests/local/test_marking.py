@@ -1,5 +1,6 @@
 """From tags to quotes. The tags are given, so these need no model."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +10,7 @@ from memory_garden.engines.local.marking import views_in
 from memory_garden.engines.local.statements import statements_of, wording
 from memory_garden.engines.local.tagging import TaggedStatement
 from memory_garden.models.local.catalogue import TAGS
-from memory_garden.models.local.heads import Tagged
+from memory_garden.models.local.heads import Tagged, likeliest_name
 from memory_garden.records import LONGEST_QUOTE, Passage
 
 BY_THE_NEW_TAG = Calibration(*[Logistic(0, {"new": 1})] * 6)
@@ -93,6 +94,8 @@ def test_statements_are_in_order_and_short_enough_to_quote(pieces):
         ("According to Ines, a paper map is the only honest guide.", False),
         ("He insists that a paper map is the only honest guide.", False),
         ("照老周的说法，纸质地图才是最可靠的向导。", False),
+        ("Many people think that a paper map is the only honest guide.", False),
+        ("很多人都认为纸质地图才是最可靠的向导。", False),
         ("She says that maps are clutter, and I think they are a joy.", True),
         ("According to my own experience, a paper map is the only honest guide.", True),
         ("用我的话说，纸质地图才是最可靠的向导。", True),
@@ -110,3 +113,23 @@ def test_a_new_view_that_breaks_off_is_quoted_to_its_end():
 def test_a_plain_liking_is_a_view_even_where_the_tagger_sees_only_events():
     found = marks(["I hate tea. Bought bread.", "我讨厌喝茶。买了面包。"], "", "", "", "")
     assert found == ["I hate tea.", "我讨厌喝茶。"]
+
+
+def test_a_quote_does_not_end_in_the_mark_that_opens_the_next_sentences_bold():
+    assert marks(["纸质地图才是最可靠的向导。**出门一定要带**，别嫌重。"], "view", "") == ["纸质地图才是最可靠的向导。"]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "first", "last", "name"),
+    [
+        (["\n", " I", " like", " paper", " map", "s", ".", "\n"], 3, 5, "paper maps"),
+        (["\n", " I", " like", " paper", " map", "s", ".", "\n"], 3, 4, "paper"),  # Never half a word.
+        (["\n", " 纸质", "地图", ",", "很", "好", "\n"], 1, 2, "纸质地图"),
+        (["\n", " 用", "Node", ".", "js", "写", "\n"], 2, 4, "Node.js"),
+        (["\n", "!", "\n"], 1, 1, ""),
+    ],
+)
+def test_a_name_is_a_stretch_of_whole_words(pieces, first, last, name):
+    places = np.arange(len(pieces), dtype=np.float32)
+    begins, ends = -5 * np.abs(places - first), -5 * np.abs(places - last + 0.1)
+    assert likeliest_name(pieces, begins, ends) == name

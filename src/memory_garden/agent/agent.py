@@ -132,7 +132,8 @@ def _finished(answer: Answer, question: Question, run: Run) -> Answer:
         offers_verdict=bool(answer.earlier and answer.later),
         consulted=tuple(sorted(run.toolbox.access.consulted)),
     )
-    cited = (replace(quote, role=None, relation=None) for quote in (*answer.citations, *answer.quoted()))
+    every = (*answer.citations, *answer.quoted())
+    cited = (quote if quote.relation == "nearby" else replace(quote, role=None, relation=None) for quote in every)
     return replace(answer, citations=tuple(dict.fromkeys(cited)))
 
 

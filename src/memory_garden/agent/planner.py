@@ -102,7 +102,7 @@ class Planner:
             self._answer("traced_change", self._say.change(change), self._say.unknowns_of(change, bool(counter))),
             earlier=earlier,
             later=later,
-            interval_events=_besides(strictly_between(between, earlier, later), timeline.entries),
+            interval_events=_besides(strictly_between(between, earlier, later), timeline.entries + timeline.nearby),
             support=support,
             counter_evidence=counter,
         )
@@ -126,7 +126,7 @@ class Planner:
         extent = self._say.extent(record, timeline)
         if self._question.period != ALWAYS and not self._question.asks_of_change:
             return self._answer("lookup", extent)
-        if len({quote.date for quote in timeline.entries}) < 2:
+        if len({quote.date for quote in timeline.entries + timeline.nearby}) < 2:
             return replace(answer, reply=self._say.joined([extent, self._say.one_day()]))
         finding = self._say.situations(*found.contextual) if found.contextual else self._say.cannot_tell()
         return replace(answer, reply=self._say.joined([extent, finding]), question_to_user=self._say.offer_to_pair())
@@ -134,10 +134,11 @@ class Planner:
     def _record(self, timeline: schemas.TopicTimeline, answer: Answer) -> tuple[Evidence, ...]:
         """The quotes that the answer rests on, and what else is on the subject while there is room; oldest first."""
         kept, mentions = list(dict.fromkeys(answer.quoted())), timeline.mentions[:_SHOWN]
+        nearby = [replace(quote, relation="nearby") for quote in timeline.nearby + mentions]
         if self._question.names_a_view:
-            rest, room = timeline.entries + mentions, _RECORD if timeline.sure else _NEAREST
+            rest, room = (timeline.entries or mentions) + nearby, _RECORD if timeline.sure else _NEAREST
         else:  # It may ask for a fact, which a mention would give, and which is not helped by what is only near it.
-            rest, room = mentions[:1] + timeline.entries + mentions, _RECORD if timeline.sure else 0
+            rest, room = mentions[:1] + timeline.entries + nearby, _RECORD if timeline.sure else 0
         for quote in rest:
             if len(kept) < room and not any(same_words(quote, other) for other in kept):
                 kept.append(quote)
@@ -145,7 +146,7 @@ class Planner:
 
     def _passages(self, timeline: schemas.TopicTimeline) -> tuple[Evidence, ...]:
         """The answer to a plain question, unless the notes hold views on it above all."""
-        if timeline.sure and len(timeline.entries) > len(timeline.mentions) + 1:
+        if timeline.sure and len(timeline.entries + timeline.nearby) > len(timeline.mentions) + 1:
             return ()
         asked = {"query": keywords(self._subject), "limit": _PASSAGES, **self._question.period._asdict()}
         found = self._call(schemas.Matches, "search_sources", **asked)

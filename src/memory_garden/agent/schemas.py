@@ -77,6 +77,7 @@ class SourceText(Result):
 
 class TopicTimeline(Result):
     entries: list[Evidence] = Field(description="The author's own views on it, oldest first, spread over the years.")
+    nearby: list[Evidence] = Field(description="More of their views, oldest first, that are less surely on it.")
     mentions: list[Evidence] = Field(description="Other sentences on it, the closest first.")
     total: int = Field(description="How many views there are on it, of which `entries` are the closest.")
     sure: bool = Field(description="If false, these are only the nearest, and may be about something else.")

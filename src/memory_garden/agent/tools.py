@@ -78,8 +78,11 @@ def get_topic_timeline(access: Access, asked: schemas.TopicQuery) -> schemas.Top
     since, until = _period(asked.date_from, asked.date_to)
     whole, record = access.trace(asked.topic), access.trace(asked.topic, since, until).record
     views = [entry.view.evidence for entry in whole.record.views]
+    quotes = record.quotes(min(asked.limit, _MOST_RESULTS))
+    clear = list(filter(record.is_clear, quotes)) or quotes
     return schemas.TopicTimeline(
-        entries=record.quotes(min(asked.limit, _MOST_RESULTS)),
+        entries=clear,
+        nearby=[quote for quote in quotes if quote not in clear],
         mentions=[entry.view.evidence for entry in record.mentions[:_MOST_SIDE_RESULTS]],
         total=len(record.views),
         sure=record.sure,
@@ -178,9 +181,10 @@ def _changes(candidates: Iterable[Candidate]) -> list[schemas.Change]:
 
 
 def _excerpt(passage: Passage, query: str) -> Evidence:
-    """A long passage is quoted from the sentence that shares the most words with the query."""
+    """A long passage is quoted in whole sentences, from the one that shares the most words with the query."""
     if len(passage.text) <= _EXCERPT:
         return passage.evidence()
-    wanted = terms(query)
-    start, _ = max(sentence_spans(passage.text), key=lambda span: len(wanted & terms(passage.text[slice(*span)])))
-    return passage.evidence(start, start + _EXCERPT)
+    wanted, sentences = terms(query), sentence_spans(passage.text)
+    start, _ = max(sentences, key=lambda span: len(wanted & terms(passage.text[slice(*span)])))
+    ends = (end for _, end in sentences if start < end <= start + _EXCERPT)
+    return passage.evidence(start, max(ends, default=start + _EXCERPT))

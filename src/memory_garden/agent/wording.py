@@ -83,7 +83,7 @@ class Wording:
         )
 
     def extent(self, record: Sequence[Evidence], timeline: TopicTimeline) -> str:
-        years = sorted({quote.date[:4] for quote in record if quote.date})
+        years = sorted({quote.date[:4] for quote in record if quote.date and quote.relation != "nearby"})
         en, zh = (
             (f"from {years[0]} to {years[-1]}", f"{years[0]} 到 {years[-1]} 年")
             if years[1:]

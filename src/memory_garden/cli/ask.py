@@ -119,8 +119,11 @@ def _show_record(garden: Garden, answer: Answer, language: Language) -> None:
     if answer.answer_type == "discovery":  # Its quotes come in pairs.
         years = [("", quotes)]
     else:
-        by_year = groupby(sorted(quotes, key=lambda quote: quote.date or "~"), lambda quote: (quote.date or "")[:4])
+        clear = sorted((quote for quote in quotes if quote.relation != "nearby"), key=lambda quote: quote.date or "~")
+        by_year = groupby(clear, lambda quote: (quote.date or "")[:4])
         years = [(year or tr("Undated", "无日期", language), list(each)) for year, each in by_year]
+        if nearby := [quote for quote in quotes if quote.relation == "nearby"]:
+            years.append((tr("Less surely on the subject", "不一定切题", language), nearby))
     for year, each in years:
         if year:
             render.line(f"\n── {year} ──", "bold green")

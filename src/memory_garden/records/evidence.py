@@ -28,7 +28,7 @@ class Evidence:
     date_source: DateSource | None = None
     revision: int | str | None = None  # Our own revision number, or a git commit.
     role: Literal["latest_memory_candidate"] | None = None
-    relation: Literal["within_interval"] | None = None
+    relation: Literal["within_interval", "nearby"] | None = None  # Nearby: less surely on the subject.
     precision: Precision = "day"  # For a longer period, `date` is its first day.
     about: str = field(default="", compare=False)  # The note's title, and the heading above the quote.
 

@@ -42,6 +42,18 @@ def trimmed(text: str, span: Span) -> Span:
     return start, start + len(piece.strip().rstrip("，,；;：:、—– \t\n"))
 
 
+def without_stray_marks(text: str, span: Span) -> Span:
+    """The span without a `**` at its edge that opens or closes bold text outside it."""
+    start, end = span
+    if text.count("**", start, end) % 2 == 0:
+        return span
+    return (start, end - 2) if text.endswith("**", start, end) else (start + 2 * text.startswith("**", start), end)
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
 def _ends_sentence(text: str, end: re.Match[str]) -> bool:
     if not end[0].strip():
         return not _is_wrapped(text, end.end())

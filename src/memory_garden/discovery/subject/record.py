@@ -14,23 +14,25 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from memory_garden.discovery.anchors import same_words
+from memory_garden.discovery.subject.quoting import extent, run_on
 from memory_garden.engines.protocol import Engine, Mark, View
 from memory_garden.records import LONGEST_QUOTE, Evidence, Passage
 from memory_garden.text.asking import keywords
-from memory_garden.text.normal import is_chinese
-from memory_garden.text.sentences import Span, sentence_spans
+from memory_garden.text.sentences import overlap, sentence_spans
 from memory_garden.text.terms import content_words, terms
 
 # A logistic model of whether a quote is on the subject, fitted on labelled questions.
-_BIAS, _MATCH, _PASSAGE_RANK, _SECTION_RANK, _STRENGTH, _TOLD = -1.0, 0.55, -0.5, -0.28, 2.2, 0.25
+_BIAS, _MATCH, _PASSAGE_RANK, _SECTION_RANK, _STRENGTH, _LENGTH = -0.5, 0.55, -0.42, -0.24, 1.8, 0.6
+_FEWEST_BYTES, _USUAL_BYTES, _MOST_BYTES = 40, 110, 180  # A very short sentence seldom says anything by itself.
 _LAST_RANK, _UNMARKED_STRENGTH = 200, 0.25
 _SURELY_NOT = 0.005
 
 # What `Engine.match` must give for the subject to have been written about: perhaps, or surely.
-_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_VIEWS = 0.12, 0.4, 0.62
+_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_VIEWS = 0.2, 0.4, 0.62
 _LEAST_RELEVANCE, _LEAST_CLOSENESS = 0.045, 0.1
 _FAIR_MENTION = 0.12
 _HAS_A_SAY = 0.3
+_CLEARLY_ON, _NEARLY_THE_BEST = 0.3, 0.55
 _PASSAGES_READ, _SENTENCES_READ = 8, 3
 _SAME_NOTE, _SAME_YEAR = 0.6, 0.85
 _NOT_A_SENTENCE = re.compile(r"\|.*|\W*\[[^\]]*\]\([^)]*\)\W*", re.DOTALL)  # A table's row, or a bare link.
@@ -80,8 +82,9 @@ class Record:
     def relevance_of(self, quote: Evidence) -> float:
         return max((entry.relevance for entry in self._holding(quote)), default=0.0)
 
-    def match_of(self, quote: Evidence) -> float:
-        return max((entry.match for entry in self._holding(quote)), default=0.0)
+    def is_clear(self, quote: Evidence) -> bool:
+        """Whether a quote is likely on the subject, and not only near it."""
+        return self.relevance_of(quote) >= min(_CLEARLY_ON, _NEARLY_THE_BEST * self.best)
 
     def closest(self) -> list[Evidence]:
         """Those that are close enough to speak for or against a view of the subject, in the order of `spread`."""
@@ -96,7 +99,7 @@ class Record:
         """The `spread`, with each view run on into those next to it in its passage, so that it reads as written."""
         views = self.views
         for wanted in range(limit, 2 * limit + 1):  # Views that run into one quote leave room for more.
-            quotes = list(_run_on([entry.view for entry in self.spread(wanted)], [entry.view for entry in views]))
+            quotes = list(run_on([entry.view for entry in self.spread(wanted)], [entry.view for entry in views]))
             if len(quotes) >= limit or wanted >= len(views):
                 break
         return quotes[:limit]
@@ -112,13 +115,14 @@ def weighed(subject: str, views: Sequence[View], found: Sequence[Passage], engin
 
     def entry(view: View, match: float) -> Entry:
         bounded, mark = min(max(match, _SURELY_NOT), 1 - _SURELY_NOT), view.mark
+        size = min(max(len(view.evidence.quote.encode()), _FEWEST_BYTES), _MOST_BYTES)
         odds = math.exp(
             _BIAS
             + _MATCH * math.log(bounded / (1 - bounded))
             + _PASSAGE_RANK * math.log(ranks.get(view.passage.id, _LAST_RANK) + 2)
             + _SECTION_RANK * math.log(sections.get(_section(view.passage), _LAST_RANK) + 2)
             + _STRENGTH * (mark.strength or _UNMARKED_STRENGTH)
-            + _TOLD * bool(mark.declared)
+            + _LENGTH * math.log(size / _USUAL_BYTES)
         )
         return Entry(view, match, odds / (1 + odds))
 
@@ -142,12 +146,10 @@ def sentences_on(subject: str, found: Sequence[Passage], besides: Sequence[View]
     """The likeliest sentences of the best passages, which `weighed` can afford to read."""
     wanted, sentences = terms(keywords(subject)), []
     for passage in found[:_PASSAGES_READ]:
-        taken = [_extent(view) for view in besides if view.passage.id == passage.id]
+        taken = [extent(view) for view in besides if view.passage.id == passage.id]
         spans = [(start, min(end, start + LONGEST_QUOTE)) for start, end in sentence_spans(passage.text)]
         free = [
-            View(passage, Mark(span, "", "", 0.0))
-            for span in spans
-            if not any(_overlap(span, other) for other in taken)
+            View(passage, Mark(span, "", "", 0.0)) for span in spans if not any(overlap(span, other) for other in taken)
         ]
         free = [view for view in free if not _NOT_A_SENTENCE.fullmatch(view.quote)]
         sentences += sorted(free, key=lambda view: -len(wanted & terms(view.quote)))[:_SENTENCES_READ]
@@ -167,37 +169,6 @@ def _varied(entries: Iterable[Entry]) -> list[Entry]:
         notes[note] += 1
         years[year] += 1
     return [entry for _, entry in sorted(claims, key=lambda claim: -claim[0])]
-
-
-def _run_on(chosen: Sequence[View], on_the_subject: Sequence[View]) -> Iterator[Evidence]:
-    quoted: list[tuple[int, Span]] = []
-    for view in chosen:
-        passage, (start, end) = view.passage, _extent(view)
-        if any(id_ == passage.id and _overlap((start, end), span) for id_, span in quoted):
-            continue
-        taken = [span for id_, span in quoted if id_ == passage.id]
-        beside = [_extent(other) for other in on_the_subject if other.passage.id == passage.id]
-        for first, last in sorted(beside, key=lambda span: abs(span[0] - start)):
-            touches = not passage.text[min(end, last) : max(start, first)].strip(" \n，,；;：:、")
-            fits = max(end, last) - min(start, first) <= _longest(passage.text[start:end])
-            if touches and fits and not any(_overlap((first, last), span) for span in taken):
-                start, end = min(start, first), max(end, last)
-        quoted.append((passage.id, (start, end)))
-        yield passage.evidence(start, end)
-
-
-def _longest(text: str) -> int:
-    return LONGEST_QUOTE // 2 if is_chinese(text) else LONGEST_QUOTE
-
-
-def _extent(view: View) -> Span:
-    quote = view.evidence.quote
-    start = view.passage.text.find(quote, max(0, view.mark.span[1] - len(quote)))
-    return start, start + len(quote)
-
-
-def _overlap(one: Span, other: Span) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
 
 
 def _holds(view: View, quote: Evidence) -> bool:

@@ -23,7 +23,7 @@ Pair = tuple[Evidence, Evidence]
 _VIEWS_REREAD, _VIEWS_JUDGED = 32, 12
 # Shares of the best relevance, which the two ends must reach for a change to be on the subject and not beside it.
 _CLOSE, _OTHER_END = 0.4, 0.05
-_LIKELY = 0.24  # The least chance that a change is both real and on the subject.
+_LEAST_FIT = 0.3
 _FEW_VIEWS = 2
 _CLOSEST, _DOUBT = 0.7, 0.5  # For a view that held: shares of the best relevance, and of the threshold.
 _TOLD_LENIENCY = 0.6  # With the subject named, few told changes are tried, so few are high by chance.
@@ -127,16 +127,18 @@ class Trace:
         in_one_note = change.earlier.note_id == change.later.note_id
         if not self.record.sure or max(ends) < _CLOSE * best or not (in_one_note or min(ends) >= _OTHER_END * best):
             return False
-        return change.confidence * max(map(self.record.match_of, (change.earlier, change.later))) >= _LIKELY
+        return self._fit(change) >= _LEAST_FIT
 
     def _fit(self, change: Change) -> float:
+        """How likely it is both real and on the subject."""
         return max(self._relevance(change)) * math.sqrt(change.confidence)
 
     def _relevance(self, change: Change) -> list[float]:
         return [self.record.relevance_of(end) for end in (change.earlier, change.later)]
 
     def _best(self, judgements: Iterable[Judgement]) -> Pair | None:
-        best = max(judgements, key=lambda judgement: judgement.confidence, default=None)
+        clear = (j for j in judgements if all(self.record.is_clear(end.evidence) for end in (j.earlier, j.later)))
+        best = max(clear, key=lambda judgement: judgement.confidence, default=None)
         if not best or best.confidence < _STEADY_LENIENCY * self.engine.threshold:
             return None
         return best.earlier.evidence, best.later.evidence

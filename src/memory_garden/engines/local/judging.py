@@ -18,7 +18,7 @@ from memory_garden.records import CHANGES, Relation
 
 _PAIRS_A_VIEW, _PAIRS_A_QUESTION, _PAIRS_A_TOLD_CHANGE = 3, 8, 2
 _WORTH_PLACING = 0.3  # A told change this sure is compared with its nearest views, for its timeline.
-_UNRELATED_BELOW = 0.2
+_UNRELATED_BELOW = 0.15
 _SAME_CHANGE = 0.5
 _SETTLED_DAYS = 60
 _MATCH_POWER = 0.25  # Low, because a view that names its subject obliquely matches poorly too.

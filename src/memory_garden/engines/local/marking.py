@@ -17,7 +17,7 @@ from memory_garden.models.local import LocalModels
 from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.likeness import units
 from memory_garden.text.normal import is_chinese
-from memory_garden.text.sentences import Span, trimmed
+from memory_garden.text.sentences import Span, trimmed, without_stray_marks
 
 # Low, since a view that is missed here is lost to every later reader.
 _LEAST_VIEW, _LEAST_TOLD = 0.25, 0.12
@@ -28,8 +28,9 @@ _POINTS_BACK = re.compile(
     r"(?:(?:but|and|so) )?(?:it|this|that|they|these|those)\b|(?:但是?|所以|而)?[这那它]", re.IGNORECASE
 )
 _ATTRIBUTION = re.compile(
-    r"^(?:According to (?!me\b|my (?:own|exp))|(?:He|She|They) (?:says?|said|thinks?|maintains?|insists?|claims?|reckons?)\b)"
-    r"|(?:^|，)(?:[按照用据依]照?(?!我的|我自己|我个人)[^，。]{1,8}的(?:说法|讲法|话说|话讲)|[他她]们?(?:总|常|老)?(?:说|认为|觉得))"
+    r"^(?:According to (?!me\b|my (?:own|exp))"
+    r"|(?:He|She|They|(?:Many|Some|Most) people) (?:says?|said|thinks?|maintains?|insists?|claims?|reckons?)\b)"
+    r"|(?:^|，)(?:[按照用据依]照?(?!我的|我自己|我个人)[^，。]{1,8}的(?:说法|讲法|话说|话讲)|(?:[他她]们?|(?:很多|许多|不少|有些|有的?|多数)人)(?:总|常|老|都|会)?(?:说|认为|觉得))"
 )
 _OWN_VOICE = re.compile(r"\bI\b|我(?!们)")
 
@@ -68,7 +69,7 @@ def views_in(section: Section, statements: Sequence[TaggedStatement], calibratio
                 start = before.span[0]
             taken.add(index)
             subject = subject_words(statements, index)
-            yield Found(statement.passage, Mark(trimmed(text, (start, end)), "", "", strength), statement, subject)
+            yield Found(statement.passage, Mark(_quotable(text, (start, end)), "", "", strength), statement, subject)
 
 
 def _strength(statement: TaggedStatement) -> float:
@@ -106,13 +107,21 @@ def subject_words(statements: Sequence[TaggedStatement], index: int) -> str:
 def _told_change(section: Section, statements: Sequence[TaggedStatement], claim: told.Claim, sureness: float) -> Found:
     old, new, statement = claim.old, claim.new, statements[claim.statements[0]]
     mark = Mark(
-        trimmed(section[new.passage].text, new.span), "", "", max(statement.chance("view"), sureness), declared=sureness
+        _quotable(section[new.passage].text, new.span),
+        statement.subject,
+        "",
+        max(statement.chance("view"), sureness),
+        declared=sureness,
     )
     if old:
         mark = replace(
-            mark, former=trimmed(section[old.passage].text, old.span), former_passage=old.passage - new.passage
+            mark, former=_quotable(section[old.passage].text, old.span), former_passage=old.passage - new.passage
         )
     return Found(new.passage, mark, statement, " ".join(statements[index].words for index in sorted(claim.statements)))
+
+
+def _quotable(text: str, span: Span) -> Span:
+    return trimmed(text, without_stray_marks(text, span))
 
 
 def _needs_lead_in(statement: TaggedStatement) -> bool:

@@ -1,4 +1,7 @@
-"""Short names for topics, in the author's own words: the phrase in or above its views that lies nearest to them."""
+"""Short names for topics, in the author's own words.
+
+A told change has the name that the judge picked out. Else it is the phrase in or above the views that lies nearest to them.
+"""
 
 from __future__ import annotations
 
@@ -21,6 +24,7 @@ _FINALISTS = 10
 _WORTH_OF_RECURRING, _WORTH_OF_A_TITLE = 0.15, 0.03
 _COST_OF_A_WORD = 0.03
 _STAND_IN_CHARACTERS = 20
+_SURE_TELLING = 0.2
 
 Sourced = dict[str, Passage]  # Phrases, each with a passage that holds it, so that a purge can erase its vector.
 
@@ -31,7 +35,7 @@ def of_groups(models: LocalModels, memo: Memo, groups: Sequence[Sequence[Point]]
     vectors = _vectors(models, memo, {phrase: passage for core in cores for phrase, passage in core.phrases.items()})
     names, taken = [""] * len(cores), set[str]()
     for row in sorted(range(len(cores)), key=lambda row: -cores[row].weight):
-        ranked = cores[row].ranked(vectors) or [groups[row][0].text[:_STAND_IN_CHARACTERS]]
+        ranked = [*cores[row].given, *cores[row].ranked(vectors)] or [groups[row][0].text[:_STAND_IN_CHARACTERS]]
         names[row] = next((name for name in ranked if fold(name) not in taken), ranked[0])
         taken.add(fold(names[row]))
     return names
@@ -47,6 +51,8 @@ class _Core:
         self._centre = unit_rows(np.sum([weights[p] ** 2 * (p.subject + p.setting) for p in self._points], axis=0))
         self._titles = terms(" ".join(point.view.passage.about for point in self._points if point.view))
         self.weight = weights[self._points[0]]
+        marks = (point.view.mark for point in self._points if point.view)
+        self.given = [mark.topic for mark in marks if mark.topic and mark.declared >= _SURE_TELLING]
         every = {
             phrase: point.view.passage
             for point in self._points

@@ -73,11 +73,11 @@ class Readings:
     def bearing_on(self, question: str, points: Sequence[Point]) -> list[float]:
         """The chance that each of these views bears on the question."""
         version = self.models.cache.version(DEBERTA, JUDGE_FILE)
-        views = [(point.view.passage, point.text) for point in points if point.view]
-        keys = [digest(repr((version, question, passage.about, text))) for passage, text in views]
+        views = [(p.view.passage, (p.view.passage.about, p.lead_in, p.text)) for p in points if p.view]
+        keys = [digest(repr((version, question, texts))) for _, texts in views]
         known = self.memo.get(keys)
         if new := {key: view for key, view in zip(keys, views, strict=True) if key not in known}:
-            chances = self.models.judge.bears_on(question, [(passage.about, text) for passage, text in new.values()])
+            chances = self.models.judge.bears_on(question, [texts for _, texts in new.values()])
             known |= {key: array("f", [chance]).tobytes() for key, chance in zip(new, chances, strict=True)}
             self.memo.put((key, known[key], [passage]) for key, (passage, _) in new.items())
         return [array("f", known[key])[0] for key in keys]

@@ -11,7 +11,7 @@ from memory_garden.engines.protocol import Section
 from memory_garden.models.local import LocalModels
 
 WORTH_REREADING = 0.04  # The tagger's chance of a new view.
-_JUDGE_SHARE = 0.7
+_JUDGE_SHARE = 0.55
 
 
 def reread(
@@ -22,9 +22,9 @@ def reread(
     asked = [(sections[row][0].about, [each.words for each in tagged[row]], index) for row, index in places]
     result = list(map(list, tagged))
     # Where two excerpts overlap, that of the likelier change counts.
-    for (row, _), odds in reversed(list(zip(places, models.judge.tag(asked) if asked else (), strict=True))):
-        for index in odds:
-            result[row][index] = _blended(tagged[row][index], odds[index])
+    for (row, _), read in reversed(list(zip(places, models.judge.reread(asked) if asked else (), strict=True))):
+        for index, odds in read.odds.items():
+            result[row][index] = replace(_blended(tagged[row][index], odds), subject=read.subject)
     return result
 
 

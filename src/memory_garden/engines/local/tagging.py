@@ -20,6 +20,7 @@ class TaggedStatement:
     clauses: Sequence[Span]
     words: str
     tags: Tagged
+    subject: str = ""  # What the judge calls the subject of a change told here.
 
     def chance(self, tag: str) -> float:
         return chance(self.tags.odds[tag])

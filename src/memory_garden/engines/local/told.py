@@ -16,7 +16,7 @@ _OLD_BEFORE, _OLD_AFTER = 6, 2
 _FADING = 0.8  # For each statement between the two parts.
 _CLEAR_TURN = 2.0  # The fall in the log-odds of the past at which one statement is cut into its two parts.
 _SHORTEST_PART = 6  # Characters.
-_PART_OF_THE_TELLING = 0.3  # Of the new view's own chance.
+_PART_OF_THE_TELLING = 0.15  # Of the new view's own chance.
 _RUNS_ON = tuple("，、：；,:;")
 
 

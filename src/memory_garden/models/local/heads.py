@@ -1,7 +1,9 @@
 """What each network is for: text in, numbers with a meaning out."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +24,11 @@ from memory_garden.models.local.catalogue import (
 from memory_garden.models.local.inputs import Range, excerpt, pair, question
 from memory_garden.models.local.network import Network, deberta_tokenizer, granite_layout
 from memory_garden.models.local.weights import Checkpoint, Floats, unit_rows
+from memory_garden.text.normal import HAN
+
+_LONGEST_NAME = 8  # In tokens.
+_LETTER = re.compile(rf"[^\W{HAN}]")
+_NAME = re.compile(r"\w(?:[\w'’+#/-]|[ .](?=\w))+")
 
 
 class Tagged(NamedTuple):
@@ -30,6 +37,13 @@ class Tagged(NamedTuple):
     odds: Mapping[str, float]  # Log-odds, by the names in TAGS.
     past: Sequence[float]  # For each clause, the log-odds that it gives the old view and not the new,
     view: Sequence[float] = ()  # and that it holds a view.
+
+
+class Reread(NamedTuple):
+    """What the judge makes of an excerpt."""
+
+    odds: Mapping[int, Mapping[str, float]]  # For each statement that it read, by the names in TELLING.
+    subject: str  # The words in the excerpt or its title that name the subject of the change, if there is one.
 
 
 class Tagger:
@@ -95,20 +109,26 @@ class Judge:
         """For each earlier and later text, of which there is at least one pair, the chances of the RELATIONS."""
         return self._relations([pair(self._tokenizer, *texts) for texts in pairs])
 
-    def bears_on(self, asked: str, views: Sequence[tuple[str, str]]) -> list[float]:
-        """For each title and view, of which there is at least one, the chance that the view bears on the question."""
+    def bears_on(self, asked: str, views: Sequence[tuple[str, str, str]]) -> list[float]:
+        """For each title, lead-in and view, of which there is at least one, the chance that it bears on the question."""
         chances = self._relations([question(self._tokenizer, asked, *view) for view in views])
         return [1 - float(unrelated) for unrelated in chances[:, RELATIONS.index("unrelated")]]
 
-    def tag(self, places: Sequence[tuple[str, Sequence[str], int]]) -> list[dict[int, dict[str, float]]]:
-        """A place is a title, a section's statements, and the one to read around. Those that were read get log-odds."""
+    def reread(self, places: Sequence[tuple[str, Sequence[str], int]]) -> list[Reread]:
+        """A place is a title, a section's statements, and the one to read around."""
         excerpts = [excerpt(self._tokenizer, *place) for place in places]
-        outputs = self._network.run([each.tokens for each in excerpts], lambda states: self._linear("telling", states))
+        outputs = self._network.run(
+            [each.tokens for each in excerpts],
+            lambda states: np.hstack([self._linear("telling", states), self._linear("naming", states)]),
+        )
         return [
-            {
-                index: dict(zip(TELLING, out[start:end].mean(0).tolist(), strict=True))
-                for index, (start, end) in each.statements.items()
-            }
+            Reread(
+                {
+                    index: dict(zip(TELLING, out[start:end, :-2].mean(0).tolist(), strict=True))
+                    for index, (start, end) in each.statements.items()
+                },
+                likeliest_name(self._tokenizer.spelt(each.tokens), out[:, -2], out[:, -1]),
+            )
             for each, out in zip(excerpts, outputs, strict=True)
         ]
 
@@ -121,6 +141,22 @@ class Judge:
     def _linear(self, name: str, source: Floats) -> Floats:
         product: Floats = np.einsum("tw,cw->tc", source, self._trained.read(f"{name}.weight"))
         return product + self._trained.read(f"{name}.bias")
+
+
+def likeliest_name(pieces: Sequence[str], begins: Floats, ends: Floats) -> str:
+    """The stretch of whole words, with no punctuation between them, whose first and last tokens score highest."""
+    whole = [not (_LETTER.match(one[-1]) and _LETTER.match(other[0])) for one, other in pairwise([" ", *pieces, " "])]
+    stretches = {
+        (first, last): "".join(pieces[first : last + 1]).strip(" ")
+        for first in range(len(pieces))
+        for last in range(first, min(first + _LONGEST_NAME, len(pieces)))
+        if whole[first] and whole[last + 1]
+    }
+    scores = {name: -np.inf for name in stretches.values() if _NAME.fullmatch(name)}
+    for (first, last), name in stretches.items():
+        if name in scores:
+            scores[name] = np.logaddexp(scores[name], begins[first] + ends[last])
+    return max(scores, key=scores.__getitem__, default="")
 
 
 def _gelu(values: Floats) -> Floats:

@@ -11,7 +11,8 @@ Range = tuple[int, int]
 
 _LONGEST_TITLE, _LONGEST_LEAD_IN, _LONGEST_STATEMENT = 20, 48, 96
 _LONGEST_BODY = GRANITE.longest - _LONGEST_TITLE - _LONGEST_LEAD_IN - 3
-_JUDGED_TITLE, _JUDGED_STATEMENT, _JUDGED_QUESTION = 12, 64, 32
+_JUDGED_TITLE, _JUDGED_STATEMENT, _JUDGED_QUESTION, _JUDGED_LEAD_IN = 12, 64, 30, 18
+_LEAD_IN_CHARACTERS = 120
 _AROUND = (0, -1, 1, -2, -3, 2, -4, 3, -5, -6)  # The old view is more often told before the new than after it.
 
 
@@ -78,16 +79,15 @@ def pair(tokenizer: Unigrams, first: str, second: str) -> list[int]:
     return [DEBERTA.start_token, *left, DEBERTA.end_token, *right[: room - len(left)], DEBERTA.end_token]
 
 
-def question(tokenizer: Unigrams, asked: str, title: str, words: str) -> list[int]:
-    """For the judge: a question, and a view under its title."""
-    view = [*tokenizer.encode(title, _JUDGED_TITLE), DEBERTA.end_token, *tokenizer.encode(words, _JUDGED_STATEMENT)]
-    return [
-        DEBERTA.start_token,
-        *tokenizer.encode(asked, _JUDGED_QUESTION),
-        DEBERTA.end_token,
-        *view,
-        DEBERTA.end_token,
-    ]
+def question(tokenizer: Unigrams, asked: str, title: str, before: str, words: str) -> list[int]:
+    """For the judge: a question, and a view under its title and the end of what comes `before` it in its paragraph."""
+    lead_in = tokenizer.encode(before[-_LEAD_IN_CHARACTERS:], _LEAD_IN_CHARACTERS)[-_JUDGED_LEAD_IN:]
+    parts = (
+        tokenizer.encode(asked, _JUDGED_QUESTION),
+        [*tokenizer.encode(title, _JUDGED_TITLE), *lead_in],
+        tokenizer.encode(words, _JUDGED_STATEMENT),
+    )
+    return [DEBERTA.start_token, *(token for part in parts for token in (*part, DEBERTA.end_token))]
 
 
 def excerpt(

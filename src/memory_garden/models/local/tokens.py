@@ -9,8 +9,8 @@ import marshal
 import math
 import re
 import unicodedata
-from collections.abc import Container
-from functools import lru_cache
+from collections.abc import Container, Iterable
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 _MOST_CHARACTERS_PER_TOKEN = 8
@@ -63,6 +63,14 @@ class Unigrams:
     def encode(self, text: str, most: int) -> list[int]:
         words = _INVISIBLE.sub(" ", unicodedata.normalize("NFKC", text[: most * _MOST_CHARACTERS_PER_TOKEN])).split()
         return [token for word in words for token in self._word(_WORD_START + word)][:most]
+
+    def spelt(self, tokens: Iterable[int]) -> list[str]:
+        """Each token's text, with the space before it. A control token or an unknown one is a line break."""
+        return [self._pieces.get(token, "\n").replace(_WORD_START, " ") for token in tokens]
+
+    @cached_property
+    def _pieces(self) -> dict[int, str]:
+        return {token: piece for piece, token in self._ids.items()}
 
     def _likeliest_pieces(self, word: str) -> list[int]:
         best = [0.0] + [-math.inf] * len(word)

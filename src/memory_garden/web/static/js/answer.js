@@ -56,9 +56,11 @@ function record(answer) {
   if (!quotes.length) return null;
   if (answer.answer_type === "discovery") return h("ol.record", quotes.map(entry)); // Its quotes come in pairs.
   const dated = quotes.toSorted((one, other) => (one.date ?? "9").localeCompare(other.date ?? "9"));
-  const years = Map.groupBy(dated, ({ date }) => date?.slice(0, 4));
+  const { nearby, clear = [] } = Object.groupBy(dated, ({ relation }) => (relation === "nearby" ? relation : "clear"));
+  const years = Map.groupBy(clear, ({ date }) => date?.slice(0, 4));
   return [
     [...years].map(([year, each]) => h("div.in-year", h("h3", year), h("ol.record", each.map(entry)))),
+    nearby && disclosure(t("ask.nearby"), h("ol.record", nearby.map(entry))),
     answer.topic && h("p", h("a", { href: href("timeline", { topic: answer.topic }) }, t("ask.all"))),
   ];
 }
