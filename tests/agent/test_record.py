@@ -162,3 +162,11 @@ def test_a_long_passage_is_found_in_whole_sentences(garden, notes):
     assert (
         found["quote"].startswith("The jazz trio") and found["quote"].endswith("while.") and len(found["quote"]) <= 600
     )
+
+
+def test_the_terminal_rewraps_a_quote_and_shortens_its_links_while_json_keeps_it_exact(notes, cli):
+    words = "I love\n[jazz](https://example.com/a/rather/long/address) at\nnight."
+    notes.write("2020-01-01.md", words)
+    cli.run("init", notes.root)
+    assert "I love [jazz](…) at night." in cli.run("ask", "What do I think of jazz?").stdout
+    assert [quote["quote"] for quote in cli.json("ask", "What do I think of jazz?")["citations"]] == [words]

@@ -58,8 +58,8 @@ class Wording:
         if not has_counter_evidence:
             unknowns.append(
                 self._tr(
-                    "Whether you went back on it. I looked for later counter-evidence and found none.",
-                    "之后是否有过反复。我找过之后的相反记录，没有找到。",
+                    "Whether you went back on it. I looked for later counter-evidence and found none that is clear.",
+                    "之后是否有过反复。我找过之后的相反记录，没有找到明确的。",
                 )
             )
         return unknowns

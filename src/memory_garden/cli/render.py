@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from rich import box
@@ -20,6 +21,8 @@ Link = Callable[[str], str]
 
 _WIDEST = 110
 _LONGEST_EXCERPT = 500
+_HARD_WRAP = re.compile(r"(?<=[!-~])[ \t]*\n[ \t]*(?=\S)(?![-*+>|] |\d+\. )")
+_ADDRESS = re.compile(r"(?<=\]\()[^()\s]{20,}(?=\))")
 
 _SCORE_PARTS = {"confidence": "置信度", "importance": "重要性", "novelty": "新鲜度", "reaction": "反馈"}
 
@@ -53,7 +56,8 @@ def quote(evidence: Evidence, link: Link | None = None, marker: str = "") -> Non
     console().print(Text.assemble(heading, (f"  {evidence.id}", "dim"), (voice, "yellow")))
     if evidence.about:
         line(evidence.about, "dim italic", indent=2)
-    line(evidence.quote[:_LONGEST_EXCERPT] + "…" * (len(evidence.quote) > _LONGEST_EXCERPT), indent=2)
+    words = _for_reading(evidence.quote)
+    line(words[:_LONGEST_EXCERPT] + "…" * (len(words) > _LONGEST_EXCERPT), indent=2)
 
 
 def address(link: str) -> None:
@@ -77,7 +81,7 @@ def side_by_side(earlier: Evidence, later: Evidence, link: Link, language: Langu
         grid.columns[0].header = Text(recalled)
     if any(end.about for end in ends):
         grid.add_row(*(Text(safe(end.about), "dim italic") for end in ends))
-    grid.add_row(*(Text(safe(end.quote)) for end in ends))
+    grid.add_row(*(Text(safe(_for_reading(end.quote))) for end in ends))
     grid.add_row()
     grid.add_row(*(_place(end, link) for end in ends))
     console().print(grid)
@@ -113,6 +117,11 @@ def said(words: Said) -> None:
     line(where + (f": {answer_to_revisit(words.answer)}" if words.answer else ""), "cyan")
     if words.now:
         line(words.now, "italic", indent=2)
+
+
+def _for_reading(words: str) -> str:
+    """The terminal wraps lines at its own width, and a link's address would only be in the way."""
+    return _ADDRESS.sub("…", _HARD_WRAP.sub(" ", words))
 
 
 def _read_by(reader: str) -> str:
