@@ -20,7 +20,8 @@ def repo(tmp_path):
 
 
 def story(root, path):
-    versions = dict(GitHistory.open(root).versions([path])).get(path, [])
+    git = GitHistory.open(root)
+    versions = dict(git.versions({path: None}, git.log())).get(path, [])
     return [(version.date, version.text.removeprefix(ESSAY), version.bulk) for version in versions]
 
 

@@ -19,6 +19,10 @@ def spaced(folded: str) -> str:
     return folded if folded.isascii() else _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", folded)
 
 
+def phrase(term: str) -> str:
+    return '"' + term.replace('"', '""') + '"'
+
+
 class FullText:
     """Each method takes folded terms, and scores the best `limit` passages that hold any of them."""
 
@@ -32,7 +36,7 @@ class FullText:
         """The sum of the terms' weights in BM25, as FTS5 computes them."""
         total = self._db.value("SELECT count(*) FROM passages")
         sql = "SELECT count(*) FROM passage_words WHERE passage_words MATCH ?"
-        counts = (self._db.value(sql, _phrase(spaced(term))) for term in terms)
+        counts = (self._db.value(sql, phrase(spaced(term))) for term in terms)
         return (
             sum(max(math.log((total - count + 0.5) / (count + 0.5)), 1e-6) for count in counts if count <= total) or 1
         )
@@ -40,7 +44,7 @@ class FullText:
     def holding(self, term: str, among: Iterable[int]) -> list[int]:
         # The plus keeps FTS5 from running the match once for each id.
         sql = f"SELECT rowid FROM passage_words WHERE passage_words MATCH ? AND +rowid IN {EACH}"
-        return self._db.column(sql, _phrase(spaced(term)), listed(among))
+        return self._db.column(sql, phrase(spaced(term)), listed(among))
 
     def by_trigrams(self, terms: Iterable[str], scope: Scope, limit: int) -> dict[int, float]:
         return self._bm25("passage_trigrams", "", terms, scope, limit)
@@ -57,7 +61,7 @@ class FullText:
         return dict.fromkeys(ids[:limit], rarity)
 
     def _bm25(self, table: str, weights: str, terms: Iterable[str], scope: Scope, limit: int) -> dict[int, float]:
-        query = " OR ".join(map(_phrase, terms))
+        query = " OR ".join(map(phrase, terms))
         if not query:
             return {}
         clause, parameters = scope.sql()
@@ -69,7 +73,3 @@ class FullText:
                 *(query, *parameters, limit),
             )
         )
-
-
-def _phrase(term: str) -> str:
-    return '"' + term.replace('"', '""') + '"'

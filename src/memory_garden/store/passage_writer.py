@@ -29,8 +29,8 @@ class NewPassage(NamedTuple):
     private: bool
     context: str
     text: str
-    precision: Precision = "day"
-    about: str = ""
+    precision: Precision
+    about: str
 
 
 class NewReplacement(NamedTuple):
@@ -43,7 +43,7 @@ class NewReplacement(NamedTuple):
     successor: int  # A position among the note's passages.
     replaced_on: str
     replaced_source: DateSource
-    precision: Precision = "day"
+    precision: Precision
 
 
 _ADD_PASSAGE = f"INSERT {into('passages', 'id', 'note_id', 'position', *NewPassage._fields, 'folded')}"

@@ -33,7 +33,7 @@ class Commits:
 
         def versions(today: Mapping[str, str]) -> Iterator[tuple[NoteFile, list[Version]]]:
             firsts = {path: since.get(now) for path, now in today.items() if path not in purged}
-            for path, commits in self._git.versions(firsts, log, firsts):
+            for path, commits in self._git.versions(firsts, log):
                 if file := files.pop(today[path], None):
                     yield file, commits
 

@@ -89,8 +89,7 @@ class Lookup:
         return notes.live_paths()[note_id]
 
     def _check_not_private(self, note_id: str, quote: str) -> None:
-        notes = self._store.notes
-        note = notes.get(note_id, ())
+        note = self._store.notes.get(note_id, ())
         if quote and note.private:
             raise BadInput(
                 tr(

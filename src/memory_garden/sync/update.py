@@ -55,12 +55,7 @@ class Update:
         self._known = self._identify()
         self._histories = Histories(store, vault, git, [note.id for note in self._known.values()] + list(plan.stale))
         self._counts: Counter[str] = Counter()
-        self._rewritten: set[str] = set()
-
-    @property
-    def rewritten(self) -> set[str]:
-        """The ids of the notes whose passages `apply` wrote anew."""
-        return self._rewritten
+        self.rewritten: set[str] = set()  # The ids of the notes whose passages `apply` wrote anew.
 
     def apply(self, accept_loss: bool) -> Counter[str]:
         if not accept_loss:
@@ -78,7 +73,7 @@ class Update:
                 self._write(read, writer)
         notes.set_rejections(self._plan.rejections)
         self._purged.save()
-        if self._rewritten:
+        if self.rewritten:
             self._store.set_fact(GENERATION, new_id("G"))
             prune_caches_when_due(self._store, writer.forgotten)
         return self._counts
@@ -190,7 +185,7 @@ class Update:
         state = NoteState(note_id, file.path, True, file.size, self._trusted_time(file), content.digest, in_git)
         notes.save(state, reading.facts)
         writer.replace(note_id, reading.passages, reading.replaced)
-        self._rewritten.add(note_id)
+        self.rewritten.add(note_id)
         return _outcome(known, file.path, edited)
 
     def _remove_the_rest(self, writer: PassageWriter) -> None:
@@ -199,7 +194,7 @@ class Update:
         gone = [note for note in unsure if note.id not in kept]
         for note in gone:
             writer.replace(note.id, [])
-            self._rewritten.add(note.id)
+            self.rewritten.add(note.id)
         self._store.notes.retire(note.id for note in gone)
         self._counts["removed"] = len(gone)
 
@@ -207,7 +202,7 @@ class Update:
         """A new setting or correction, a private mark above all, also holds for the notes that cannot be read now."""
         plan = self._plan
         left = {
-            note.path: note for note in plan.live.values() if note.id in plan.stale and note.id not in self._rewritten
+            note.path: note for note in plan.live.values() if note.id in plan.stale and note.id not in self.rewritten
         }
         self._known |= left
         for file, commits in self._with_commits(

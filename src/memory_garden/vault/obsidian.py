@@ -116,8 +116,8 @@ def _config_folders(top: Path) -> list[str]:
     return [
         name
         for name in hidden
-        if (name.startswith(".obsidian") and Path(top / name).is_dir())
-        or any(Path(top / name / file).is_file() for file in _FILES)
+        if (name.startswith(".obsidian") and (top / name).is_dir())
+        or any((top / name / file).is_file() for file in _FILES)
     ]
 
 

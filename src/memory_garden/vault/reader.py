@@ -19,7 +19,7 @@ from memory_garden.vault.exclusions import Exclusions
 from memory_garden.vault.note_text import NoteText, note_text
 from memory_garden.vault.obsidian import read_config
 from memory_garden.vault.parsed import ParsedNote
-from memory_garden.vault.scan import LARGEST_NOTE, NoteFile, Scan, scan, too_large
+from memory_garden.vault.scan import LARGEST_NOTE, NoteFile, Scan, Walk, too_large
 
 if TYPE_CHECKING:
     from memory_garden.vault.git.history import GitHistory
@@ -31,22 +31,19 @@ PARSER_VERSION = 7
 class Vault:
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root = root
-        config = read_config(root)
-        self._config_problems = config.problems
-        self._exclusions_unknown = config.exclusions_unknown
-        self._ignored = config.ignored_places()
+        self._config = read_config(root)
         self._follow_symlinks = settings.follow_symlinks
-        self._exclusions = Exclusions(root, config, settings)
-        self._conventions = Conventions.of(root, config, settings)
+        self._exclusions = Exclusions(root, self._config, settings)
+        self._conventions = Conventions.of(root, self._config, settings)
         self.version = hashlib.sha256(ascii((PARSER_VERSION, self._conventions)).encode()).hexdigest()[:20]
 
     def scan(self) -> Scan:
         """List the notes without opening any."""
         self._require_folder()
-        found = scan(self.root, self._exclusions, self._follow_symlinks)
-        found.skipped.extend(self._config_problems)
-        if not self._exclusions_unknown:
-            return replace(found, ignored=self._ignored)
+        found = Walk(self.root, self._exclusions, self._follow_symlinks).run()
+        found.skipped.extend(self._config.problems)
+        if not self._config.exclusions_unknown:
+            return replace(found, ignored=self._config.ignored_places())
         reason = tr(
             "until Obsidian's Excluded files can be read, no new note is added and no note leaves this machine",
             "在能读取 Obsidian 的“忽略文件”之前，不再添加新笔记，任何笔记也不会离开本机",

@@ -41,15 +41,11 @@ class Scan:
     ignored: tuple[str, ...] | None = None  # Obsidian's Excluded files, if their list could be read.
 
 
-def scan(root: Path, exclusions: Exclusions, follow_symlinks: bool) -> Scan:
-    return _Walk(root, exclusions, follow_symlinks).run()
-
-
 def too_large() -> str:
     return tr("larger than 10 MB; split it into smaller notes", "超过 10 MB，请拆成几篇笔记")
 
 
-class _Walk:
+class Walk:
     def __init__(self, root: Path, exclusions: Exclusions, follow_symlinks: bool) -> None:
         self._exclusions = exclusions
         self._follow_symlinks = follow_symlinks

@@ -7,7 +7,7 @@ Span = tuple[int, int]
 
 
 class Spans:
-    def __init__(self, spans: Iterable[Span] = ()) -> None:
+    def __init__(self, spans: Iterable[Span]) -> None:
         """The spans must be in order, and must not overlap."""
         self.spans = list(spans)
         self._ends = [end for _, end in self.spans]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from memory_garden.store.database import EACH, Database, listed
-from memory_garden.store.fulltext import FullText, spaced
+from memory_garden.store.fulltext import FullText, phrase, spaced
 from memory_garden.store.passages import Scope
 
 _AMONG = f"status IN {EACH} AND layer IN {EACH}"
@@ -157,10 +157,10 @@ class _CardWords(FullText):
         self._layers, self._required = layers, required
 
     def by_words(self, terms: Iterable[str], scope: Scope, limit: int) -> dict[int, float]:
-        if not (query := " OR ".join(map(_phrase, terms))):
+        if not (query := " OR ".join(phrase(spaced(term)) for term in terms)):
             return {}
         if self._required:
-            query = f"{_phrase(self._required)} AND ({query})"
+            query = f"{phrase(spaced(self._required))} AND ({query})"
         # Any word may be in thousands of cards. To list all the numbers is then quicker than to look each card up.
         cards = f"SELECT number FROM card_files WHERE {_AMONG}"
         among = f"EXISTS ({cards} AND number = card_words.rowid)" if self._required else f"+rowid IN ({cards})"
@@ -175,7 +175,3 @@ class _CardWords(FullText):
 
 def _numbers(versions: Iterable[str]) -> str:
     return listed(int(version.partition(" ")[0]) for version in versions)
-
-
-def _phrase(term: str) -> str:
-    return '"{}"'.format(spaced(term).replace('"', '""'))

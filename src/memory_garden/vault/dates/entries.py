@@ -21,10 +21,12 @@ _FIELDS = lazy(r"(?:[\w *]{2,24}[:：].{0,80}(?<![.!?。！？])(?:\n|$))++")
 _FEWEST_IN_A_LOG = 3
 _END = 2**62
 
+MarkKind = Kind | Literal["timestamp"]
+
 
 class Mark(NamedTuple):
     when: When
-    kind: Kind | Literal["timestamp"]
+    kind: MarkKind
     span: Span  # From the date to the end of its paragraph.
     holders: tuple[Span, ...]  # The list items or the quote around it, outermost first.
     level: int  # Of its section.

@@ -61,7 +61,7 @@ _WEEKDAY_ALONE = lazy(rf"\W*({WEEKDAY})\W*", re.IGNORECASE)
 _MONDAY_TO_SATURDAY = ("mo|一", "tu|二", "we|三", "th|四", "fr|五", "sa|六")  # A Sunday may open or close its week.
 
 
-def period_at(label: str, start: int = 0) -> tuple[When, int] | None:
+def period_at(label: str, start: int) -> tuple[When, int] | None:
     """The period that is named here, and where its name ends."""
     if not (found := _PERIOD.match(label, start)):
         return None

@@ -7,7 +7,7 @@ below keep them from fetching, or from starting any program that the repository'
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
@@ -68,30 +68,26 @@ class GitHistory:
         """All besides a commit's id that decides what its history shows."""
         return digest(repr((self.is_partial, sorted(self.boundaries), LOG_OPTIONS)))
 
-    def versions(
-        self, paths: Collection[str], log: bytes | None = None, since: Mapping[str, str | None] | None = None
-    ) -> Iterator[tuple[str, list[Version]]]:
-        """The committed versions of each path that has any, oldest first, through renames.
+    def versions(self, since: Mapping[str, str | None], log: bytes) -> Iterator[tuple[str, list[Version]]]:
+        """The committed versions of each path in `since` that has any, oldest first, through renames.
 
         A path's versions begin with its commit in `since`, if that is still among them.
         """
-        if not paths:
+        if not since:
             return
-        changes = changes_by_note(log or self.log(), [self.prefix + path for path in paths], self.boundaries)
-        if self.is_partial:
-            changes = self._without_absent_blobs(changes)
+        changes = self._changes(since, log)
         with _git(self.root, "cat-file", "--batch") as process:
-            for path in (path for path in paths if self.prefix + path in changes):
-                listed, first = changes[self.prefix + path], (since or {}).get(path)
+            for path, first in since.items():
+                listed = changes.get(self.prefix + path, [])
                 start = next((index + 1 for index, change in enumerate(listed) if change.commit == first), 0)
                 if versions := list(_read_versions(process, [*listed[:start][-1:], *_thinned(listed[start:])])):
                     yield path, versions
 
     def text_in(self, path: str, commit: str) -> str | None:
         """A note as one of its commits left it."""
-        changes = changes_by_note(self.log(), [self.prefix + path], self.boundaries).get(self.prefix + path, [])
+        changes = self._changes([path], self.log()).get(self.prefix + path, [])
         blob = next((change.blob for change in changes if change.commit.startswith(commit)), None)
-        if not blob or (self.is_partial and blob not in self._present_blobs()):
+        if not blob:
             return None
         with _git(self.root, "cat-file", "--batch") as process:
             return _read_text(process, blob)
@@ -136,7 +132,11 @@ class GitHistory:
         renames = "--find-renames=100%" if self.is_partial else "--find-renames"
         return self._output("log", *LOG_OPTIONS, renames, commits, "--", *LOG_PATHS)
 
-    def _without_absent_blobs(self, changes: dict[str, list[Change]]) -> dict[str, list[Change]]:
+    def _changes(self, paths: Iterable[str], log: bytes) -> dict[str, list[Change]]:
+        """By path in the repository. A blob that this clone lacks is left empty."""
+        changes = changes_by_note(log, [self.prefix + path for path in paths], self.boundaries)
+        if not self.is_partial:
+            return changes
         present = self._present_blobs()
         return {
             path: [change if change.blob in present else change._replace(blob="") for change in listed]

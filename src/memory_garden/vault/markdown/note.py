@@ -20,7 +20,7 @@ from memory_garden.vault.frontmatter import read_frontmatter
 from memory_garden.vault.markdown import references
 from memory_garden.vault.markdown.blocks import Layout, lay_out
 from memory_garden.vault.markdown.hidden import Hidden, find_hidden
-from memory_garden.vault.markdown.passages import cut_passages
+from memory_garden.vault.markdown.passages import Cutter
 from memory_garden.vault.parsed import Draft, ParsedNote, ParsedPassage, Voice, When
 from memory_garden.vault.privacy import is_marked_private
 
@@ -47,7 +47,7 @@ def parse_note(path: str, text: str, conventions: Conventions) -> ParsedNote:
     dated = dated._replace(is_daily=is_journal)
     event_time = next(filter(None, map(dates.find, frontmatter.values(*_EVENT_KEYS))), None)
     turns = Turns(conventions.owner_names, links_to_a_chat(text[: frontmatter.end + _ABOVE_A_CHAT]))
-    drafts, by_a_line, warnings = cut_passages(body, blocks, hidden, dated, dates, turns)
+    drafts, by_a_line, warnings = Cutter(body, hidden, dated, dates, turns).cut(blocks)
     date_recollections(drafts, dated, name, title)
     if by_a_line and not dated.when:
         dated = NoteDate(by_a_line, "timestamp")

@@ -6,7 +6,7 @@ from memory_garden.text.patterns import lazy
 from memory_garden.vault.authorship import chat
 from memory_garden.vault.authorship.turns import Turns
 from memory_garden.vault.authorship.voices import BLOCKQUOTE, is_remark, label_at, names_ai
-from memory_garden.vault.dates.entries import Divider, Mark, date_entries
+from memory_garden.vault.dates.entries import Divider, Mark, MarkKind, date_entries
 from memory_garden.vault.dates.labels import Label, Labels, may_be_label
 from memory_garden.vault.dates.note_date import NoteDate
 from memory_garden.vault.dates.spellings import DateReader
@@ -35,25 +35,9 @@ class Cut(NamedTuple):
     warnings: list[str]
 
 
-def cut_passages(
-    text: str, blocks: list[Block], hidden: Hidden, note: NoteDate, dates: DateReader, turns: Turns
-) -> Cut:
-    """Lines count from 0."""
-    cutter = _Cutter(text, hidden, note, dates, turns)
-    for block in blocks:
-        cutter.read(block)
-    return cutter.finish()
-
-
-class _Cutter:
+class Cutter:
     def __init__(self, text: str, hidden: Hidden, note: NoteDate, dates: DateReader, turns: Turns) -> None:
-        self._text, self._hidden, self._note, self._dates, self._owner_names = (
-            text,
-            hidden,
-            note,
-            dates,
-            turns.owner_names,
-        )
+        self._text, self._hidden, self._note, self._dates = text, hidden, note, dates
         self._labels = Labels(dates, note)
         self._outline = Outline(self._labels, note)
         self._section = self._outline.open[-1]
@@ -68,7 +52,24 @@ class _Cutter:
         self._piece_end = 0
         self._line = self._counted = 0
 
-    def read(self, block: Block) -> None:
+    def cut(self, blocks: list[Block]) -> Cut:
+        """Lines count from 0."""
+        for block in blocks:
+            self._read_block(block)
+        voices, warnings = chat.cast(dict.fromkeys(speaker for _, speaker in self._spoken), self._turns.owner_names)
+        for draft, speaker in self._spoken:
+            draft.voice = draft.voice or voices[speaker]
+        when = (
+            date_entries(self._drafts, self._marks, self._dividers, self._note)
+            if self._marks and self._drafts
+            else None
+        )
+        for draft in self._drafts:
+            if ("::" in draft.text or draft.text[-1] in _STAMP_ENDS) and (field := self._labels.of_field(draft.text)):
+                draft.when, draft.date_source = field, "timestamp"
+        return Cut(self._drafts, when, warnings)
+
+    def _read_block(self, block: Block) -> None:
         kind, start, end, _, container, _, _ = self._block = block
         pieces = self._hidden.spans.gaps(start, end)
         if not pieces:
@@ -84,20 +85,6 @@ class _Cutter:
             self._speaker = speaker_above
         elif self._text[end - 1] in ":：":
             self._turns.leave_at_colon(self._text[start:end])
-
-    def finish(self) -> Cut:
-        voices, warnings = chat.cast(dict.fromkeys(speaker for _, speaker in self._spoken), self._owner_names)
-        for draft, speaker in self._spoken:
-            draft.voice = draft.voice or voices[speaker]
-        when = (
-            date_entries(self._drafts, self._marks, self._dividers, self._note)
-            if self._marks and self._drafts
-            else None
-        )
-        for draft in self._drafts:
-            if ("::" in draft.text or draft.text[-1] in _STAMP_ENDS) and (field := self._labels.of_field(draft.text)):
-                draft.when, draft.date_source = field, "timestamp"
-        return Cut(self._drafts, when, warnings)
 
     def _read_divider(self, block: Block, written: str) -> None:
         # A heading inside a quotation belongs to the quoted text, and says nothing about the note.
@@ -165,7 +152,7 @@ class _Cutter:
         label = self._date_label(start, end) if may_be_label(self._text, start, end) else None
         is_entry = label is not None and label.kind == "opening"
         if label and label.is_named and label.kind in ("line", "created"):
-            self._mark(label, start)
+            self._mark(label.when, label.kind, start)
         elif row_says_something(self._text, start, end, is_entry):
             if label and is_entry:
                 self._marks.append(Mark(label.when, label.kind, (start, end), ((start, end),), self._section.level))
@@ -181,7 +168,7 @@ class _Cutter:
         if label and label.kind == "modified":
             label = None
         if label and label.kind != "opening":
-            self._mark(label, start)
+            self._mark(label.when, label.kind, start)
             self._speaker = None
             if label.kind == "line" and not label.is_named and not self._block.container:
                 self._turns.end()
@@ -191,7 +178,7 @@ class _Cutter:
         if has_colon and _TIME.search(head) and (words := self._read_stamp(start, end)):
             return words
         if label and self._opens_entry() and not self._turns.in_answer:
-            self._mark(label, start)
+            self._mark(label.when, label.kind, start)
             return start
         return self._read_role(start, end) if has_colon or head[:1] in "*_[【" else start
 
@@ -217,25 +204,19 @@ class _Cutter:
         """In the middle of a paragraph, a date is as likely a wrapped sentence, unless a line above had one too."""
         return self._start == self._end or bool(self._marks and self._marks[-1].span[1] == self._piece_end)
 
-    def _mark(self, label: Label, start: int, is_timestamp: bool = False, is_spoken: bool = False) -> None:
+    def _mark(self, when: When, kind: MarkKind, start: int, is_spoken: bool = False) -> None:
         self._close()
-        block, kind = self._block, "timestamp" if is_timestamp else label.kind
+        block = self._block
         holders = block.items or ((block.container,) if block.container else ())
         if not (self._hidden.quotations.spans and start in self._hidden.quotations):
-            self._marks.append(
-                Mark(label.when, kind, (start, self._piece_end), holders, self._section.level, is_spoken)
-            )
+            self._marks.append(Mark(when, kind, (start, self._piece_end), holders, self._section.level, is_spoken))
 
     def _read_stamp(self, start: int, end: int) -> int | None:
-        stamp = chat.stamp_at(self._text, start, end, end < self._block.end, self._owner_names)
+        stamp = chat.stamp_at(self._text, start, end, end < self._block.end, self._turns.owner_names)
         if not stamp or not (stamp.speaker or self._speaker or self._opens_entry()):
             return None
-        self._mark(
-            Label(When(self._dates.find(stamp.day) or ""), "opening"),
-            start,
-            is_timestamp=True,
-            is_spoken=bool(stamp.speaker),
-        )
+        when = When(self._dates.find(stamp.day) or "")
+        self._mark(when, "timestamp", start, is_spoken=bool(stamp.speaker))
         self._speaker = stamp.speaker
         if stamp.speaker and names_ai(stamp.speaker):
             self._answer(stamp.speaker, is_plain=False)
