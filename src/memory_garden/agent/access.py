@@ -33,9 +33,6 @@ class Access:
         self.traces: dict[tuple[str, str | None, str | None], Trace] = {}
         self._context: Context | None = None
 
-    def fresh(self, outside: bool) -> Access:
-        return replace(self, outside=outside)
-
     def context(self) -> Context:
         self._context = self._context or Context(self.store, self.search, self.pipeline.readers().offline, self.outside)
         return self._context

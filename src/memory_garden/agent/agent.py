@@ -110,7 +110,7 @@ class Agent:
         return answer, stop_reason
 
     def _run(self, question: Question, trace: list[TraceStep], outside: bool) -> Run:
-        toolbox = Toolbox(self.access.fresh(outside))
+        toolbox = Toolbox(replace(self.access, outside=outside))
         if question.subject:
             del toolbox.tools["discover_cognitive_shifts"]
         return Run(toolbox, self.reporter, trace)

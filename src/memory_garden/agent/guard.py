@@ -88,7 +88,7 @@ def _change_faults(answer: Answer, toolbox: Toolbox) -> Iterator[str]:
         return
     if not _in_order(earlier, later, toolbox):
         yield "The earlier end must be dated before the later one, unless one entry tells of the change itself."
-    if not any(isinstance(asked, SearchHypothesis) and asked.stance == "challenge" for _, asked in toolbox.calls):
+    if not any(isinstance(asked, SearchHypothesis) and asked.stance == "challenge" for asked in toolbox.calls):
         yield "Counter-evidence was not searched for. Call search_hypothesis_evidence with stance challenge."
     if _denied(answer.topic or later.quote, toolbox)(earlier, later):
         yield _DENIED

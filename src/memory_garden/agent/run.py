@@ -34,5 +34,5 @@ class Run:
         done = len(self.trace)
         self._reporter.progress(tr("Looking through your notes", "正在翻看笔记"), done, max(_USUAL_STEPS, done + 1))
 
-    def note(self, kind: Literal["tool", "model", "guard", "stop"], name: str, detail: str = "") -> None:
+    def note(self, kind: Literal["tool", "model", "guard"], name: str, detail: str) -> None:
         self.trace.append(TraceStep(kind, name[:60], detail[:_LONGEST_DETAIL]))

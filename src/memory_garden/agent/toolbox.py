@@ -26,7 +26,7 @@ class Toolbox:
     def __init__(self, access: Access, client: str | None = None, language: str = "auto") -> None:
         self.access, self.client, self.language = access, client, language
         self.tools = dict(TOOLS)
-        self.calls: list[tuple[str, BaseModel]] = []
+        self.calls: list[BaseModel] = []  # The arguments of each, whose type tells the tool.
         self.days: set[str] = set()  # Every date that was returned, or that bounded a search.
         self._one_at_a_time = threading.Lock()
 
@@ -48,7 +48,7 @@ class Toolbox:
                 if quote not in (seen := self.access.surfaced.setdefault(quote.id, [])):
                     seen.append(quote)
                 self.access.consulted.add(quote.note_id)
-            self.calls.append((name, asked))
+            self.calls.append(asked)
             self.days.update(DAY.findall(returned + asked.model_dump_json()))
         return result
 

@@ -70,7 +70,7 @@ def analyse(
             topics[index] = Topic(topics[index].name, tuple(sorted([was, *others, new], key=lambda v: v.date)))
             judgements[index] += verdicts
 
-    found = (judged(topic, each, engine, engine.threshold) for topic, each in zip(topics, judgements, strict=True))
+    found = (judged(topic, each, engine) for topic, each in zip(topics, judgements, strict=True))
     return [topic for topic in found if len(topic.entries) > 1 or topic.changes]
 
 

@@ -49,8 +49,8 @@ class JudgedTopic:
         return [*self.entries, *(end for change in self.changes for end in (change.earlier, change.later))]
 
 
-def judged(topic: Topic, judgements: Sequence[Judgement], engine: Engine, threshold: float) -> JudgedTopic:
-    found = tuple(replace(change, reader=engine.name) for change in changes_among(judgements, threshold))
+def judged(topic: Topic, judgements: Sequence[Judgement], engine: Engine) -> JudgedTopic:
+    found = tuple(replace(change, reader=engine.name) for change in changes_among(judgements, engine.threshold))
     known = leans(topic, judgements, engine) if found else ()
     return JudgedTopic(topic.name, tuple(view.evidence for view in topic.timeline), found, known)
 

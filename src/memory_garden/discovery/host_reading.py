@@ -6,10 +6,10 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memory_garden.discovery.denials import Denials
 from memory_garden.discovery.feedback.pairs import propose
 from memory_garden.discovery.opinions import SURE_ENOUGH, Reader, opinion_of
 from memory_garden.discovery.pipeline import Pipeline
-from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.reading.session import Outcome, ReadingSession, halves
 from memory_garden.engines.reading import Pair, ReadingTask
 from memory_garden.errors import BadInput
@@ -57,7 +57,7 @@ class HostReading:
         if pair.confidence < SURE_ENOUGH:
             raise BadInput(f"Propose only a change with a confidence of at least {SURE_ENOUGH}.")
         ends = halves(today[0], today[1], self._store)
-        if Ranking(self._store.feedback).denials.within()(*ends):
+        if Denials(self._store.feedback).within()(*ends):
             raise BadInput("The user has already said that this is not a change. Do not offer it again.")
         made = opinion_of(self._reader, *ends, pair.topic, pair.kind, pair.confidence)
         if not dry_run:

@@ -52,7 +52,7 @@ class Ranking:
     def turns(self, topic: JudgedTopic) -> list[Change]:
         """The most confident change of each turn."""
         chosen: list[Change] = []
-        for change in self.undenied(topic) if topic.changes else ():
+        for change in self.undenied(topic):
             if not any(same_turn(change, other) and not _given_apart(change, other) for other in chosen):
                 chosen.append(change)
         return chosen

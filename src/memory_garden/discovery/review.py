@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -38,7 +37,7 @@ class Review:
     def __init__(self, store: Store, search: Search, pipeline: Pipeline) -> None:
         self._store, self._search, self._pipeline = store, search, pipeline
 
-    def discover(self, weekly_limit: int | None, *, wait: bool, answered: bool, until: float = math.inf) -> Discovery:
+    def discover(self, weekly_limit: int | None, *, wait: bool, answered: bool, until: float) -> Discovery:
         """This week's candidates, or every open one when there is no limit."""
         if wait:
             topics, engine, pending = self._pipeline.topics(until)

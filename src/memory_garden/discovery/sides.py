@@ -15,9 +15,8 @@ _SIGNS = {"wording_drift": 1, "deepening": 1, "true_change": -1, "parallel_stanc
 _CLEAR = 0.3
 
 
-def leans(topic: Topic, judgements: Iterable[Judgement], engine: Engine) -> tuple[Lean, ...]:
+def leans(topic: Topic, judgements: Sequence[Judgement], engine: Engine) -> tuple[Lean, ...]:
     """A view that no judgement mentions is compared with the later end of the likeliest change."""
-    judgements = list(judgements)
     found = []
     judged = {view.evidence.quote for j in judgements for view in (j.earlier, j.later)}
     change = max((j for j in judgements if j.relation in CHANGES), key=lambda j: j.confidence, default=None)

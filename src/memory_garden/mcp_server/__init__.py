@@ -9,7 +9,6 @@ from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from mcp.server import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from memory_garden import __version__
@@ -18,6 +17,7 @@ from memory_garden.agent.schemas import Result
 from memory_garden.agent.tools import TOOLS, Tool
 from memory_garden.errors import GardenError
 from memory_garden.garden import Garden
+from memory_garden.mcp_server.errors import as_tool_error
 from memory_garden.records import Evidence
 
 _MOST_SECONDS_TO_WAIT = 4
@@ -57,9 +57,9 @@ def build(
 
         reading_tools.register(server, garden, host, connection.surfaced, dry_run)
     if memory:
-        from memory_garden.mcp_server.memory_tools import register
+        from memory_garden.mcp_server.memory_tools import add_tools
 
-        register(server, garden, host, token)
+        add_tools(server, lambda: garden.memory.for_agent(host, token, sync=lambda: garden.sync(vectors=False)))
     return server
 
 
@@ -99,10 +99,8 @@ class _Connection:
 
 def _handler(tool: Tool, connection: _Connection) -> Callable[..., Any]:
     def handle(**arguments: Any) -> Any:
-        try:
+        with as_tool_error():
             return connection.call(tool.name, arguments)
-        except GardenError as error:
-            raise ToolError(str(error)) from error
 
     # The SDK reads a tool's schema from its function's signature.
     parameters = [

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from mcp.server import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from memory_garden.errors import GardenError
-from memory_garden.garden import Garden
+from memory_garden.errors import BadInput
+from memory_garden.mcp_server.errors import as_tool_error
 from memory_garden.memory.hosts.agents import AgentMemory
 from memory_garden.memory.hosts.instructions import GUIDANCE, WHAT_TO_CAPTURE
 from memory_garden.memory.records import (
@@ -42,15 +40,8 @@ class MemoryHealth:
     role: Role
 
 
-def register(server: MCPServer, garden: Garden, host: str, token: str | None) -> None:
-    def memory() -> AgentMemory:
-        """Taken afresh for each call, so that it goes by today's settings."""
-        return garden.memory.for_agent(host, token, sync=lambda: garden.sync(vectors=False))
-
-    add_tools(server, memory)
-
-
 def add_tools(server: MCPServer, memory: Callable[[], AgentMemory]) -> None:
+    """`memory` is taken afresh for each call, so that it goes by today's settings."""
     _add_reading(server, memory)
     _add_writing(server, memory)
     if memory().role == "review":
@@ -126,7 +117,7 @@ def _add_writing(server: MCPServer, memory: Callable[[], AgentMemory]) -> None:
         """
         if turn:
             if not conversation:
-                raise ToolError("A turn needs `conversation`.")
+                raise BadInput("A turn needs `conversation`.")
             return memory().add_turn(conversation, turn, text, dry_run=dry_run)
         signal = Signal(
             text, layer, importance, valid_from, valid_until, applies_when, conversation, supersedes=supersedes
@@ -154,7 +145,7 @@ def _add_reviewing(server: MCPServer, memory: Callable[[], AgentMemory]) -> None
         if card_id is None and decision is None:
             return Written(committed=False, cards=tuple(memory().review_queue(limit)))
         if card_id is None or decision is None:
-            raise ToolError("Give both card_id and decision, or neither.")
+            raise BadInput("Give both card_id and decision, or neither.")
         if decision == "reject":
             return memory().reject(card_id)
         return memory().approve(card_id, keep_both=decision == "keep_both")
@@ -202,15 +193,8 @@ def _add_prompts(server: MCPServer) -> None:
 
 def _tool(server: MCPServer, read_only: bool) -> Callable[[Callable[..., object]], None]:
     def add(function: Callable[..., object]) -> None:
-        @wraps(function)
-        def explained(**arguments: Any) -> object:
-            try:
-                return function(**arguments)
-            except GardenError as error:
-                raise ToolError(str(error)) from error
-
         # To a host, not destructive means that it only adds. Even a write may change a card, by merging or replacing.
         hints = ToolAnnotations(read_only_hint=read_only, destructive_hint=not read_only, open_world_hint=False)
-        server.add_tool(explained, annotations=hints)
+        server.add_tool(as_tool_error()(function), annotations=hints)
 
     return add

@@ -1,21 +1,20 @@
 """`mcp --read`: the host's model reads tasks of views, and answers with ids. These tools write only to the home."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from mcp.server import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from memory_garden.discovery.host_reading import Plan
 from memory_garden.engines.reading import RULES, Pair, ReadingTask
-from memory_garden.errors import BadInput, GardenError
+from memory_garden.errors import BadInput
 from memory_garden.garden import Garden
+from memory_garden.mcp_server.errors import as_tool_error
 from memory_garden.models.chat_endpoint import in_background
 from memory_garden.records import Candidate, Evidence
 
@@ -79,13 +78,13 @@ def register(
     def get_reading_task() -> Task:
         """Start here when the user says "find my changes". Gives dated views on related subjects, to read for changes
         of view. Answer each with submit_reading, and repeat until `task` is null. Several may be out at once."""
-        with _as_tool_error():
+        with as_tool_error():
             return tasks.next()
 
     @server.tool(annotations=writes)
     def submit_reading(task: str, pairs: list[Pair]) -> Submitted:
         """Finish a reading task with the changes found in it, as ids of its views. An empty list means none."""
-        with _as_tool_error():
+        with as_tool_error():
             return tasks.submit(task, pairs, dry_run)
 
     @server.tool(annotations=writes)
@@ -110,7 +109,7 @@ def register(
                 raise BadInput(f"What was returned as {id_} does not hold those exact words.")
             return replace(holder, quote=words)
 
-        with _as_tool_error():
+        with as_tool_error():
             garden.sync(vectors=False)
             pair = Pair(earlier=earlier, later=later, topic=topic, kind=kind, confidence=confidence)
             ends = quote(earlier, earlier_quote), quote(later, later_quote)
@@ -185,11 +184,3 @@ class _Tasks:
         if not plan or plan.made_from != reading.state() or stage_is_over:
             plan = self._plan = reading.plan()
         return plan
-
-
-@contextmanager
-def _as_tool_error() -> Iterator[None]:
-    try:
-        yield
-    except GardenError as error:
-        raise ToolError(str(error)) from error
