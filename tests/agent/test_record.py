@@ -137,10 +137,10 @@ def test_a_change_may_be_told_over_two_paragraphs(garden, notes):
 
 
 def test_a_view_that_is_less_surely_on_the_subject_is_set_apart(garden, notes, cli):
-    notes.write("2019-01-01.md", "I love live modern jazz piano.")
-    notes.write("2020-01-01.md", "I think modern jazz piano records cost too much.")
-    notes.write("2021-01-01.md", "Live modern jazz piano is wonderful.")
-    question = "What do I think of live modern jazz piano?"
+    notes.write("2019-01-01.md", "I love modern jazz piano.")
+    notes.write("2020-01-01.md", "I think modern jazz records cost too much.")
+    notes.write("2021-01-01.md", "Modern jazz piano is wonderful.")
+    question = "What do I think of modern jazz piano?"
     answer = garden.ask(question)
     assert [quote.relation for quote in answer.citations] == [None, "nearby", None]
     assert [quote.relation for quote in garden.turns(answer.conversation)[0].citations] == [None, "nearby", None]
@@ -158,10 +158,8 @@ def test_a_view_is_quoted_in_whole_sentences():
 def test_a_long_passage_is_found_in_whole_sentences(garden, notes):
     notes.write("2020-01-01.md", "The jazz trio began. " + "Then somebody else played for rather a long while. " * 20)
     garden.sync()
-    [found] = garden.tools().call("search_sources", {"query": "jazz"})["results"]
-    assert (
-        found["quote"].startswith("The jazz trio") and found["quote"].endswith("while.") and len(found["quote"]) <= 600
-    )
+    [found] = garden.tools("host").call("search_sources", {"query": "jazz"}).results
+    assert found.quote.startswith("The jazz trio") and found.quote.endswith("while.") and len(found.quote) <= 600
 
 
 def test_the_terminal_rewraps_a_quote_and_shortens_its_links_while_json_keeps_it_exact(notes, cli):

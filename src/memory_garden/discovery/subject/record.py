@@ -28,7 +28,7 @@ _LAST_RANK, _UNMARKED_STRENGTH = 200, 0.25
 _SURELY_NOT = 0.005
 
 # What `Engine.match` must give for the subject to have been written about: perhaps, or surely.
-_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_VIEWS = 0.2, 0.4, 0.62
+_PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_VIEWS = 0.12, 0.4, 0.62
 _LEAST_RELEVANCE, _LEAST_CLOSENESS = 0.045, 0.1
 _FAIR_MENTION = 0.12
 _HAS_A_SAY = 0.3

@@ -81,9 +81,10 @@ def read(readings: Readings, calibration: Calibration, topics: Sequence[Topic], 
 
 
 def agreement(readings: Readings, calibration: Calibration, statement: str, texts: Sequence[str]) -> list[float]:
+    """The texts were picked for their subject, so a doubt about that counts for less than between any two views."""
     claim, *others = points.of_texts(readings.models, [statement, *texts])
     return [
-        same_subject(calibration, Surroundings([]), claim, other, reading) * (1 - 2 * reading.opposed)
+        math.sqrt(same_subject(calibration, Surroundings([]), claim, other, reading)) * (1 - 2 * reading.opposed)
         for other, reading in zip(others, readings.of([(claim, other) for other in others]), strict=True)
     ]
 
@@ -156,7 +157,7 @@ def _pair(timeline: Timeline, pair: Pair, calibration: Calibration) -> Judgement
         **_asked(topic, pair),
     }
     if relation in CHANGES and not earlier.passage.revision:
-        # Ten times the views give ten times the pairs that only look like a change, so the odds are divided by ten.
+        # Twice the views give four times the pairs that only look like a change, so the odds are divided by four.
         confidence = math.prod(parts.values())
         parts["not_by_chance"] = 1 / (confidence + (1 - confidence) * by_chance(topic.among))
     return Judgement(earlier, later, relation, math.prod(parts.values()), signals | parts)

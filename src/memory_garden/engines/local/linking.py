@@ -16,7 +16,7 @@ from memory_garden.text.normal import is_chinese
 
 Pair = tuple[int, int]  # Two places among views, the earlier first.
 
-_EVEN_ODDS_AT, _FEWEST_COUNTED, _READ_FULLY_UP_TO = 450, 160, 300  # In views.
+_CALIBRATED_ON, _FEWEST_COUNTED = 300, 175  # In views.
 _LEAST_WORTH, _ALWAYS_WORTH = 0.025, 0.85
 _LIKELY_RETELLING = 0.4
 _SURE_VIEW = 0.7
@@ -35,13 +35,13 @@ def held(view: View) -> float:
 
 
 def by_chance(among: int) -> float:
-    """How many times likelier a false pair is among this many views than its calibrated confidence allows for."""
-    return max(among, _FEWEST_COUNTED) / _EVEN_ODDS_AT if among else 1.0
+    """How many times likelier a false pair is among this many views than in the vaults that were calibrated on."""
+    return (max(among, _FEWEST_COUNTED) / _CALIBRATED_ON) ** 2 if among else 1.0
 
 
 def worth_reading(worth: float, among: int) -> bool:
     """A large vault shows only its surest pairs, so the judge is spared the rest."""
-    return worth >= min(_LEAST_WORTH * max(1, among / _READ_FULLY_UP_TO) ** 2.5, _ALWAYS_WORTH)
+    return worth >= min(_LEAST_WORTH * max(1, among / _CALIBRATED_ON) ** 2.5, _ALWAYS_WORTH)
 
 
 def same_subject(calibration: Calibration, vault: Surroundings, one: Point, other: Point, reading: Reading) -> float:
