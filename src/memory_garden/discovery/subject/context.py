@@ -20,7 +20,7 @@ from memory_garden.text.sentences import sentence_spans
 _PASSAGES_SEARCHED = 40
 _MOST_WEIGHED = 6  # Each is a run of the judge.
 _ON_THE_SUBJECT = 0.3  # By `Engine.match`. Nothing else vouches for such a sentence, so the bar is high.
-_CLEAR = 0.4
+_CLEAR = 0.3
 
 
 class Weighed(NamedTuple):
