@@ -36,7 +36,7 @@ def extent(view: View) -> Span:
 
 
 def _in_whole_sentences(text: str, span: Span) -> Span:
-    touched = [sentence for sentence in sentence_spans(text) if overlap(sentence, span)]
+    touched = [sentence for sentence in sentence_spans(text) if overlap(sentence, span)] or [span]
     return touched[0][0], touched[-1][1]
 
 

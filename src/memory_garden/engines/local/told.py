@@ -10,7 +10,7 @@ from memory_garden.engines.local.tagging import TaggedStatement
 from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.sentences import Span
 
-_LEAST_NEW, _LEAST_OLD = 0.02, 0.1
+_LEAST_NEW, _LEAST_OLD = 0.02, 0.25
 _ONE_TELLING = 4  # Statements. Two new views that lie nearer than this are one change, told at length.
 _OLD_BEFORE, _OLD_AFTER = 6, 2
 _FADING = 0.8  # For each statement between the two parts.
