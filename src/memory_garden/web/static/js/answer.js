@@ -49,8 +49,7 @@ function record(answer) {
   };
   function entry(evidence) {
     const part = Object.keys(parts).find((name) => among(parts[name], evidence));
-    const about = evidence.about && h("span.hint", { lang: languageOf(evidence.about) }, evidence.about);
-    return h("li", quote(evidence, { tag: part && t(part) }), h("div.row", about, pickButton(evidence)));
+    return h("li", quote(evidence, { tag: part && t(part) }), h("div.row", pickButton(evidence)));
   }
   const quotes = answer.citations.filter((each) => !among([answer.earlier, answer.later], each));
   if (!quotes.length) return null;
@@ -60,7 +59,7 @@ function record(answer) {
   const years = Map.groupBy(clear, ({ date }) => date?.slice(0, 4));
   return [
     [...years].map(([year, each]) => h("div.in-year", h("h3", year), h("ol.record", each.map(entry)))),
-    nearby && disclosure(t("ask.nearby"), h("ol.record", nearby.map(entry))),
+    nearby && section(t("ask.nearby"), null, h("ol.record", nearby.map(entry))),
     answer.topic && h("p", h("a", { href: href("timeline", { topic: answer.topic }) }, t("ask.all"))),
   ];
 }
