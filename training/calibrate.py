@@ -27,6 +27,7 @@ from memory_garden.models.local import LocalModels
 from memory_garden.models.local.catalogue import CALIBRATION_FILE
 from memory_garden.records import Passage
 from memory_garden.text.asking import peeled
+from memory_garden.text.sentences import overlap
 from training import invented
 from training.marks import Line, marked_lines
 from training.writers import Writer
@@ -113,12 +114,8 @@ def told_samples(writer: Writer, read: Read) -> Iterator[Sample]:
     for _, statements, lines in labelled(writer, read):
         for claim in told.claims(statements):
             # Finding only the old part would quote it as the new view.
-            new = [i for i in claim.statements if statements[i].passage == claim.new.passage]
-            new = [
-                i
-                for i in new
-                if claim.new.span[0] < statements[i].span[1] and statements[i].span[0] < claim.new.span[1]
-            ]
+            in_passage = (i for i in claim.statements if statements[i].passage == claim.new.passage)
+            new = [i for i in in_passage if overlap(claim.new.span, statements[i].span)]
             yield claim.signals, any(lines[i].has("new", "turn") and lines[i].targets["told"] > 0.4 for i in new)
 
 

@@ -19,8 +19,9 @@ def run_on(chosen: Sequence[View], on_the_subject: Sequence[View]) -> Iterator[E
         if any(overlap((start, end), span) for span in taken):
             continue
         beside = [extent(other) for other in on_the_subject if other.passage.id == passage.id]
+        sentences = sentence_spans(passage.text)
         for span in sorted([(start, end), *beside], key=lambda span: abs(span[0] - start)):
-            first, last = _in_whole_sentences(passage.text, span)
+            first, last = _in_whole_sentences(sentences, span)
             touches = not passage.text[min(end, last) : max(start, first)].strip(" \n，,；;：:、")
             fits = max(end, last) - min(start, first) <= _longest(passage.text[start:end])
             if touches and fits and not any(overlap((first, last), span) for span in taken):
@@ -35,8 +36,8 @@ def extent(view: View) -> Span:
     return start, start + len(quote)
 
 
-def _in_whole_sentences(text: str, span: Span) -> Span:
-    touched = [sentence for sentence in sentence_spans(text) if overlap(sentence, span)] or [span]
+def _in_whole_sentences(sentences: Sequence[Span], span: Span) -> Span:
+    touched = [sentence for sentence in sentences if overlap(sentence, span)] or [span]
     return touched[0][0], touched[-1][1]
 
 
