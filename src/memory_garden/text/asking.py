@@ -29,9 +29,11 @@ _FRAME = _ASKING | frozenset(
     你好 依然 全部 关于 再 写 写过 几年 到底 前后 动 动摇 动过 原因 发生 变 变化 变过 后来 吗 吧 呢 和 哪些 啊 喜欢 在
     地方 如今 如何 始终 它 对 对于 帮 帮我 年 年来 开始 当初 往前 往后 怎样 怎么样 想 感受 感觉 我 我的 找 找找 改 改变
     改观 改过 方面 时候 是 是不是 是否 更 早 更早 最大 最近 有 有没有 期间 来 比 没 没有 然后 现在 的 目前 相比 看 笔记
-    自己 讨厌 说 说过 请 起初 跟 转变 过 过去 还 还有 这 这个 这事 这些 这些年 这件 这几年 那 那么 都 里 问题
+    给 自己 讨厌 说 说过 请 起初 跟 转变 过 过去 还 还有 这 这个 这事 这些 这些年 这件 这几年 那 那么 都 里 问题
     """.split()
 )
+# These belong to a subject that they touch: "free time", 印象笔记, 写博客.
+_ENDS_A_SUBJECT, _OPENS_A_SUBJECT = frozenset({"life", "notes", "time", "笔记"}), "写"
 _PARTICLES = frozenset("对的了过吗还在是有呢")
 _FIRST_PERSON = re.compile(r"\bI\b|(?<!自)我")
 _INTRODUCES = re.compile(r"\b(?:about|of|on|to|towards?|regarding)\b|对|关于|怎么看", re.IGNORECASE)
@@ -48,7 +50,11 @@ def peeled(text: str) -> str:
     telling = [index for index, piece in enumerate(pieces) if piece[0].isalnum() and not _is_frame(piece)]
     if not telling:
         return ""
-    lead_in, subject = "".join(pieces[: telling[0]]), "".join(pieces[telling[0] : telling[-1] + 1])
+    first, last = telling[0], telling[-1]
+    following = next((index for index in range(last + 1, len(pieces)) if not pieces[index].isspace()), last)
+    first -= pieces[first - 1 : first] == [_OPENS_A_SUBJECT]
+    last = following if pieces[following].lower() in _ENDS_A_SUBJECT else last
+    lead_in, subject = "".join(pieces[:first]), "".join(pieces[first : last + 1])
     if _FIRST_PERSON.search(subject) and not _INTRODUCES.search(lead_in):
         subject = text.strip().rstrip("?？。.!！")
     elif how := _HOW.search(lead_in):
