@@ -15,11 +15,13 @@ from memory_garden.models.local.catalogue import (
     BASES,
     CALIBRATION_FILE,
     JUDGE_FILE,
+    SELECTOR_FILE,
     SHIPPED,
     SUBJECTS_FILE,
     TAGGER_FILE,
 )
-from training import base, calibrate, judge, subjects, tagger, writers
+from memory_garden.models.local.network import deberta_tokenizer
+from training import base, calibrate, judge, selector, subjects, tagger, writers
 from training.judge_examples import Sources
 
 TAGGER_ROUNDS = (
@@ -29,10 +31,8 @@ TAGGER_ROUNDS = (
 )
 JUDGE_ROUNDS = (
     judge.Round(5e-4, invented_pair=1700),
-    judge.Round(5e-4, told=290, mistake=290, written=170, diary=50, question=330, real_pair=250, invented_pair=220),
-    judge.Round(
-        5e-4, told=460, mistake=345, written=130, excerpt=270, diary=30, question=850, real_pair=250, invented_pair=190
-    ),
+    judge.Round(5e-4, told=290, mistake=290, written=170, diary=50, real_pair=250, invented_pair=220),
+    judge.Round(5e-4, told=460, mistake=345, written=130, excerpt=270, diary=30, real_pair=250, invented_pair=190),
 )
 
 
@@ -61,15 +61,18 @@ def run(everyone: Sequence[writers.Writer], out: Path) -> None:
         subjects.train(_models(trained), learnt_from, folder)
     for number, before, folder in _unfinished(out, JUDGE_FILE, len(JUDGE_ROUNDS)):
         judge.train(JUDGE_ROUNDS[number], sources(), before, folder)
+    for _, _, folder in _unfinished(out, SELECTOR_FILE, 1):
+        judged = _folders(out, JUDGE_FILE, len(JUDGE_ROUNDS))[-1]
+        selector.train(deberta_tokenizer(_models(trained).cache), learnt_from, judged, folder)
     for _, _, folder in _unfinished(out, CALIBRATION_FILE, 1):
         calibrate.train(_models(trained), [writer for writer in everyone if writer.name in writers.HELD_OUT], folder)
-    for name in (TAGGER_FILE, SUBJECTS_FILE, JUDGE_FILE, CALIBRATION_FILE):
+    for name in (TAGGER_FILE, SUBJECTS_FILE, JUDGE_FILE, SELECTOR_FILE, CALIBRATION_FILE):
         shutil.copyfile(trained / name, SHIPPED / name)
 
 
 def _unfinished(out: Path, file: str, rounds: int) -> Iterator[tuple[int, Path | None, Path]]:
     """Each round that has yet to make its `file`: its number, the folder of the round before, and its own."""
-    folders = [out / f"{Path(file).stem}-{number + 1}" for number in range(rounds)]
+    folders = _folders(out, file, rounds)
     for number, folder in enumerate(folders):
         if not (folder / file).exists():
             folder.mkdir(exist_ok=True)
@@ -77,6 +80,10 @@ def _unfinished(out: Path, file: str, rounds: int) -> Iterator[tuple[int, Path |
             torch.manual_seed(number + 1)
             yield number, folders[number - 1] if number else None, folder
     shutil.copyfile(folders[-1] / file, out / "trained" / file)
+
+
+def _folders(out: Path, file: str, rounds: int) -> list[Path]:
+    return [out / f"{Path(file).stem}-{number + 1}" for number in range(rounds)]
 
 
 def _models(trained: Path) -> LocalModels:

@@ -6,7 +6,7 @@ The real writers give the told changes. Pairs come from them and from small inve
 import json
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from memory_garden import Reporter
 from memory_garden.discovery.sections import sections_of
-from memory_garden.engines.local import judging, marking, matching, points, told
+from memory_garden.engines.local import excerpts, judging, marking, matching, points, selecting, told
 from memory_garden.engines.local.calibration import Calibration, Logistic, log_odds
 from memory_garden.engines.local.points import Point, Surroundings
 from memory_garden.engines.local.readings import Readings
@@ -30,12 +30,12 @@ from memory_garden.text.asking import peeled
 from memory_garden.text.sentences import overlap
 from training import invented
 from training.marks import Line, marked_lines
-from training.writers import Writer
+from training.writers import Writer, as_asked
 
 _SUBJECTS_A_VAULT, _VAULTS_A_LANGUAGE = 50, 2
 _LEAST_PROMISE, _PAIRS_READ = 0.04, 800
 _QUESTIONS_A_VAULT, _SHORTLIST = 40, 30
-_QUESTIONS_JUDGED, _ANSWERS_JUDGED = 16, 16
+_PLACES_READ = 20
 _PAIRS_A_THREAD = 3
 
 Sample = tuple[Mapping[str, float], bool]
@@ -75,15 +75,18 @@ def train(models: LocalModels, writers: Sequence[Writer], out: Path) -> None:
         "same_subject", [({**s, "related": log_odds(r.related)}, same) for (_, (s, same)), r in judged]
     )
     asked_about = fitted("asked_about", [sample for vault in vaults for sample in question_samples(models, vault)])
+    first = replace(Calibration.read(models.cache.trained), asked_about=asked_about)
+    selected = [sample for each in zip(writers, read, strict=True) for sample in selector_samples(models, first, *each)]
     calibration = Calibration(
         told=fitted("told", claims),
         promising=promising,
         same_subject=same_subject,
         reversed=fitted("reversed", [sample for vault in vaults for sample in side_samples(vault, readings)]),
         asked_about=asked_about,
-        answers=fitted(
-            "answers", [sample for vault in vaults for sample in answer_samples(readings, vault, asked_about)]
-        ),
+        **{
+            name: fitted(name, [sample for kind, sample in selected if kind == name])
+            for name in ("answers", "told_on_the_subject")
+        },
     )
     (out / CALIBRATION_FILE).write_text(json.dumps(asdict(calibration), indent=1) + "\n", encoding="utf-8")
 
@@ -139,7 +142,9 @@ def real_vault(models: LocalModels, writer: Writer, read: Read) -> Vault:
         side = {rows[line]: line in thread.a for line in (*thread.a, *thread.b) if line in rows}
         apart = [(i, j) for i, j in combinations(sorted(side), 2) if found[j][0].may_follow(found[i][0])]
         sides |= {(i, j): side[i] == side[j] for i, j in random.sample(apart, min(len(apart), _PAIRS_A_THREAD))}
-    questions = {thread.name: random.choice([thread.name, *thread.asked]) for thread in writer.threads}
+    questions = {
+        thread.name: random.choice([thread.name, *map(as_asked, thread.questions)]) for thread in writer.threads
+    }
     return Vault(_points(models, [each[:3] for each in found]), subjects, sides, questions)
 
 
@@ -191,15 +196,32 @@ def question_samples(models: LocalModels, vault: Vault) -> Iterator[Sample]:
             yield signals, subject in its_subjects
 
 
-def answer_samples(readings: Readings, vault: Vault, asked_about: Logistic) -> Iterator[Sample]:
-    asked = random.sample(sorted(vault.questions), min(len(vault.questions), _QUESTIONS_JUDGED))
-    around, models = Surroundings(vault.points), readings.models
-    for subject, question in zip(asked, points.of_texts(models, [vault.questions[s] for s in asked]), strict=True):
-        chances = list(map(asked_about, matching.question_signals(question, around)))
-        rows = sorted(range(len(chances)), key=lambda row: -chances[row])[:_ANSWERS_JUDGED]
-        views, before = [vault.points[row] for row in rows], [chances[row] for row in rows]
-        for row, signals in zip(rows, matching.judged_signals(readings, question.text, views, before), strict=True):
-            yield signals, subject in vault.subjects[row]
+def selector_samples(
+    models: LocalModels, first: Calibration, writer: Writer, read: Read
+) -> Iterator[tuple[str, Sample]]:
+    """For `answers` and for `told_on_the_subject`. Among the labelled statements, the encoder picks the places."""
+    sections, lines = [section for section, _ in read], {}
+    for section, statements, its_lines in labelled(writer, read):
+        lines |= {(section[s.passage], s.span): line for s, line in zip(statements, its_lines, strict=True)}
+    views = {
+        line: View(passage, Mark(span, "", "", float(line.has("view")))) for (passage, span), line in lines.items()
+    }
+    for answers in writer.answers:
+        question = as_asked(answers.questions[0])
+        marked = [views[line] for line in answers.labels if line.has("view")]
+        chances = matching.match(models, first, question, marked) if marked else []
+        matches = dict(sorted(zip(marked, chances, strict=True), key=lambda each: -each[1]))
+        places = excerpts.read(models, _Unsaved(), question, list(matches), sections, _PLACES_READ)
+        notes = selecting.fit_of_notes(places)
+        for place, known in selecting.known_in(matches, places):
+            labels = [answers.labels.get(lines[place.section[s.passage], s.span]) for s in place.statements]
+            for found in selecting.views_in(first, place, known):
+                if (names := labels[found.statements[-1]]) is not None:
+                    signals = selecting.answer_signals(place, found, notes)
+                    yield from (("answers", (signals, name in names)) for name in ("on", "view"))
+            for claim in told.claims(place.statements):
+                if (names := labels[claim.statements[0]]) is not None:
+                    yield "told_on_the_subject", ({"new": claim.signals["new"]}, "new" in names)
 
 
 def fitted(name: str, samples: Sequence[Sample]) -> Logistic:

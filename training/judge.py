@@ -1,23 +1,19 @@
-"""Train the judge, one round at a time. A round saves as it goes, and resumes where it stopped."""
+"""Train the judge, one round at a time."""
 
-import random
-import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from memory_garden.models.local.catalogue import RELATIONS, TELLING
-from training import rounds
+from memory_garden.models.local.catalogue import JUDGE_FILE, RELATIONS, TELLING
+from training import adapting, rounds
+from training.deberta_network import Judge
 from training.judge_examples import Example, Sources
-from training.judge_network import Judge
 
-_BATCH_TOKENS = 900
 _TELLING_WEIGHT, _NAMING_WEIGHT = 2.0, 0.1
 
 
@@ -30,50 +26,21 @@ class Round(NamedTuple):
     written: int = 0
     excerpt: int = 0
     diary: int = 0
-    question: int = 0
     real_pair: int = 0
     invented_pair: int = 0
 
 
 def train(plan: Round, sources: Sources, start: Path | None, out: Path) -> None:
     """`start` is the folder of the round before."""
-    batches = _batches(plan, sources)
-    model = Judge()
-    optimiser = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    done = rounds.resume(model, optimiser, start, out)
-
-    losses, began = defaultdict(list), time.monotonic()
-    for step, (kind, batch) in enumerate(batches[done:], done + 1):
-        optimiser.param_groups[0]["lr"] = plan.rate * min(step / rounds.WARM_UP_STEPS, 1.02 - step / len(batches))
-        loss = _telling_loss(model, batch) if kind == "telling" else _relation_loss(model, batch)
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        losses[kind].append(loss.item())
-        if rounds.save_if_due(model, optimiser, step, len(batches), out):
-            means = " ".join(f"{kind} {fmean(losses.pop(kind)):.3f}" for kind in sorted(losses))
-            print(f"{out.name} {step}/{len(batches)} {time.monotonic() - began:.0f} s: {means}", flush=True)
-    model.save(out)
-
-
-def _batches(plan: Round, sources: Sources) -> list[tuple[str, list[Example]]]:
-    by_kind = defaultdict(list)
+    by_kind, model = defaultdict(list), Judge()
     for name in (name for name in plan._fields[1:] if getattr(plan, name)):
         for example in rounds.drawn(getattr(sources, name)(), getattr(plan, name), lambda each: len(each.tokens)):
             by_kind["telling" if example.relation is None else "relation"].append(example)
-    batches = [(kind, batch) for kind, examples in by_kind.items() for batch in _of_like_length(examples)]
-    return random.sample(batches, len(batches))
 
+    def loss(kind: str, batch: Sequence[Example]) -> Tensor:
+        return _telling_loss(model, batch) if kind == "telling" else _relation_loss(model, batch)
 
-def _of_like_length(examples: Sequence[Example]) -> Iterator[list[Example]]:
-    """So that little goes into padding."""
-    batch: list[Example] = []
-    for example in sorted(examples, key=lambda example: len(example.tokens) * random.uniform(0.96, 1.04)):
-        batch.append(example)
-        if len(batch) * len(example.tokens) >= _BATCH_TOKENS:
-            yield batch
-            batch = []
+    adapting.fit(model, loss, by_kind, plan.rate, start, out / JUDGE_FILE)
 
 
 def _relation_loss(model: Judge, batch: Sequence[Example]) -> Tensor:

@@ -10,13 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory_garden.engines.local.statements import wording
 from memory_garden.models.local import LocalModels, inputs
 from memory_garden.models.local.network import deberta_tokenizer
 from memory_garden.models.local.weights import Floats
 from training import invented, invented_pairs
 from training.examples import UNTITLED_SHARE, diary_line, shuffled
-from training.invented_pairs import CHANGE, DRIFT, ON_SUBJECT, UNRELATED, Pair
+from training.invented_pairs import CHANGE, DRIFT, UNRELATED, Pair
 from training.marks import Line, marked_lines
 from training.writers import Thread, Writer
 
@@ -76,15 +75,6 @@ class Sources:
             if lines := marked_lines(diary_line(subject)):
                 yield self._excerpt("", lines, len(lines) // 2)
 
-    def question(self) -> Iterator[Example]:
-        for thread, strangers in self._subjects():
-            asked = random.choice([*thread.asked * 2, thread.name])
-            for lines, relation in ((thread.lines, ON_SUBJECT), (strangers, UNRELATED)):
-                line = random.choice(lines)
-                yield Example(
-                    inputs.question(self._tokenizer, asked, self._title(line), self._before(line), line.text), relation
-                )
-
     def real_pair(self) -> Iterator[Example]:
         for thread, strangers in self._subjects():
             sides = [side for side in (thread.a, thread.b) if len(side) > 1]
@@ -120,13 +110,6 @@ class Sources:
 
     def _pair(self, pair: Pair) -> Example:
         return Example(inputs.pair(self._tokenizer, pair.earlier, pair.later), pair.relation)
-
-    def _before(self, line: Line) -> str:
-        passage = next(each for each in reversed(self._place[line][0].passages) if each.id <= line.span[0])
-        return wording(passage.text, (0, line.span[0] - passage.id))
-
-    def _title(self, line: Line) -> str:
-        return self._place[line][0].title * (random.random() > UNTITLED_SHARE / 2)
 
 
 def _places_of(name: str, pieces: Sequence[str]) -> Iterator[inputs.Range]:

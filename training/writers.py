@@ -9,6 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from memory_garden.models.local.catalogue import ANSWERING
 from memory_garden.records import Passage
 from memory_garden.settings import Settings
 from memory_garden.text.asking import peeled
@@ -48,13 +49,17 @@ class Thread:
     near: list[Line]
 
     @property
-    def asked(self) -> list[str]:
-        """The questions as the engine gets them, without the words of asking."""
-        return [peeled(question) or question for question in self.questions]
-
-    @property
     def lines(self) -> list[Line]:
         return [*self.a, *self.b, *self.on]
+
+
+@dataclass(eq=False)
+class Answers:
+    """The statements that were read for one subject, each with the names in ANSWERING that are true of it."""
+
+    questions: list[str]
+    name: str  # Empty where there is only a question.
+    labels: dict[Line, frozenset[str]]
 
 
 @dataclass(eq=False)
@@ -63,6 +68,7 @@ class Writer:
     sections: list[Section]
     place: dict[Line, tuple[Section, int]]
     threads: list[Thread]
+    answers: list[Answers]
 
 
 def load(folders: Sequence[Path]) -> list[Writer]:
@@ -72,7 +78,7 @@ def load(folders: Sequence[Path]) -> list[Writer]:
 
 
 def _writer(labels: Path, by_hash: Mapping[str, Path]) -> Writer:
-    source, *notes = map(json.loads, labels.read_text(encoding="utf-8").splitlines())
+    source, *notes = _rows(labels)
     if missing := [note["name"] for note in notes if note["sha256"] not in by_hash]:
         raise SystemExit(f"{missing[0]} is not under --prose. Check out {source['repository']} at {source['commit']}.")
     sections = [section for note in notes for section in _sections(note, by_hash[note["sha256"]])]
@@ -83,9 +89,25 @@ def _writer(labels: Path, by_hash: Mapping[str, Path]) -> Writer:
     def lines(places: Sequence[Sequence[int]]) -> list[Line]:
         return [starts[names[post], start] for post, start in places if (names[post], start) in starts]
 
-    rows = map(json.loads, (DATA / "threads" / labels.name).read_text(encoding="utf-8").splitlines())
-    threads = [Thread(t["name"], t["questions"], *(lines(t[key]) for key in ("a", "b", "on", "near"))) for t in rows]
-    return Writer(labels.stem, sections, place, [thread for thread in threads if thread.lines])
+    def answers(row: Mapping[str, Any]) -> Answers:
+        holders = {name: lines(row[name]) for name in ANSWERING}
+        read = [*lines(row["off"]), *holders["on"]]
+        labelled = {line: frozenset(name for name in ANSWERING if line in holders[name]) for line in read}
+        return Answers(row["questions"], row["name"], labelled)
+
+    sides = ((t, [lines(t[key]) for key in ("a", "b", "on", "near")]) for t in _rows(DATA / "threads" / labels.name))
+    threads = [Thread(thread["name"], thread["questions"], *each) for thread, each in sides]
+    answered = list(map(answers, _rows(DATA / "answers" / labels.name)))
+    return Writer(labels.stem, sections, place, [thread for thread in threads if thread.lines], answered)
+
+
+def as_asked(question: str) -> str:
+    """As the engine gets it, without the words of asking."""
+    return peeled(question) or question
+
+
+def _rows(path: Path) -> list[dict[str, Any]]:
+    return list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
 
 
 def _sections(labels: Mapping[str, Any], path: Path) -> Iterator[Section]:

@@ -149,6 +149,15 @@ def test_a_view_that_is_less_surely_on_the_subject_is_set_apart(garden, notes, c
     assert ("cost too much" in clear, "cost too much" in nearby) == (False, True)
 
 
+def test_a_timeline_holds_the_views_that_search_has_no_room_for(garden, notes, monkeypatch):
+    monkeypatch.setattr("memory_garden.discovery.pipeline._PASSAGES_SEARCHED", 2)
+    for day in range(10, 16):
+        notes.write(f"2022-01-{day}.md", f"I love Modern jazz on day {day}.")
+    notes.write("2022-02-01.md", "I love modern kitchens.")
+    garden.extract_snapshots()
+    assert len(garden.ask("What do I think of modern jazz?").citations) == 6
+
+
 def test_a_view_is_quoted_in_whole_sentences():
     text = "到家很晚。纸质地图最可靠，只是太占地方。明天还要早起。"
     view = View(Passage(1, "N", "a.md", 1, text, "", "2020-01-01", None, "own"), Mark((5, 12), "", "", 1))

@@ -171,8 +171,56 @@ def test_a_view_is_found_among_the_days_events(engine, before, view, after):
 
 def test_a_second_look_tells_an_answer_from_its_neighbour(engine, views):
     sailing, scales = (next(view for view in views if word in view.quote) for word in ("Sailing", "scales"))
-    on, off = engine.reconsider("How have I felt about boats?", [sailing, scales], [0.3, 0.3])
-    assert on > 0.3 > off
+    read = engine.reconsider("How have I felt about boats?", {sailing: 0.3, scales: 0.3}, (), 2)
+    assert read[sailing] > 0.3 > read[scales]
+    assert {view.quote for view in read} == {sailing.quote, scales.quote, "Fixed the gate.", "Bought flour."}
+
+
+def test_a_second_look_is_bounded_and_is_not_repeated(engine, memo, views):
+    for _ in range(2):
+        read = engine.reconsider("cooking", dict.fromkeys(views, 0.3), (), 3)
+        assert len({view.passage.id for view in read}) == len(memo) == 3
+
+
+def test_a_change_is_declared_only_for_the_subject_that_was_asked_about(engine, views):
+    told = {view: 0.3 for view in views if "crosswords" in view.passage.text}
+    on, off = (
+        max(v.mark.declared for v in engine.reconsider(q, told, (), 1)) for q in ("crosswords", "life insurance")
+    )
+    assert on > 0.5 > 0.1 > off
+
+
+@pytest.fixture
+def local_garden(models, model_cache, notes, tmp_path):
+    def plant(texts):
+        for day, text in texts.items():
+            notes.write(f"{day}.md", text)
+        garden.init(notes.root)
+        return garden
+
+    with Garden(tmp_path / "local", engine="local", models_dir=model_cache) as garden:
+        yield plant
+
+
+def test_an_answer_quotes_a_view_with_its_context_but_not_the_days_events(local_garden):
+    context = "We moved the whole team to open-plan desks last spring. That layout is a disaster for concentration."
+    garden = local_garden({**VAULT, "2021-05-05": f"{context} Later I bought two lemons."})
+    answer = garden.ask("What do I think of open-plan offices?")
+    assert [quote.quote for quote in answer.citations if not quote.relation] == [context]
+
+
+@pytest.mark.parametrize("question", ["What do I think of nuclear power?", "我怎么看商业保险？"])
+def test_a_subject_that_was_never_written_about_gets_no_quotes(local_garden, question):
+    answer = local_garden(VAULT).ask(question)
+    assert (answer.answer_type, answer.citations) == ("insufficient_evidence", ())
+
+
+def test_a_period_has_its_own_places_read(local_garden):
+    days = {f"2022-03-{day:02}": f"Sailing is wonderful, and day {day} on the water proved it." for day in range(1, 29)}
+    oblique = "Came back green from the boat trip and swore off sailing for good."
+    garden = local_garden({**days, "2019-06-01": f"Paid the gas bill and rang the bank about the card.\n\n{oblique}"})
+    answer = garden.ask("What did I think of sailing in 2019?")
+    assert [quote.quote for quote in answer.citations] == [oblique]
 
 
 def test_the_offline_agent_passes_every_adversarial_case(models, model_cache):

@@ -8,7 +8,7 @@ import pytest
 from memory_garden.models.local.assembly import assemble
 from memory_garden.models.local.cache import ModelCache
 from memory_garden.models.local.catalogue import BASES, DEBERTA, GRANITE
-from memory_garden.models.local.heads import Encoder, Judge, Tagger
+from memory_garden.models.local.heads import Encoder, Judge, Selector, Tagger
 from memory_garden.models.local.inputs import Layout
 from memory_garden.models.local.tokens import BytePairs, Unigrams
 
@@ -42,6 +42,10 @@ def test_scores_hold_in_eight_bits(models, base_files, tmp_path):
     assert (Encoder(exact).encode(TEXTS) * models.encoder.encode(TEXTS)).sum(1).min() > 0.99
     pairs = [(TEXTS[a], TEXTS[b]) for a in (0, 3) for b in range(6)]
     assert 0 < np.abs(Judge(exact).relate(pairs) - models.judge.relate(pairs)).mean() < 0.03
+    excerpts = [models.selector.excerpt("keeping bees", "Bees", TEXTS, middle) for middle in (0, 3)]
+    assert (
+        0 < np.abs(np.vstack(Selector(exact).read(excerpts)) - np.vstack(models.selector.read(excerpts))).mean() < 0.3
+    )
     for path in tmp_path.iterdir():
         path.unlink()
 

@@ -134,12 +134,10 @@ class Planner:
     def _record(self, timeline: schemas.TopicTimeline, answer: Answer) -> tuple[Evidence, ...]:
         """The quotes that the answer rests on, and what else is on the subject while there is room; oldest first."""
         kept, mentions = list(dict.fromkeys(answer.quoted())), timeline.mentions[:_SHOWN]
-        nearby = [replace(quote, relation="nearby") for quote in timeline.nearby + mentions]
-        if self._question.names_a_view:
-            rest, room = (timeline.entries or mentions) + nearby, _RECORD if timeline.sure else _NEAREST
-        else:  # It may ask for a fact, which a mention would give, and which is not helped by what is only near it.
-            rest, room = mentions[:1] + timeline.entries + nearby, _RECORD if timeline.sure else 0
-        for quote in rest:
+        nearby = [replace(quote, relation="nearby") for quote in timeline.nearby]
+        # A question that may ask for a fact is not helped by what is only near it.
+        room = _RECORD if timeline.sure else _NEAREST * self._question.names_a_view
+        for quote in timeline.entries + mentions + nearby:
             if len(kept) < room and not any(same_words(quote, other) for other in kept):
                 kept.append(quote)
         return tuple(sorted(kept, key=lambda quote: (quote.date or "", quote.path, quote.line)))

@@ -58,8 +58,8 @@ class Wording:
         if not has_counter_evidence:
             unknowns.append(
                 self._tr(
-                    "Whether you went back on it. I looked for later counter-evidence and found none that is clear.",
-                    "之后是否有过反复。我找过之后的相反记录，没有找到明确的。",
+                    "Whether you went back on it. I looked for counter-evidence, but can miss it: read the later quotes.",
+                    "之后是否有过反复。我找过相反的记录，但可能看漏，请自己读一读之后的几条。",
                 )
             )
         return unknowns
@@ -124,8 +124,8 @@ class Wording:
                 "我没有找到你对这件事的看法，只找到这些提到它的地方。",
             )
         return self._tr(
-            "I found nothing that is clearly about this. These come nearest.",
-            "我没有找到明确谈到这件事的内容，下面是最接近的几条。",
+            "I am not sure that you wrote about this. These come nearest.",
+            "我不确定你是否写过这件事，下面是最接近的几条。",
         )
 
     def nothing(self) -> str:

@@ -13,7 +13,8 @@ from memory_garden.discovery.changes import JudgedTopic, dumps, loads, restricte
 from memory_garden.discovery.opinions import OpinionTable, Reader
 from memory_garden.discovery.ranking import Ranking
 from memory_garden.discovery.sections import sections_of
-from memory_garden.discovery.subject.trace import Trace, record_of
+from memory_garden.discovery.subject.gathering import known_quotes, records_of
+from memory_garden.discovery.subject.trace import Trace
 from memory_garden.discovery.topics import edited
 from memory_garden.discovery.views import Readers, ViewCache
 from memory_garden.engines.protocol import Section, View
@@ -25,12 +26,14 @@ from memory_garden.store.passages import Scope
 from memory_garden.support.reporting import Reporter
 from memory_garden.text.asking import keywords
 from memory_garden.text.normal import digest
+from memory_garden.text.terms import content_words
 
 if TYPE_CHECKING:
     from memory_garden.engines.llm import LlmEngine
     from memory_garden.engines.reading import ReadingTask
 
 _PASSAGES_SEARCHED, _PASSAGES_READ, _READING_SECONDS = 200, 80, 4.0  # For one subject.
+_WORDS_SOUGHT = 20
 _FELL_BACK, _UNFINISHED = " fell back", " unfinished"
 _READ_BY_MODEL = "read by the model"  # A fact: the key of the analysis whose tasks the chat model last went through.
 _FIRST_STAGE_SECONDS, _LONGEST_STAGE_SECONDS = 15.0, 120.0
@@ -97,13 +100,16 @@ class Pipeline:
     def trace(self, subject: str, may_see: Callable[[Evidence], bool] | None = None) -> Trace:
         readers, scope = self.readers(), Scope(own_only=True, shareable_only=may_see is not None)
         found = [p for p in self._search.find(keywords(subject), _PASSAGES_SEARCHED, scope, "blend") if p.date]
-        sections = [section for section in self._sections() if not (may_see and section[0].private)]
-        read_all = self._views.catch_up_nearest(readers, sections, found[:_PASSAGES_READ], _READING_SECONDS)
         known = self.ready_topics()[0]
         known = visible_part(known, may_see) if may_see else known
+        notes = {each.note_id for each in found} | {quote.note_id for quote in known_quotes(subject, known)}
+        near = self._store.passages.that_can_hold_views_near(notes, content_words(keywords(subject))[:_WORDS_SOUGHT])
+        sections = [section for section in sections_of(near) if not (may_see and section[0].private)]
+        read_all = self._views.catch_up_nearest(readers, sections, found[:_PASSAGES_READ], _READING_SECONDS)
         views, engine = self._views.own_views(readers, sections), readers.offline
-        record = record_of(subject, views, found, known, engine, self._store.passages)
-        return Trace(subject, record, known, engine, OpinionTable(self._store).without_overruled, not read_all)
+        records = records_of(subject, views, sections, found, known, engine)
+        opinions = OpinionTable(self._store)
+        return Trace(subject, records(None, None), records, known, engine, opinions.without_overruled, not read_all)
 
     def _as_shown(self, topics: Sequence[JudgedTopic]) -> list[JudgedTopic]:
         return edited(OpinionTable(self._store).over(topics), self._store.feedback.today().topic_edits())

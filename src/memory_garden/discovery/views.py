@@ -115,7 +115,8 @@ class ViewCache:
 
     def own_views(self, readers: Readers, sections: Sequence[Section]) -> list[View]:
         """What has been extracted from these sections, by the best engine that read each passage, oldest first."""
-        saved = [(engine, self._store.derived.marks(_extractor(engine))) for engine in readers.engines]
+        digests = [passage.digest for section in sections for passage in section]
+        saved = [(engine, self._store.derived.marks(_extractor(engine), digests)) for engine in readers.engines]
         views = []
         for section in sections:
             rows = [[known.get(key) for key in _keys(engine, section)] for engine, known in saved]

@@ -78,6 +78,9 @@ class View:
         return self.date, self.passage.path, self.passage.line, self.mark.span[0]
 
 
+Matches = Mapping[View, float]  # The chance that each is about a subject. One with no strength holds no view.
+
+
 @dataclass(frozen=True)
 class Topic:
     name: str
@@ -125,6 +128,7 @@ class Engine(Extractor, Protocol):
 
     judge_version: str  # A new value groups and judges again.
     threshold: float  # The least confidence at which a change is worth showing.
+    beyond_chance: float  # One that a pair hardly reaches by accident, however many views its subject has.
 
     def related(self, views: Sequence[View]) -> Sequence[Sequence[int]]:
         """For each view, the rows of its nearest in subject from other notes, nearest first. Shared words aside."""
@@ -141,8 +145,11 @@ class Engine(Extractor, Protocol):
     def match(self, subject: str, views: Sequence[View]) -> Sequence[float]:
         """From 0 to 1, how surely each view is about a subject or question."""
 
-    def reconsider(self, subject: str, views: Sequence[View], chances: Sequence[float]) -> Sequence[float]:
-        """A dearer look at the few likeliest views: better `chances` that each is about the subject."""
+    def reconsider(self, subject: str, matches: Matches, sections: Sequence[Section], places: int) -> Matches:
+        """A dearer look at the first few `places` among the `matches`, and at what stands around them in `sections`.
+
+        It gives every sentence that it read, with a change `declared` only where that is on this very subject.
+        """
 
     def agreement(self, statement: str, texts: Sequence[str]) -> Sequence[float]:
         """From -1 (the text opposes the statement) through 0 (unrelated) to 1 (it agrees)."""

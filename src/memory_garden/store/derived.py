@@ -52,9 +52,10 @@ class Derived:
     def mark_keys(self, extractor: str) -> set[MarkKey]:
         return set(self._db.rows("SELECT digest, context FROM marks WHERE extractor = ?", extractor))
 
-    def marks(self, extractor: str) -> dict[MarkKey, SavedMarks]:
-        rows = self._db.rows(f"SELECT {', '.join(SavedMarks._fields)} FROM marks WHERE extractor = ?", extractor)
-        return {(row[0], row[1]): SavedMarks(*row) for row in rows}
+    def marks(self, extractor: str, digests: Iterable[str]) -> dict[MarkKey, SavedMarks]:
+        """Those of the passages with these digests."""
+        sql = f"SELECT {', '.join(SavedMarks._fields)} FROM marks WHERE extractor = ? AND digest IN {EACH}"
+        return {(row[0], row[1]): SavedMarks(*row) for row in self._db.rows(sql, extractor, listed(digests))}
 
     def count_views(self, extractors: Sequence[str]) -> int:
         """Each passage counts once, by the first of the extractors that read it."""

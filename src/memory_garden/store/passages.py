@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -106,6 +106,12 @@ class Passages:
 
     def that_can_hold_views(self) -> list[Passage]:
         return self._select(f"{CAN_HOLD_A_VIEW} ORDER BY date, path, position")
+
+    def that_can_hold_views_near(self, notes: Iterable[str], words: Sequence[str]) -> list[Passage]:
+        """Those of these notes, and of any other in which a passage has all of the folded `words`."""
+        has_words = " AND ".join(["instr(coalesce(folded, lower(text)), ?)"] * len(words)) or "0"
+        chosen = f"note_id IN (SELECT value FROM json_each(?) UNION SELECT note_id FROM passages WHERE {has_words})"
+        return self._select(f"{CAN_HOLD_A_VIEW} AND {chosen} ORDER BY date, path, position", listed(notes), *words)
 
     def replacements(self) -> list[tuple[Passage, Passage]]:
         """Each replaced passage with its successor, which is dated by the day on which it took over."""

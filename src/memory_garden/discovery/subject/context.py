@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from memory_garden.discovery.anchors import same_words
-from memory_garden.discovery.subject.record import Record, sentences_on, weighed
+from memory_garden.discovery.subject.record import Record
+from memory_garden.discovery.subject.shortlist import Shortlist, sentences_on
 from memory_garden.engines.protocol import Engine
 from memory_garden.records import LONGEST_QUOTE, Evidence, Passage
 from memory_garden.search.ranking import Search
@@ -17,7 +18,7 @@ from memory_garden.support.periods import is_before
 from memory_garden.text.asking import keywords
 from memory_garden.text.sentences import sentence_spans
 
-_PASSAGES_SEARCHED = 40
+_PASSAGES_SEARCHED, _PLACES_READ = 40, 4
 _MOST_WEIGHED = 6  # Each is a run of the judge.
 _ON_THE_SUBJECT = 0.3  # By `Engine.match`. Nothing else vouches for such a sentence, so the bar is high.
 _CLEAR = 0.3
@@ -57,10 +58,9 @@ class Context:
     def mentions(self, subject: str, since: str | None = None, until: str | None = None) -> list[Evidence]:
         """The author's own sentences on a subject, the closest first, and one from each passage."""
         found = self.search.find(keywords(subject), _PASSAGES_SEARCHED, self._scope(since, until), "blend")
+        read = Record.of(Shortlist(subject, sentences_on(subject, found), found, self.engine).read((), _PLACES_READ))
         best: dict[int, Evidence] = {}
-        for entry in Record.of(
-            weighed(subject, sentences_on(subject, found), found, self.engine, _MOST_WEIGHED)
-        ).mentions:
+        for entry in sorted(read.entries, key=lambda entry: -entry.relevance):
             if entry.match >= _ON_THE_SUBJECT:
                 best.setdefault(entry.view.passage.id, entry.view.evidence)
         return list(best.values())

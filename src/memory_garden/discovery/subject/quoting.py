@@ -42,4 +42,4 @@ def _in_whole_sentences(sentences: Sequence[Span], span: Span) -> Span:
 
 
 def _longest(text: str) -> int:
-    return LONGEST_QUOTE // 2 if is_chinese(text) else LONGEST_QUOTE
+    return LONGEST_QUOTE * 3 // 5 if is_chinese(text) else LONGEST_QUOTE

@@ -1,8 +1,8 @@
 """The default engine: small multilingual models on this machine.
 
 A tagger reads each section once, and marks the views and the changes that the author tells of. An encoder puts views on
-one subject together. A larger judge reads only the few told changes, pairs and answers that could be shown.
-Calibration turns the signals into chances.
+one subject together. A larger judge reads only the few told changes and pairs that could be shown, and a selector the
+few places that could answer a question. Calibration turns the signals into chances.
 The steps are imported when they are needed, so that NumPy loads only when there is work.
 """
 
@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memory_garden.engines.local.calibration import Calibration
-from memory_garden.engines.protocol import Judgement, Mark, Memo, Section, Topic, View
+from memory_garden.engines.protocol import Judgement, Mark, Matches, Memo, Section, Topic, View
 from memory_garden.models.local import LocalModels
 from memory_garden.models.local.catalogue import (
     CALIBRATION_FILE,
@@ -35,6 +35,7 @@ _EXTRACTION, _JUDGING = 9, 8
 class LocalEngine:
     name = "local"
     threshold = 0.3
+    beyond_chance = 0.75
     batch_size = 128
     reads_context = True
 
@@ -73,10 +74,11 @@ class LocalEngine:
 
         return matching.match(self._models, self._calibration, subject, views) if views else []
 
-    def reconsider(self, subject: str, views: Sequence[View], chances: Sequence[float]) -> list[float]:
-        from memory_garden.engines.local import matching
+    def reconsider(self, subject: str, matches: Matches, sections: Sequence[Section], places: int) -> Matches:
+        from memory_garden.engines.local import excerpts, selecting
 
-        return matching.reconsider(self._readings(), self._calibration, subject, views, chances) if views else []
+        read = excerpts.read(self._models, self._memo, subject, list(matches), sections, places)
+        return selecting.reconsidered(self._calibration, matches, read)
 
     def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
         from memory_garden.engines.local import judging

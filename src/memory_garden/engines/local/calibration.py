@@ -27,7 +27,8 @@ class Calibration:
     same_subject: Logistic  # The same, after it has.
     reversed: Logistic  # Two views on one subject take opposite sides.
     asked_about: Logistic  # A view is on the subject of a question.
-    answers: Logistic  # The same, after the judge has read the two.
+    answers: Logistic  # The same, after the selector has read the two.
+    told_on_the_subject: Logistic  # The author tells of a change on the subject of a question.
 
     @classmethod
     def read(cls, folder: Path) -> "Calibration":

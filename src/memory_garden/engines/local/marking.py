@@ -57,7 +57,7 @@ def views_in(section: Section, statements: Sequence[TaggedStatement], calibratio
     for claim in told.claims(statements):
         if (sureness := calibration.told(claim.signals)) >= _LEAST_TOLD:
             taken.update(claim.statements)
-            yield _told_change(section, statements, claim, sureness)
+            yield told_change(section, statements, claim, sureness)
     for index, statement in enumerate(statements):
         strength = _strength(statement)
         if index not in taken and strength >= _LEAST_VIEW and len(units(statement.words)) >= _FEWEST_UNITS:
@@ -73,7 +73,7 @@ def views_in(section: Section, statements: Sequence[TaggedStatement], calibratio
 
 
 def _strength(statement: TaggedStatement) -> float:
-    if _is_reported(statement.words):
+    if is_reported(statement.words):
         return 0.0
     return max(statement.chance("view"), _PLAIN_VIEW * _is_plain_view(statement.words))
 
@@ -84,7 +84,7 @@ def _is_plain_view(words: str) -> bool:
     return is_short and any(mark.own and not mark.declared for mark in find_marks(words)) and bool(polarity(words))
 
 
-def _is_reported(words: str) -> bool:
+def is_reported(words: str) -> bool:
     """The tagger can be swayed by a firm view after "According to Bev". One that the author answers is theirs too."""
     return bool((found := _ATTRIBUTION.search(words)) and not _OWN_VOICE.search(words, found.end()))
 
@@ -104,7 +104,7 @@ def subject_words(statements: Sequence[TaggedStatement], index: int) -> str:
     return " ".join(statement.words for statement in statements[start : index + 1])
 
 
-def _told_change(section: Section, statements: Sequence[TaggedStatement], claim: told.Claim, sureness: float) -> Found:
+def told_change(section: Section, statements: Sequence[TaggedStatement], claim: told.Claim, sureness: float) -> Found:
     old, new, statement = claim.old, claim.new, statements[claim.statements[0]]
     mark = Mark(
         _quotable(section[new.passage].text, new.span),

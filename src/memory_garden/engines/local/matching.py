@@ -6,9 +6,8 @@ import math
 from collections.abc import Sequence
 
 from memory_garden.engines.local import points
-from memory_garden.engines.local.calibration import Calibration, log_odds
+from memory_garden.engines.local.calibration import Calibration
 from memory_garden.engines.local.points import Point, Surroundings
-from memory_garden.engines.local.readings import Readings
 from memory_garden.engines.protocol import View
 from memory_garden.models.local import LocalModels
 
@@ -16,20 +15,6 @@ from memory_garden.models.local import LocalModels
 def match(models: LocalModels, calibration: Calibration, subject: str, views: Sequence[View]) -> list[float]:
     [question] = points.of_texts(models, [subject])
     return list(map(calibration.asked_about, question_signals(question, Surroundings(points.of_views(models, views)))))
-
-
-def reconsider(
-    readings: Readings, calibration: Calibration, subject: str, views: Sequence[View], chances: Sequence[float]
-) -> list[float]:
-    signals = judged_signals(readings, subject, points.of_views(readings.models, views), chances)
-    return list(map(calibration.answers, signals))
-
-
-def judged_signals(
-    readings: Readings, subject: str, views: Sequence[Point], chances: Sequence[float]
-) -> list[dict[str, float]]:
-    judged = readings.bearing_on(subject, views)
-    return [{"before": log_odds(before), "judged": log_odds(now)} for before, now in zip(chances, judged, strict=True)]
 
 
 def question_signals(question: Point, vault: Surroundings) -> list[dict[str, float]]:

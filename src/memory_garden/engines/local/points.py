@@ -51,12 +51,6 @@ class Point:
         return (wording(quote, (0, len(quote))) or self.text).rstrip("。.")
 
     @property
-    def lead_in(self) -> str:
-        """What stands before it in its paragraph."""
-        quoted = self.view and self.view.passage.text.partition(self.view.evidence.quote)[0]
-        return wording(quoted, (0, len(quoted))) if quoted else ""
-
-    @property
     def favours(self) -> float:
         """From -1, against its subject, to 1."""
         return math.tanh(self.features[0] / 2)

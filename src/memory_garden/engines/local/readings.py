@@ -1,4 +1,4 @@
-"""The judge's readings of pairs of views, and of views beside a question.
+"""The judge's readings of pairs of views.
 
 They are the dearest step, so each is made once and saved as it is made.
 """
@@ -69,18 +69,6 @@ class Readings:
             if len(pending) > _SAVED_TOGETHER:
                 self.reporter.progress(tr("Comparing views", "正在比较观点"), start + len(batch), len(pending))
         return [_unpacked(known[key]) for key in keys]
-
-    def bearing_on(self, question: str, points: Sequence[Point]) -> list[float]:
-        """The chance that each of these views bears on the question."""
-        version = self.models.cache.version(DEBERTA, JUDGE_FILE)
-        views = [(p.view.passage, (p.view.passage.about, p.lead_in, p.text)) for p in points if p.view]
-        keys = [digest(repr((version, question, texts))) for _, texts in views]
-        known = self.memo.get(keys)
-        if new := {key: view for key, view in zip(keys, views, strict=True) if key not in known}:
-            chances = self.models.judge.bears_on(question, [texts for _, texts in new.values()])
-            known |= {key: array("f", [chance]).tobytes() for key, chance in zip(new, chances, strict=True)}
-            self.memo.put((key, known[key], [passage]) for key, (passage, _) in new.items())
-        return [array("f", known[key])[0] for key in keys]
 
     def _read(self, pairs: Sequence[tuple[str, str]]) -> list[bytes]:
         forward = self.models.judge.relate(pairs)

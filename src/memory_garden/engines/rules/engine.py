@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from memory_garden.engines.protocol import Judgement, Mark, Section, Topic, View, timeline_pairs
+from memory_garden.engines.protocol import Judgement, Mark, Matches, Section, Topic, View, timeline_pairs
 from memory_garden.engines.rules import cues
 from memory_garden.engines.rules.marks import find_marks, polarity, subject_words
 from memory_garden.records import Relation
@@ -28,6 +28,7 @@ class RulesEngine:
     extractor_version = "rules-1"
     judge_version = "rules-2"
     threshold = 0.6
+    beyond_chance = 0.6
     batch_size = 2000
     reads_context = False
 
@@ -71,8 +72,8 @@ class RulesEngine:
         # Steeply, since half of a subject's words are seldom that subject: "type" is not "blood type".
         return [(len(words) / max(len(wanted), 1)) ** 3 for words in found]
 
-    def reconsider(self, subject: str, views: Sequence[View], chances: Sequence[float]) -> Sequence[float]:
-        return chances
+    def reconsider(self, subject: str, matches: Matches, sections: Sequence[Section], places: int) -> Matches:
+        return {}
 
     def agreement(self, statement: str, texts: Sequence[str]) -> list[float]:
         return [_same_side(statement, text) * _shared(statement, text) ** 0.5 for text in texts]

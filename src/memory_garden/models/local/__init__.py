@@ -22,7 +22,7 @@ from memory_garden.support.paths import typed_path
 from memory_garden.support.reporting import Reporter
 
 if TYPE_CHECKING:
-    from memory_garden.models.local.heads import Encoder, Judge, Subjects, Tagger
+    from memory_garden.models.local.heads import Encoder, Judge, Selector, Subjects, Tagger
     from memory_garden.models.local.weights import Floats
 
 # ONNX Runtime reports to its maker while it is imported. Only this package imports it, so this always comes first.
@@ -105,6 +105,12 @@ class LocalModels:
         from memory_garden.models.local.heads import Judge
 
         return Judge(self.cache)
+
+    @cached_property
+    def selector(self) -> Selector:
+        from memory_garden.models.local.heads import Selector
+
+        return Selector(self.cache)
 
     def _missing(self) -> list[Base]:
         return [base for base in BASES if not all(path.is_file() for path in self.cache.files(base))]

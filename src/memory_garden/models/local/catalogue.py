@@ -6,7 +6,7 @@ from pathlib import Path
 from memory_garden.records import Relation
 
 SHIPPED = Path(__file__).parent / "trained"
-TAGGER_FILE, JUDGE_FILE = "tagger.safetensors", "judge.safetensors"
+TAGGER_FILE, JUDGE_FILE, SELECTOR_FILE = "tagger.safetensors", "judge.safetensors", "selector.safetensors"
 SUBJECTS_FILE, CALIBRATION_FILE = "subjects.safetensors", "calibration.json"
 ATTENTION_HEADS = 12
 
@@ -92,7 +92,8 @@ DEBERTA = Base(
 ENCODER = Recipe("encoder", GRANITE, layers=12)
 TAGGER = Recipe("tagger", GRANITE, layers=9, trained_file=TAGGER_FILE)
 JUDGE = Recipe("judge", DEBERTA, layers=12, trained_file=JUDGE_FILE)
-BASES, RECIPES = (GRANITE, DEBERTA), (ENCODER, TAGGER, JUDGE)
+SELECTOR = Recipe("selector", DEBERTA, layers=12, trained_file=SELECTOR_FILE)
+BASES, RECIPES = (GRANITE, DEBERTA), (ENCODER, TAGGER, JUDGE, SELECTOR)
 
 # Granite's shape. Every third layer attends to the whole input, and the others to the tokens within reach.
 WIDTH, NORM_EPSILON, LOCAL_REACH = 384, 1e-5, 64
@@ -110,6 +111,9 @@ RELATIONS: tuple[Relation, ...] = (
     "parallel_stance",
     "contextual_stance",
 )
+# The selector's, for each statement beside a question: it is `on` the subject, it states the author's `view` of that,
+# and it gives the `old` or the `new` view of a change on that subject which the author tells of.
+ANSWERING = ("on", "view", "old", "new")
 
 
 def attention_kind(layer: int) -> str:

@@ -13,7 +13,8 @@ from memory_garden.models.local.catalogue import (
     ENCODER,
     JUDGE,
     JUDGE_FILE,
-    RELATIONS,
+    SELECTOR,
+    SELECTOR_FILE,
     SUBJECTS_FILE,
     TAGGER,
     TAGGER_FILE,
@@ -21,7 +22,7 @@ from memory_garden.models.local.catalogue import (
     TELLING,
     WIDTH,
 )
-from memory_garden.models.local.inputs import Range, excerpt, pair, question
+from memory_garden.models.local.inputs import Excerpt, Range, asked_excerpt, excerpt, pair
 from memory_garden.models.local.network import Network, deberta_tokenizer, granite_layout
 from memory_garden.models.local.weights import Checkpoint, Floats, unit_rows
 from memory_garden.text.normal import HAN
@@ -107,19 +108,19 @@ class Judge:
 
     def relate(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each earlier and later text, of which there is at least one pair, the chances of the RELATIONS."""
-        return self._relations([pair(self._tokenizer, *texts) for texts in pairs])
-
-    def bears_on(self, asked: str, views: Sequence[tuple[str, str, str]]) -> list[float]:
-        """For each title, lead-in and view, of which there is at least one, the chance that it bears on the question."""
-        chances = self._relations([question(self._tokenizer, asked, *view) for view in views])
-        return [1 - float(unrelated) for unrelated in chances[:, RELATIONS.index("unrelated")]]
+        states = self._network.run([pair(self._tokenizer, *texts) for texts in pairs], lambda states: states[0])
+        logits = _linear(self._trained, "head", _gelu(_linear(self._trained, "pooler", np.array(states))))
+        odds = np.exp(logits - logits.max(1, keepdims=True))
+        return np.asarray(odds / odds.sum(1, keepdims=True), np.float32)
 
     def reread(self, places: Sequence[tuple[str, Sequence[str], int]]) -> list[Reread]:
         """A place is a title, a section's statements, and the one to read around."""
         excerpts = [excerpt(self._tokenizer, *place) for place in places]
         outputs = self._network.run(
             [each.tokens for each in excerpts],
-            lambda states: np.hstack([self._linear("telling", states), self._linear("naming", states)]),
+            lambda states: np.hstack(
+                [_linear(self._trained, "telling", states), _linear(self._trained, "naming", states)]
+            ),
         )
         return [
             Reread(
@@ -132,15 +133,33 @@ class Judge:
             for each, out in zip(excerpts, outputs, strict=True)
         ]
 
-    def _relations(self, rows: Sequence[Sequence[int]]) -> Floats:
-        states = self._network.run(rows, lambda states: states[0])
-        logits = self._linear("head", _gelu(self._linear("pooler", np.array(states))))
-        odds = np.exp(logits - logits.max(1, keepdims=True))
-        return np.asarray(odds / odds.sum(1, keepdims=True), np.float32)
 
-    def _linear(self, name: str, source: Floats) -> Floats:
-        product: Floats = np.einsum("tw,cw->tc", source, self._trained.read(f"{name}.weight"))
-        return product + self._trained.read(f"{name}.bias")
+class Selector:
+    def __init__(self, models: ModelCache) -> None:
+        self._models, self._tokenizer = models, deberta_tokenizer(models)
+        self._trained = Checkpoint(models.trained / SELECTOR_FILE)
+
+    def excerpt(self, question: str, title: str, statements: Sequence[str], middle: int) -> Excerpt:
+        return asked_excerpt(self._tokenizer, question, title, statements, middle)
+
+    def read(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
+        """For each excerpt, a row for each statement: the log-odds of ANSWERING."""
+        outputs = self._network.run(
+            [each.tokens for each in excerpts], lambda states: _linear(self._trained, "answering", states)
+        )
+        return [
+            np.array([out[start:end].mean(0) for start, end in each.statements.values()], np.float32)
+            for each, out in zip(excerpts, outputs, strict=True)
+        ]
+
+    @cached_property
+    def _network(self) -> Network:
+        return Network(SELECTOR, self._models)
+
+
+def _linear(trained: Checkpoint, name: str, source: Floats) -> Floats:
+    product: Floats = np.einsum("tw,cw->tc", source, trained.read(f"{name}.weight"))
+    return product + trained.read(f"{name}.bias")
 
 
 def likeliest_name(pieces: Sequence[str], begins: Floats, ends: Floats) -> str:

@@ -11,8 +11,8 @@ Range = tuple[int, int]
 
 _LONGEST_TITLE, _LONGEST_LEAD_IN, _LONGEST_STATEMENT = 20, 48, 96
 _LONGEST_BODY = GRANITE.longest - _LONGEST_TITLE - _LONGEST_LEAD_IN - 3
-_JUDGED_TITLE, _JUDGED_STATEMENT, _JUDGED_QUESTION, _JUDGED_LEAD_IN = 12, 64, 30, 18
-_LEAD_IN_CHARACTERS = 120
+_JUDGED_TITLE, _JUDGED_STATEMENT = 12, 64
+_ASKED, _TITLE_END = 30, 9
 _AROUND = (0, -1, 1, -2, -3, 2, -4, 3, -5, -6)  # The old view is more often told before the new than after it.
 
 
@@ -24,7 +24,7 @@ class Window(NamedTuple):
 
 
 class Excerpt(NamedTuple):
-    """Statements that the judge reads together, and where each lies in `tokens`, by its place in the section."""
+    """Statements that the judge or the selector reads together, and where each lies in `tokens`, by its place in the section."""
 
     tokens: list[int]
     statements: dict[int, Range]
@@ -79,22 +79,25 @@ def pair(tokenizer: Unigrams, first: str, second: str) -> list[int]:
     return [DEBERTA.start_token, *left, DEBERTA.end_token, *right[: room - len(left)], DEBERTA.end_token]
 
 
-def question(tokenizer: Unigrams, asked: str, title: str, before: str, words: str) -> list[int]:
-    """For the judge: a question, and a view under its title and the end of what comes `before` it in its paragraph."""
-    lead_in = tokenizer.encode(before[-_LEAD_IN_CHARACTERS:], _LEAD_IN_CHARACTERS)[-_JUDGED_LEAD_IN:]
-    parts = (
-        tokenizer.encode(asked, _JUDGED_QUESTION),
-        [*tokenizer.encode(title, _JUDGED_TITLE), *lead_in],
-        tokenizer.encode(words, _JUDGED_STATEMENT),
-    )
-    return [DEBERTA.start_token, *(token for part in parts for token in (*part, DEBERTA.end_token))]
-
-
 def excerpt(
     tokenizer: Unigrams, title: str, statements: Sequence[str], middle: int, longest: int = DEBERTA.longest
 ) -> Excerpt:
     """For the judge: as many of the statements around one as fit."""
-    tokens = [DEBERTA.start_token, *tokenizer.encode(title, _JUDGED_TITLE), DEBERTA.end_token]
+    return _around(tokenizer, [tokenizer.encode(title, _JUDGED_TITLE)], statements, middle, longest)
+
+
+def asked_excerpt(tokenizer: Unigrams, question: str, title: str, statements: Sequence[str], middle: int) -> Excerpt:
+    """For the selector: the same, after a question. A long title keeps its end too, where the heading stands."""
+    whole = tokenizer.encode(title, DEBERTA.longest)
+    opening = [tokenizer.encode(question, _ASKED), whole[:_TITLE_END] + whole[_TITLE_END:][-_TITLE_END:]]
+    return _around(tokenizer, opening, statements, middle, DEBERTA.longest)
+
+
+def _around(
+    tokenizer: Unigrams, opening: Sequence[list[int]], statements: Sequence[str], middle: int, longest: int
+) -> Excerpt:
+    """The run stops at an empty statement."""
+    tokens = [DEBERTA.start_token, *(token for part in opening for token in (*part, DEBERTA.end_token))]
     room, chosen = longest - len(tokens) - 1, dict[int, list[int]]()
     for index in (middle + step for step in _AROUND if 0 <= middle + step < len(statements)):
         words = tokenizer.encode(statements[index], _JUDGED_STATEMENT)

@@ -79,6 +79,7 @@ def granite_layout(models: ModelCache) -> Layout:
         return Layout(BytePairs(models.vocabulary(GRANITE).read_bytes()))
 
 
+@cache
 def deberta_tokenizer(models: ModelCache) -> Unigrams:
     with _loading(models):
         return Unigrams(models.vocabulary(DEBERTA).read_bytes())

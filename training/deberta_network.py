@@ -1,6 +1,9 @@
-"""The judge in PyTorch: frozen bfloat16 weights with low-rank adapters. It mirrors `models/local/deberta.py`."""
+"""The judge and the selector in PyTorch: frozen bfloat16 weights with low-rank adapters.
 
-from collections.abc import Sequence
+It mirrors `models/local/deberta.py`.
+"""
+
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import torch
@@ -9,16 +12,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from memory_garden.models.local import deberta
-from memory_garden.models.local.catalogue import ATTENTION_HEADS, DEBERTA, JUDGE, JUDGE_FILE, RELATIONS, TELLING
+from memory_garden.models.local.catalogue import ANSWERING, ATTENTION_HEADS, DEBERTA, JUDGE, RELATIONS, TELLING
 from memory_garden.models.local.weights import Checkpoint
 from training import base
 
-_RANK, _FROZEN_LAYERS = 16, 2
+_RANK, _FROZEN_LAYERS, _LAYERS_AS_THE_JUDGE = 16, 2, 4
 # How each of the RELATIONS starts from the base model's entailment, neutral and contradiction.
 _FIRST_HEAD = [[0, 1, 0], [1, 0, 0], [0.6, 0.4, 0], [0, 0, 1], [0.3, 0.4, 0.3], [0, 0.4, 0.6]]
 
 
-class Judge(nn.Module):
+class Adapted(nn.Module):
     """Only the adapters and the heads are parameters, so `state_dict` is what ships."""
 
     def __init__(self) -> None:
@@ -34,20 +37,6 @@ class Judge(nn.Module):
                 outputs, inputs = self.frozen[f"{layer}.{part}.weight"].shape
                 self.adapters[f"{layer}:{part}:narrow"] = nn.Parameter(torch.randn(_RANK, inputs) * inputs**-0.5)
                 self.adapters[f"{layer}:{part}:widen"] = nn.Parameter(torch.zeros(outputs, _RANK))
-        self.pooler = nn.Linear(deberta.WIDTH, deberta.WIDTH).requires_grad_(False)
-        for kind, values in self.pooler.named_parameters():
-            values.copy_(torch.from_numpy(self.checkpoint.read(f"pooler.dense.{kind}")))
-        self.head = nn.Linear(deberta.WIDTH, len(RELATIONS))
-        self.head.weight.data = (
-            0.5 * torch.tensor(_FIRST_HEAD) @ torch.from_numpy(self.checkpoint.read("classifier.weight"))
-        )
-        self.telling = nn.Linear(deberta.WIDTH, len(TELLING))
-        nn.init.zeros_(self.telling.weight)
-        nn.init.constant_(self.telling.bias, -1.5)
-        self.naming = nn.Linear(deberta.WIDTH, 2)  # Where the subject's name begins, and where it ends.
-
-    def relations(self, states: Tensor) -> Tensor:
-        return self.head(functional.gelu(self.pooler(states[:, 0]), approximate="tanh"))
 
     def states(self, batch: Sequence[Sequence[int]]) -> Tensor:
         length = max(map(len, batch))
@@ -63,9 +52,9 @@ class Judge(nn.Module):
             state = self._norm(f"{layer}.down_norm", state + self._linear(f"{layer}.down", inner))
         return state
 
-    def save(self, folder: Path) -> None:
+    def save(self, file: Path) -> None:
         tensors = {_shipped_name(name): values.half().contiguous() for name, values in self.state_dict().items()}
-        save_file(tensors, folder / JUDGE_FILE)
+        save_file(tensors, file)
 
     def _attention(self, layer: int, state: Tensor, padding: Tensor) -> Tensor:
         rows, length, _ = state.shape
@@ -92,6 +81,41 @@ class Judge(nn.Module):
     def _norm(self, name: str, source: Tensor) -> Tensor:
         gain, shift = self.frozen[f"{name}.weight"], self.frozen[f"{name}.bias"]
         return functional.layer_norm(source, gain.shape, gain, shift, deberta.NORM_EPSILON)
+
+
+class Judge(Adapted):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pooler = nn.Linear(deberta.WIDTH, deberta.WIDTH).requires_grad_(False)
+        for kind, values in self.pooler.named_parameters():
+            values.copy_(torch.from_numpy(self.checkpoint.read(f"pooler.dense.{kind}")))
+        self.head = nn.Linear(deberta.WIDTH, len(RELATIONS))
+        self.head.weight.data = (
+            0.5 * torch.tensor(_FIRST_HEAD) @ torch.from_numpy(self.checkpoint.read("classifier.weight"))
+        )
+        self.telling = nn.Linear(deberta.WIDTH, len(TELLING))
+        nn.init.zeros_(self.telling.weight)
+        nn.init.constant_(self.telling.bias, -1.5)
+        self.naming = nn.Linear(deberta.WIDTH, 2)  # Where the subject's name begins, and where it ends.
+
+    def relations(self, states: Tensor) -> Tensor:
+        return self.head(functional.gelu(self.pooler(states[:, 0]), approximate="tanh"))
+
+
+class Selector(Adapted):
+    """It goes on learning the judge's `telling`, which no question narrows, since that helps with `old` and `new`."""
+
+    def __init__(self, judge: Mapping[str, Tensor]) -> None:
+        super().__init__()
+        self.telling = nn.Linear(deberta.WIDTH, len(TELLING))
+        self.load_state_dict({name: judge[name] for name in self.state_dict()})
+        for name, adapter in self.adapters.items():
+            adapter.requires_grad_(int(name.partition(":")[0]) >= _LAYERS_AS_THE_JUDGE)
+        self.answering = nn.Linear(deberta.WIDTH, len(ANSWERING))
+        with torch.no_grad():
+            for name, row, bias in zip(ANSWERING, self.answering.weight, self.answering.bias, strict=True):
+                row.copy_(self.telling.weight[TELLING.index(name)] if name in TELLING else 0)
+                bias.fill_(-2.5 if name in TELLING else -1.5)
 
 
 def _shipped_name(parameter: str) -> str:
