@@ -158,10 +158,19 @@ def test_a_timeline_holds_the_views_that_search_has_no_room_for(garden, notes, m
     assert len(garden.ask("What do I think of modern jazz?").citations) == 6
 
 
-def test_a_view_is_quoted_in_whole_sentences():
-    text = "到家很晚。纸质地图最可靠，只是太占地方。明天还要早起。"
-    view = View(Passage(1, "N", "a.md", 1, text, "", "2020-01-01", None, "own"), Mark((5, 12), "", "", 1))
-    assert [quote.quote for quote in run_on([view], [view])] == ["纸质地图最可靠，只是太占地方。"]
+@pytest.mark.parametrize(
+    ("text", "words", "quoted"),
+    [
+        ("到家很晚。纸质地图最可靠，只是太占地方。明天还要早起。", "纸质地图最可靠", "纸质地图最可靠，只是太占地方。"),
+        ("Home late. Got a paper map. I love it. Bed.", "I love it.", "Got a paper map. I love it."),
+        ("到家很晚。买了纸质地图。它最可靠。", "它最可靠。", "买了纸质地图。它最可靠。"),
+        ("Home late. Maps are just ... better. Bed.", "Maps are just ...", "Maps are just ... better."),
+    ],
+)
+def test_a_view_is_quoted_in_whole_sentences_with_what_it_points_to(text, words, quoted):
+    span = text.index(words), text.index(words) + len(words)
+    view = View(Passage(1, "N", "a.md", 1, text, "", "2020-01-01", None, "own"), Mark(span, "", "", 1))
+    assert [quote.quote for quote in run_on([view], [view])] == [quoted]
 
 
 def test_a_long_passage_is_found_in_whole_sentences(garden, notes):

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from memory_garden.engines.protocol import View
 from memory_garden.records import LONGEST_QUOTE, Evidence
 from memory_garden.text.normal import is_chinese
 from memory_garden.text.sentences import Span, overlap, sentence_spans, without_stray_marks
+
+_POINTS_BACK = re.compile(
+    r"(?:\S+\s+){0,4}?(?:it|this|that|they|them|these|those|the former)\b|.{0,4}[它这那]", re.IGNORECASE
+)
 
 
 def run_on(chosen: Sequence[View], on_the_subject: Sequence[View]) -> Iterator[Evidence]:
@@ -20,6 +26,7 @@ def run_on(chosen: Sequence[View], on_the_subject: Sequence[View]) -> Iterator[E
             continue
         beside = [extent(other) for other in on_the_subject if other.passage.id == passage.id]
         sentences = sentence_spans(passage.text)
+        beside += _needed(passage.text, sentences, (start, end))
         for span in sorted([(start, end), *beside], key=lambda span: abs(span[0] - start)):
             first, last = _in_whole_sentences(sentences, span)
             touches = not passage.text[min(end, last) : max(start, first)].strip(" \n，,；;：:、")
@@ -34,6 +41,15 @@ def extent(view: View) -> Span:
     quote = view.evidence.quote
     start = view.passage.text.find(quote, max(0, view.mark.span[1] - len(quote)))
     return start, start + len(quote)
+
+
+def _needed(text: str, sentences: Sequence[Span], span: Span) -> Iterator[Span]:
+    """The sentence that a pronoun points back to, and the rest of one that an ellipsis cut."""
+    for one, other in pairwise(sentences):
+        if text[other[0]].islower() and text.endswith("...", *one) and overlap(span, (one[0], other[1])):
+            yield from (one, other)
+        elif other[0] <= span[0] < other[1] and _POINTS_BACK.match(text, *other):
+            yield one
 
 
 def _in_whole_sentences(sentences: Sequence[Span], span: Span) -> Span:
