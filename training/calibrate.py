@@ -215,7 +215,7 @@ def selector_samples(
         notes = selecting.fit_of_notes(places)
         for place, known in selecting.known_in(matches, places):
             labels = [answers.labels.get(lines[place.section[s.passage], s.span]) for s in place.statements]
-            for found in selecting.views_in(first, place, known):
+            for found in selecting.views_read(first, place, known):
                 if (names := labels[found.statements[-1]]) is not None:
                     signals = selecting.answer_signals(place, found, notes)
                     yield from (("answers", (signals, name in names)) for name in ("on", "view"))

@@ -21,6 +21,8 @@ from memory_garden.support import clock
         ("How do I feel about free time?", "subject", "free time"),
         ("Has my view of jazz changed over time?", "subject", "jazz"),
         ("我怎么评价双链笔记？", "subject", "双链笔记"),
+        ("What do my jazz notes say?", "subject", "jazz"),
+        ("我的跑步笔记里怎么说？", "subject", "跑步"),
         ("写日记给了我什么？", "subject", "写日记"),
         ("What have I changed my mind about?", "discovery", ""),
         ("这几年我有哪些想法变了？", "discovery", ""),

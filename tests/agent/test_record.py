@@ -149,6 +149,13 @@ def test_a_view_that_is_less_surely_on_the_subject_is_set_apart(garden, notes, c
     assert ("cost too much" in clear, "cost too much" in nearby) == (False, True)
 
 
+def test_a_fact_is_cited_however_many_views_stand_beside_it(garden, notes):
+    for day in range(10, 26):
+        notes.write(f"2022-01-{day}.md", f"I love the bike on day {day}.")
+    notes.write("2021-01-01.md", "Bought the bike today.")
+    assert "Bought the bike today." in [quote.quote for quote in garden.ask("When was the bike bought?").citations]
+
+
 def test_a_timeline_holds_the_views_that_search_has_no_room_for(garden, notes, monkeypatch):
     monkeypatch.setattr("memory_garden.discovery.pipeline._PASSAGES_SEARCHED", 2)
     for day in range(10, 16):
@@ -163,6 +170,7 @@ def test_a_timeline_holds_the_views_that_search_has_no_room_for(garden, notes, m
     [
         ("到家很晚。纸质地图最可靠，只是太占地方。明天还要早起。", "纸质地图最可靠", "纸质地图最可靠，只是太占地方。"),
         ("Home late. Got a paper map. I love it. Bed.", "I love it.", "Got a paper map. I love it."),
+        ("Home late. I think that maps are best.", "I think that maps are best.", "I think that maps are best."),
         ("到家很晚。买了纸质地图。它最可靠。", "它最可靠。", "买了纸质地图。它最可靠。"),
         ("Home late. Maps are just ... better. Bed.", "Maps are just ...", "Maps are just ... better."),
     ],

@@ -190,6 +190,17 @@ def test_a_change_is_declared_only_for_the_subject_that_was_asked_about(engine, 
     assert on > 0.5 > 0.1 > off
 
 
+@pytest.mark.parametrize(
+    "other", ["According to Bev, remote work is terrible.", "Many people think remote work is terrible."]
+)
+def test_someone_elses_view_is_no_end_of_a_told_change(engine, other):
+    text = f"{other} Now I have come to love remote work."
+    passage = Passage(1, "N", "a.md", 1, text, digest(text), "2020-01-01", "path", "own")
+    found = [View(passage, mark) for mark in engine.extract([[passage]])[0]]
+    views = [*found, *engine.reconsider("remote work", dict.fromkeys(found, 0.5), (), 1)]
+    assert found and not any("terrible" in view.evidence.quote for view in views if view.mark.strength)
+
+
 @pytest.fixture
 def local_garden(models, model_cache, notes, tmp_path):
     def plant(texts):

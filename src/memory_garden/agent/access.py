@@ -50,8 +50,8 @@ class Access:
             if since or until:
                 self.traces[key] = self.trace(subject).within(since, until)
             else:
-                self.traces[key] = trace = self.pipeline.trace(subject, self._may_see())
-                self.consulted |= {quote.note_id for quote in trace.quotes}
+                self.traces[key] = self.pipeline.trace(subject, self._may_see())
+            self.consulted |= {quote.note_id for quote in self.traces[key].quotes}
         return self.traces[key]
 
     def topics(self) -> tuple[list[JudgedTopic], bool]:

@@ -135,9 +135,10 @@ class Planner:
         """The quotes that the answer rests on, and what else is on the subject while there is room; oldest first."""
         kept, mentions = list(dict.fromkeys(answer.quoted())), timeline.mentions[:_SHOWN]
         nearby = [replace(quote, relation="nearby") for quote in timeline.nearby]
-        # A question that may ask for a fact is not helped by what is only near it.
+        # A question that may ask for a fact is helped by a mention, and not by what is only near it.
+        facts = [] if self._question.names_a_view else mentions[:1]
         room = _RECORD if timeline.sure else _NEAREST * self._question.names_a_view
-        for quote in timeline.entries + mentions + nearby:
+        for quote in facts + timeline.entries + mentions + nearby:
             if len(kept) < room and not any(same_words(quote, other) for other in kept):
                 kept.append(quote)
         return tuple(sorted(kept, key=lambda quote: (quote.date or "", quote.path, quote.line)))

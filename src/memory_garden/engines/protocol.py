@@ -78,7 +78,7 @@ class View:
         return self.date, self.passage.path, self.passage.line, self.mark.span[0]
 
 
-Matches = Mapping[View, float]  # The chance that each is about a subject. One with no strength holds no view.
+Matches = Mapping[View, float]  # The chance that each is about a subject. A view with no strength is a bare sentence.
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ class Engine(Extractor, Protocol):
 
     judge_version: str  # A new value groups and judges again.
     threshold: float  # The least confidence at which a change is worth showing.
-    beyond_chance: float  # One that a pair hardly reaches by accident, however many views its subject has.
+    beyond_chance: float  # A confidence that a pair hardly reaches by accident, however many views its subject has.
 
     def related(self, views: Sequence[View]) -> Sequence[Sequence[int]]:
         """For each view, the rows of its nearest in subject from other notes, nearest first. Shared words aside."""

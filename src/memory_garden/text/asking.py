@@ -34,6 +34,7 @@ _FRAME = _ASKING | frozenset(
 )
 # These belong to a subject that they touch: "free time", 印象笔记, 写博客.
 _ENDS_A_SUBJECT, _OPENS_A_SUBJECT = frozenset({"life", "notes", "time", "笔记"}), "写"
+_MY_NOTES = re.compile(r"\bmy [^,.?]+ notes$|我的[^，。？]+笔记$", re.IGNORECASE)  # Where to look, and not what for.
 _PARTICLES = frozenset("对的了过吗还在是有呢")
 _FIRST_PERSON = re.compile(r"\bI\b|(?<!自)我")
 _INTRODUCES = re.compile(r"\b(?:about|of|on|to|towards?|regarding)\b|对|关于|怎么看", re.IGNORECASE)
@@ -53,7 +54,8 @@ def peeled(text: str) -> str:
     first, last = telling[0], telling[-1]
     following = next((index for index in range(last + 1, len(pieces)) if not pieces[index].isspace()), last)
     first -= pieces[first - 1 : first] == [_OPENS_A_SUBJECT]
-    last = following if pieces[following].lower() in _ENDS_A_SUBJECT else last
+    if pieces[following].lower() in _ENDS_A_SUBJECT and not _MY_NOTES.search("".join(pieces[: following + 1])):
+        last = following
     lead_in, subject = "".join(pieces[:first]), "".join(pieces[first : last + 1])
     if _FIRST_PERSON.search(subject) and not _INTRODUCES.search(lead_in):
         subject = text.strip().rstrip("?？。.!！")

@@ -45,8 +45,9 @@ def records_of(
         return shortlist.read(sections, _PLACES_IN_A_PERIOD if since or until else _PLACES_READ)
 
     def record(since: str | None, until: str | None) -> Record:
-        outside = (entry for entry in read_within(None, None) if not is_within(entry.view.date, since, until))
-        read = [*outside, *read_within(since, until)]
+        read = read_within(None, None)
+        if inside := read_within(since, until):
+            read = [*(entry for entry in read if not is_within(entry.view.date, since, until)), *inside]
         others = (entry for entry in read if not (named and holders.of(entry.view.evidence)))
         return Record.of([*others, *(Entry(view, 1.0, _NAMED) for view in in_topic)])
 

@@ -11,8 +11,9 @@ from memory_garden.records import LONGEST_QUOTE, Evidence
 from memory_garden.text.normal import is_chinese
 from memory_garden.text.sentences import Span, overlap, sentence_spans, without_stray_marks
 
-_POINTS_BACK = re.compile(
-    r"(?:\S+\s+){0,4}?(?:it|this|that|they|them|these|those|the former)\b|.{0,4}[它这那]", re.IGNORECASE
+# Elsewhere than at its start or end, "that" mostly opens a clause.
+_EARLY_PRONOUN = re.compile(
+    r"that\b|(?:\S+\s+){0,4}?(?:(?:it|this|they|them|these|those|the former)\b|that[.,!])|.{0,4}[它这那]", re.IGNORECASE
 )
 
 
@@ -48,7 +49,7 @@ def _needed(text: str, sentences: Sequence[Span], span: Span) -> Iterator[Span]:
     for one, other in pairwise(sentences):
         if text[other[0]].islower() and text.endswith("...", *one) and overlap(span, (one[0], other[1])):
             yield from (one, other)
-        elif other[0] <= span[0] < other[1] and _POINTS_BACK.match(text, *other):
+        elif other[0] <= span[0] < other[1] and _EARLY_PRONOUN.match(text, *other):
             yield one
 
 

@@ -38,7 +38,7 @@ _STEADY = ("wording_drift", "deepening")
 class Trace:
     subject: str
     record: Record
-    records: Records
+    record_in: Records
     known: Sequence[JudgedTopic]  # What `discover` shows, with the opinions of stronger readers.
     engine: Engine
     without_overruled: Callable[[JudgedTopic], JudgedTopic]
@@ -46,7 +46,7 @@ class Trace:
 
     def within(self, since: str | None, until: str | None) -> Trace:
         known = restricted(self.known, lambda quote: quote if is_within(quote.date, since, until) else None)
-        return replace(self, record=self.records(since, until).within(since, until), known=known)
+        return replace(self, record=self.record_in(since, until).within(since, until), known=known)
 
     @property
     def quotes(self) -> list[Evidence]:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from memory_garden.engines.local.readings import Readings
 
 # Raise these when the code of a stage changes its results. New weights change the versions by themselves.
-_EXTRACTION, _JUDGING = 9, 8
+_EXTRACTION, _JUDGING = 10, 8
 
 
 class LocalEngine:

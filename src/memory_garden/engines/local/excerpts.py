@@ -22,11 +22,11 @@ _UNREAD = [-20.0] * len(ANSWERING)
 
 
 class ReadSection:
-    """One section's statements, with the selector's tags on those that it has read."""
+    """One section's statements, with the selector's tags on those whose indexes are `seen`."""
 
     def __init__(self, section: Section) -> None:
         self.section = section
-        self.read: set[int] = set()
+        self.seen: set[int] = set()
         self.statements = [
             TaggedStatement(index, *statement, wording(passage.text, statement.span), _tags(_UNREAD))
             for index, passage in enumerate(section)
@@ -67,14 +67,14 @@ def _excerpts(
     for view in likeliest:
         section = holders.get(view.passage.id, [view.passage])
         reading = begun[section[0].id] = begun.get(section[0].id) or ReadSection(section)
-        if (under := reading.under(view)) and under[-1] not in reading.read:
-            unread = [each.words * (index not in reading.read) for index, each in enumerate(reading.statements)]
+        if (under := reading.under(view)) and under[-1] not in reading.seen:
+            unread = [each.words * (index not in reading.seen) for index, each in enumerate(reading.statements)]
             excerpt = models.selector.excerpt(subject, section[0].about, unread, under[-1])
-            reading.read.update(excerpt.statements)
+            reading.seen.update(excerpt.statements)
             yield reading, excerpt
 
 
 def _tags(row: Sequence[float]) -> Tagged:
-    """A neighbour is part of a telling as far as it gives the new view too."""
+    """`told.claims` joins sentences by their tag `told`. The selector has none, so `new` serves."""
     odds = dict(zip(ANSWERING, row, strict=True))
     return Tagged({**odds, "told": odds["new"]}, ())

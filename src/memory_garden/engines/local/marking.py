@@ -10,6 +10,7 @@ from typing import NamedTuple
 from memory_garden.engines.local import points, told
 from memory_garden.engines.local.calibration import Calibration
 from memory_garden.engines.local.rereading import reread
+from memory_garden.engines.local.statements import is_reported
 from memory_garden.engines.local.tagging import TaggedStatement, tagged
 from memory_garden.engines.protocol import Mark, Section
 from memory_garden.engines.rules.marks import find_marks, polarity
@@ -27,12 +28,6 @@ _ASIDE = 4.0  # How far a clause's log-odds lie below the best one's, when it is
 _POINTS_BACK = re.compile(
     r"(?:(?:but|and|so) )?(?:it|this|that|they|these|those)\b|(?:但是?|所以|而)?[这那它]", re.IGNORECASE
 )
-_ATTRIBUTION = re.compile(
-    r"^(?:According to (?!me\b|my (?:own|exp))"
-    r"|(?:He|She|They|(?:Many|Some|Most) people) (?:says?|said|thinks?|maintains?|insists?|claims?|reckons?)\b)"
-    r"|(?:^|，)(?:[按照用据依]照?(?!我的|我自己|我个人)[^，。]{1,8}的(?:说法|讲法|话说|话讲)|(?:[他她]们?|(?:很多|许多|不少|有些|有的?|多数)人)(?:总|常|老|都|会)?(?:说|认为|觉得))"
-)
-_OWN_VOICE = re.compile(r"\bI\b|我(?!们)")
 
 
 class Found(NamedTuple):
@@ -82,11 +77,6 @@ def _is_plain_view(words: str) -> bool:
     """The tagger can take "I hate swimming." for the mood of one day, when it stands among that day's events."""
     is_short = len(units(words)) <= _LONGEST_PLAIN_VIEW
     return is_short and any(mark.own and not mark.declared for mark in find_marks(words)) and bool(polarity(words))
-
-
-def is_reported(words: str) -> bool:
-    """The tagger can be swayed by a firm view after "According to Bev". One that the author answers is theirs too."""
-    return bool((found := _ATTRIBUTION.search(words)) and not _OWN_VOICE.search(words, found.end()))
 
 
 def _core(statement: TaggedStatement) -> Span:

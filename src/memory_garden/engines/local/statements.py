@@ -13,6 +13,12 @@ _LINK = re.compile(r"\[[^\[\]]{0,200}\](?:\([^()\s]*\)|\[[^\[\]]*\])")
 _NOT_READ_ALOUD = re.compile(r"\{[{%].*?[}%]\}|\[\^[^\[\]]*\]:?|(?<=\])\[[^\[\]]*\]")
 _NOT_PROSE = re.compile(r"\||\[[^\[\]^]+\]: ")  # A table's row, or the target of a link.
 _WORD = re.compile(r"[^\W\d_]{2}")
+_ATTRIBUTION = re.compile(
+    r"^(?:According to (?!me\b|my (?:own|exp))"
+    r"|(?:He|She|They|(?:Many|Some|Most) people) (?:says?|said|thinks?|maintains?|insists?|claims?|reckons?)\b)"
+    r"|(?:^|，)(?:[按照用据依]照?(?!我的|我自己|我个人)[^，。]{1,8}的(?:说法|讲法|话说|话讲)|(?:[他她]们?|(?:很多|许多|不少|有些|有的?|多数)人)(?:总|常|老|都|会)?(?:说|认为|觉得))"
+)
+_OWN_VOICE = re.compile(r"\bI\b|我(?!们)")
 _LONGEST_CHINESE = 90  # A Chinese sentence is often a chain of several matters.
 
 
@@ -34,6 +40,11 @@ def statements_of(text: str) -> list[Statement]:
 def wording(text: str, span: Span) -> str:
     """What the models read: the words without their markup."""
     return html.unescape(plain(_NOT_READ_ALOUD.sub("", text[slice(*span)])))
+
+
+def is_reported(words: str) -> bool:
+    """The tagger can be swayed by a firm view after "According to Bev". One that the author answers is theirs too."""
+    return bool((found := _ATTRIBUTION.search(words)) and not _OWN_VOICE.search(words, found.end()))
 
 
 def clause_wordings(text: str, statements: Sequence[Statement]) -> list[list[str]]:

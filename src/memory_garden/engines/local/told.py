@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from memory_garden.engines.local.statements import is_reported
 from memory_garden.engines.local.tagging import TaggedStatement
 from memory_garden.records import LONGEST_QUOTE
 from memory_garden.text.sentences import Span
@@ -35,7 +36,8 @@ class Claim(NamedTuple):
 
 
 def claims(section: Sequence[TaggedStatement]) -> Iterator[Claim]:
-    taken: set[int] = set()
+    """Someone else's view is no part of one."""
+    taken = {index for index, statement in enumerate(section) if is_reported(statement.words)}
     for index in sorted(range(len(section)), key=lambda index: -section[index].tags.odds["new"]):
         if section[index].chance("new") < _LEAST_NEW:
             return
