@@ -33,7 +33,7 @@ When you have seen enough, reply with one JSON object and nothing else:
 The four lists hold {"id", "quote"} objects: what happened between the two dates, what backs the later view, what \
 goes against it, and anything else that you rely on. Each quote is shown beside your reply with its date, so do not \
 repeat it there. Where one passage tells of the change, "earlier" and "later" are its old and its new part, under one \
-id. A partial change is a "traced_change" whose reply says what stayed.
+id. A partial change is a "traced_change" whose reply says what stayed. For "no_change" they are the two that agree.
 For a question about a subject, begin with get_topic_timeline, with the dates that the question keeps to. Whatever you \
 conclude, put the quotes that really are about the subject in "citations", oldest first, up to a dozen: the person \
 wants their own words most. With no change and no proof that the view held, that is "insufficient_evidence".
