@@ -156,6 +156,13 @@ def test_a_fact_is_cited_however_many_views_stand_beside_it(garden, notes):
     assert "Bought the bike today." in [quote.quote for quote in garden.ask("When was the bike bought?").citations]
 
 
+def test_a_mention_does_not_push_out_the_view_that_it_is_quoted_with(garden, notes):
+    for year in range(2019, 2023):
+        notes.write(f"{year}-01-01.md", f"I love the bike in {year}.")
+    notes.write("2023-01-01.md", "The bike is wonderful. Oiled the bike at noon.")
+    assert garden.ask("Is the bike for me?").citations[-1].quote == "The bike is wonderful. Oiled the bike at noon."
+
+
 def test_a_timeline_holds_the_views_that_search_has_no_room_for(garden, notes, monkeypatch):
     monkeypatch.setattr("memory_garden.discovery.pipeline._PASSAGES_SEARCHED", 2)
     for day in range(10, 16):

@@ -13,7 +13,7 @@ from memory_garden.models.local.catalogue import TAGS
 from memory_garden.models.local.heads import Tagged, likeliest_name
 from memory_garden.records import LONGEST_QUOTE, Passage
 
-BY_THE_NEW_TAG = Calibration(*[Logistic(0, {"new": 1})] * 6)
+BY_THE_NEW_TAG = Calibration(*[Logistic(0, {"new": 1})] * 7)
 
 
 def marks(paragraphs, *tags, past=()):

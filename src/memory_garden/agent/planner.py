@@ -133,12 +133,12 @@ class Planner:
 
     def _record(self, timeline: schemas.TopicTimeline, answer: Answer) -> tuple[Evidence, ...]:
         """The quotes that the answer rests on, and what else is on the subject while there is room; oldest first."""
-        kept, mentions = list(dict.fromkeys(answer.quoted())), timeline.mentions[:_SHOWN]
+        kept, mentions = list(dict.fromkeys(answer.quoted())), _besides(timeline.mentions, timeline.entries)
         nearby = [replace(quote, relation="nearby") for quote in timeline.nearby]
         # A question that may ask for a fact is helped by a mention, and not by what is only near it.
-        facts = [] if self._question.names_a_view else mentions[:1]
+        facts = () if self._question.names_a_view else mentions[:1]
         room = _RECORD if timeline.sure else _NEAREST * self._question.names_a_view
-        for quote in facts + timeline.entries + mentions + nearby:
+        for quote in (*facts, *timeline.entries, *mentions, *nearby):
             if len(kept) < room and not any(same_words(quote, other) for other in kept):
                 kept.append(quote)
         return tuple(sorted(kept, key=lambda quote: (quote.date or "", quote.path, quote.line)))
