@@ -157,8 +157,8 @@ def test_a_fact_is_cited_however_many_views_stand_beside_it(garden, notes):
 
 
 def test_a_mention_does_not_push_out_the_view_that_it_is_quoted_with(garden, notes):
-    for year in range(2019, 2023):
-        notes.write(f"{year}-01-01.md", f"I love the bike in {year}.")
+    for day in range(10, 14):
+        notes.write(f"2022-12-{day}.md", f"I love the bike on day {day}.")
     notes.write("2023-01-01.md", "The bike is wonderful. Oiled the bike at noon.")
     assert garden.ask("Is the bike for me?").citations[-1].quote == "The bike is wonderful. Oiled the bike at noon."
 
