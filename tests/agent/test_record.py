@@ -144,6 +144,9 @@ def test_a_view_that_is_less_surely_on_the_subject_is_set_apart(garden, notes, c
     answer = garden.ask(question)
     assert [quote.relation for quote in answer.citations] == [None, "nearby", None]
     assert [quote.relation for quote in garden.turns(answer.conversation)[0].citations] == [None, "nearby", None]
+    asked = {"hypothesis": "I hate modern jazz piano.", "topic": "modern jazz piano", "stance": "challenge"}
+    weighed = garden.tools("host").call("search_hypothesis_evidence", asked)
+    assert [quote.date for quote in weighed.undecided] == ["2020-01-01"]
     cli.run("init", notes.root)
     clear, nearby = cli.run("ask", question).stdout.split("Less surely on the subject")
     assert ("cost too much" in clear, "cost too much" in nearby) == (False, True)

@@ -138,10 +138,11 @@ def search_hypothesis_evidence(access: Access, asked: schemas.SearchHypothesis) 
 
     `undecided` holds sentences on the subject whose side is unclear: read those with read_source.
     """
-    closest = access.trace(asked.topic or asked.hypothesis).record.closest()
-    weighed = access.context().weigh(asked.hypothesis, closest, _period(asked.date_from, None)[0])
+    record, since = access.trace(asked.topic or asked.hypothesis).record, _period(asked.date_from, None)[0]
+    weighed = access.context().weigh(asked.hypothesis, record.closest(), since)
     results = weighed.support if asked.stance == "support" else weighed.challenge
-    return schemas.HypothesisEvidence(results=results[:_MOST_RESULTS], undecided=weighed.undecided[:_MOST_SIDE_RESULTS])
+    undecided = weighed.undecided + [quote for quote in record.less_close() if is_within(quote.date, since, None)]
+    return schemas.HypothesisEvidence(results=results[:_MOST_RESULTS], undecided=undecided[:_MOST_SIDE_RESULTS])
 
 
 @_tool

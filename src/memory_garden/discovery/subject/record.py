@@ -17,6 +17,7 @@ from memory_garden.records import Evidence
 _PERHAPS_WRITTEN, _ONE_SURE_QUOTE, _THREE_FAIR_VIEWS = 0.12, 0.45, 0.85
 _LEAST_RELEVANCE, _LEAST_CLOSENESS = 0.045, 0.1
 _FAIR_MENTION, _FAIR_CONTEXT = 0.12, 0.06
+_WORTH_A_LOOK = 0.2
 _CLEARLY_ON, _NEARLY_THE_BEST, _WELL_BEHIND = 0.35, 0.6, 0.45
 _SAME_NOTE, _SAME_YEAR = 0.6, 0.85
 
@@ -76,6 +77,11 @@ class Record:
         """Those that are close enough to speak for or against a view of the subject, in the order of `spread`."""
         close = (entry for entry in self.entries if entry.relevance >= self._clear)
         return [entry.view.evidence for entry in _varied(close)]
+
+    def less_close(self) -> list[Evidence]:
+        """Those that a reader might still take for or against a view, in the same order."""
+        near = (entry for entry in self.entries if _WORTH_A_LOOK * self.best <= entry.relevance < self._clear)
+        return [entry.view.evidence for entry in _varied(near)]
 
     def spread(self, limit: int) -> list[Entry]:
         """The closest views, oldest first, from as many notes and years as nearly as close ones allow."""
