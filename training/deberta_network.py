@@ -103,7 +103,7 @@ class Judge(Adapted):
 
 
 class Selector(Adapted):
-    """It goes on learning the judge's `telling`, which no question narrows, since that helps with `old` and `new`."""
+    """It goes on learning the judge's `telling`, which no question narrows. Only `answering` is used afterwards."""
 
     def __init__(self, judge: Mapping[str, Tensor]) -> None:
         super().__init__()

@@ -122,7 +122,7 @@ class ViewCache:
             rows = [[known.get(key) for key in _keys(engine, section)] for engine, known in saved]
             for index, by_engine in enumerate(zip(*rows, strict=True)):
                 if (row := next(filter(None, by_engine), None)) and row.views:
-                    views += [_view(section, index, mark) for mark in _unpacked(row) if mark.own]
+                    views += [View.in_section(section, index, mark) for mark in _unpacked(row) if mark.own]
         return sorted(views, key=lambda view: view.order)
 
     def drop_outdated(self, readers: Readers, sections: Sequence[Section]) -> None:
@@ -186,17 +186,13 @@ def _batches(sections: Sequence[Section], passages: int) -> Iterator[list[Sectio
         yield batch
 
 
-def _view(section: Section, index: int, mark: Mark) -> View:
-    return View(section[index], mark, section[index + mark.former_passage] if mark.former_passage else None)
-
-
 def _quotable(view: View) -> bool:
     parts = (view.mark.span, view.passage), (view.mark.former, view.other_passage or view.passage)
     return all(0 <= span[0] < span[1] <= min(len(p.text), span[0] + LONGEST_QUOTE) for span, p in parts if span)
 
 
 def _packed(section: Section, index: int, key: MarkKey, marks: Sequence[Mark]) -> SavedMarks:
-    kept = [mark for mark in marks if _quotable(_view(section, index, mark))]
+    kept = [mark for mark in marks if _quotable(View.in_section(section, index, mark))]
     rows = [
         (m.span, m.topic, m.position, m.strength, m.own, m.declared, m.former, len(m.features), m.former_passage)
         for m in kept

@@ -44,6 +44,10 @@ class View:
     mark: Mark
     other_passage: Passage | None = None  # The one that holds the old view of a told change, if it is another.
 
+    @classmethod
+    def in_section(cls, section: Section, index: int, mark: Mark) -> View:
+        return cls(section[index], mark, section[index + mark.former_passage] if mark.former_passage else None)
+
     @property
     def quote(self) -> str:
         return self.passage.text[slice(*self.mark.span)]

@@ -86,8 +86,7 @@ def _told_change(read: ReadSection, claim: told.Claim, sureness: float, known: S
     if same and same.view.former:
         return same._replace(view=replace(same.view, mark=replace(same.view.mark, declared=sureness)))
     mark = marking.told_change(read.section, read.statements, claim, sureness).mark
-    other = read.section[claim.new.passage + mark.former_passage] if mark.former_passage else None
-    view = View(read.section[claim.new.passage], replace(mark, strength=max(mark.strength, _LEAST_STRENGTH)), other)
+    view = View.in_section(read.section, claim.new.passage, replace(mark, strength=max(mark.strength, _LEAST_STRENGTH)))
     return ReadView(view, [i for i in read.under(view) if i in read.seen], same.before if same else _USUAL_MATCH)
 
 
